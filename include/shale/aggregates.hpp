@@ -1,0 +1,162 @@
+// Arrays and structs.
+#pragma once
+
+#include "shale/detail/shape.hpp"
+
+namespace shale {
+
+namespace detail {
+
+/// The elements of an array. On the host they are objects. In a recording they are in the
+/// program's memory, and one object, whose handles stand for whole arrays, is their pattern.
+class ArrayStorage {
+ public:
+  ArrayStorage(const Factory& factory, std::uint32_t count, CallSite site);
+  ArrayStorage(const ArrayStorage& other, CallSite site);
+  ArrayStorage(const ArrayStorage&) = delete;
+  ArrayStorage& operator=(const ArrayStorage&) = delete;
+  ~ArrayStorage();
+
+  void assign(const ArrayStorage& other);
+  [[nodiscard]] void* at(HostIndex index) const;
+  [[nodiscard]] void* at(const Argument& index) const;
+
+ private:
+  friend struct ArrayAccess;
+  const Factory* factory_;
+  std::uint32_t count_;
+  bool is_pattern_ = false;
+  void* objects_ = nullptr;
+  mutable void* nowhere_ = nullptr;
+};
+
+}  // namespace detail
+
+/// `N` elements, zero unless given. Indexing with a shader integer that is out of range reads
+/// zero and drops a write.
+template <class T, std::size_t N>
+class Array {
+  static_assert(detail::Reflected<T>,
+                "an element must be a shader value, an Array or an SH_STRUCT");
+  static_assert(N > 0 && N <= 1'000'000, "an Array has from 1 to 1,000,000 elements");
+
+  template <class Element>
+  class Iterator {
+   public:
+    Iterator(const Array& array, std::size_t index) : array_(&array), index_(index) {}
+    Element& operator*() const { return *static_cast<T*>(array_->shale_storage.at(index_)); }
+    Iterator& operator++() {
+      ++index_;
+      return *this;
+    }
+    bool operator==(const Iterator&) const = default;
+
+   private:
+    const Array* array_;
+    std::size_t index_;
+  };
+
+ public:
+  using ShalePlain = Array;
+
+  Array(CallSite site = {}) : shale_storage(detail::factory<T>, N, site) {}
+  Array(const Array& other, CallSite site = {}) : shale_storage(other.shale_storage, site) {}
+  Array(std::initializer_list<T> elements, CallSite site = {}) : Array(site) {
+    std::size_t index = 0;
+    for (const T& element : elements) {
+      detail::copy_object(detail::object_of((*this)[{index++, site}]), detail::object_of(element),
+                          site);
+    }
+  }
+  ~Array() = default;
+  Array& operator=(const Array& other) & {
+    if (this != &other) shale_storage.assign(other.shale_storage);
+    return *this;
+  }
+
+  T& operator[](detail::HostIndex i) { return *static_cast<T*>(shale_storage.at(i)); }
+  T& operator[](detail::ShaderIndex i) { return *static_cast<T*>(shale_storage.at(i)); }
+  const T& operator[](detail::HostIndex i) const { return *static_cast<T*>(shale_storage.at(i)); }
+  const T& operator[](detail::ShaderIndex i) const { return *static_cast<T*>(shale_storage.at(i)); }
+
+  static constexpr int size() { return N; }
+  Iterator<T> begin() { return {*this, 0}; }
+  Iterator<T> end() { return {*this, N}; }
+  [[nodiscard]] Iterator<const T> begin() const { return {*this, 0}; }
+  [[nodiscard]] Iterator<const T> end() const { return {*this, N}; }
+
+  detail::ArrayStorage shale_storage;
+};
+
+/// Marks a varying that is not interpolated. Integers and bools never are.
+template <class T>
+class Flat : public T {
+ public:
+  using ShalePlain = Flat;
+  Flat(CallSite site = {}) : T(site) {}
+  Flat(const T& value, CallSite site = {}) : T(value, site) {}
+  using T::operator=;
+};
+template <class T>
+Flat(const T&) -> Flat<detail::Plain<T>>;
+
+/// Chooses between two matrices, arrays, structs or pointers.
+template <class A, class B, class T = detail::Plain<A>>
+  requires detail::Reflected<A> && (!detail::AnyVec<A>) && std::is_same_v<T, detail::Plain<B>>
+T select(const Boolean& condition, const A& if_true, const B& if_false, CallSite site = {}) {
+  T chosen = if_false;
+  detail::select_object(detail::object_of(chosen), condition.shale_handle,
+                        detail::object_of(if_true), site);
+  return chosen;
+}
+
+namespace detail {
+
+template <class T, std::size_t N>
+struct Reflect<Array<T, N>> {
+  static void* part(void* object, unsigned /*column*/) {
+    return &static_cast<Array<T, N>*>(object)->shale_storage;
+  }
+  static constexpr Shape shape{
+      .kind = Shape::Kind::array, .count = N, .element = &Reflect<T>::shape, .part = part};
+};
+
+template <class T>
+struct Reflect<Flat<T>> {
+  static void* part(void* object, unsigned column) {
+    return Reflect<T>::part(static_cast<T*>(static_cast<Flat<T>*>(object)), column);
+  }
+  static constexpr Shape shape = [] {
+    Shape flat = Reflect<T>::shape;
+    flat.flat = true;
+    flat.part = part;
+    return flat;
+  }();
+};
+
+}  // namespace detail
+}  // namespace shale
+
+/// Lists the members of a struct (at most 64), at global scope: `SH_STRUCT(Light, position,
+/// colour);`
+#define SH_STRUCT(Struct, ...)                                                                     \
+  template <>                                                                                      \
+  struct shale::detail::Reflect<Struct> {                                                          \
+    using ShaleStruct = ::Struct;                                                                  \
+    static constexpr ::shale::detail::Member members[] = {                                         \
+        SHALE_RESCAN(SHALE_MEMBERS(__VA_ARGS__))};                                                 \
+    static constexpr ::shale::detail::Shape shape{.kind = ::shale::detail::Shape::Kind::structure, \
+                                                  .count = sizeof(members) / sizeof(members[0]),   \
+                                                  .members = members};                             \
+  }
+
+#define SHALE_MEMBERS(name, ...)                                   \
+  ::shale::detail::member<ShaleStruct, &ShaleStruct::name>(#name), \
+      __VA_OPT__(SHALE_MORE_MEMBERS SHALE_PARENTHESES(__VA_ARGS__))
+#define SHALE_MORE_MEMBERS() SHALE_MEMBERS
+#define SHALE_PARENTHESES ()
+#define SHALE_RESCAN(...) \
+  SHALE_RESCAN16(SHALE_RESCAN16(SHALE_RESCAN16(SHALE_RESCAN16(__VA_ARGS__))))
+#define SHALE_RESCAN16(...) SHALE_RESCAN4(SHALE_RESCAN4(SHALE_RESCAN4(SHALE_RESCAN4(__VA_ARGS__))))
+#define SHALE_RESCAN4(...) SHALE_RESCAN1(SHALE_RESCAN1(SHALE_RESCAN1(SHALE_RESCAN1(__VA_ARGS__))))
+#define SHALE_RESCAN1(...) __VA_ARGS__

@@ -1,0 +1,104 @@
+// Optimizing programs, compiling them for a target, and looking inside them.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "shale/layout.hpp"
+#include "shale/program.hpp"
+
+namespace shale {
+
+enum class Target : std::uint8_t {
+  arb,
+  glsl120,
+  glsl330,
+  glsl430,
+  glsl_es300,
+  spirv_gl,
+  spirv_vulkan
+};
+
+/// The enumerator's spelling, and back. An unknown name is an error that lists them.
+const char* target_name(Target target);
+Target target_named(std::string_view name);
+
+/// Fixes the location of an attribute, varying or output, or the binding of a texture or buffer.
+/// The uniform block is called "uniforms". A name that the shader lacks is an error.
+struct Placement {
+  std::string name;
+  int slot = 0;
+  int set = 0;
+};
+
+struct Options {
+  /// 0 does nothing; 1 cleans up, without constants; 2 runs every pass. SHALE_LEVEL overrides it.
+  int level = 2;
+  /// Passes to skip, by name. SHALE_DISABLE, a list with commas, adds to them.
+  std::vector<std::string> disabled{};
+  /// Where to write a Graphviz file for each step. Also SHALE_DUMP.
+  std::string dump_dir{};
+  /// Allows rewrites that may change rounding, NaN or infinity.
+  bool fast_math = false;
+  /// Keeps debug_print and SH_ASSERT. SHALE_DEBUG=0 overrides it.
+  bool debug = true;
+  /// Checks the program after every pass. Also SHALE_VERIFY=1.
+  bool verify = false;
+  /// Receives a line for each thing that a pass does. SHALE_TRACE=1 sends them to standard error.
+  MessageHandler trace = nullptr;
+  /// Puts the C++ line of each instruction in SPIR-V.
+  bool line_info = false;
+  /// Declares the uniforms as a std140 block, on every target that has blocks.
+  bool uniform_block = false;
+  std::vector<Placement> placements{};
+};
+
+namespace detail {
+struct ShaderData;
+}
+
+/// A program compiled for one target.
+class Shader {
+ public:
+  explicit Shader(std::shared_ptr<const detail::ShaderData> data);
+  Shader(const Shader& other);
+  Shader& operator=(const Shader& other);
+  ~Shader();
+
+  [[nodiscard]] Target target() const;
+  /// The source. For SPIR-V it is the lowered IR, for people to read.
+  [[nodiscard]] const std::string& text() const&;
+  [[nodiscard]] std::string text() const&& { return text(); }
+  /// The SPIR-V module; empty for the other targets.
+  [[nodiscard]] const std::vector<std::uint32_t>& words() const&;
+  [[nodiscard]] std::vector<std::uint32_t> words() const&& { return words(); }
+  [[nodiscard]] const Layout& layout() const&;
+  [[nodiscard]] Layout layout() const&& { return layout(); }
+
+  [[nodiscard]] const detail::ShaderData& shale_data() const { return *data_; }
+
+ private:
+  std::shared_ptr<const detail::ShaderData> data_;
+};
+
+struct ShaderPair {
+  Shader vertex, fragment;
+};
+
+Program optimize(const Program& program, const Options& options = {});
+/// Optimizes, lowers and emits a program that has a stage.
+Shader compile(const Program& program, Target target, const Options& options = {});
+/// Compiles two stages together: their names and bindings agree, and needless varyings go.
+ShaderPair compile(const Program& vertex, const Program& fragment, Target target,
+                   const Options& options = {});
+std::vector<std::string> pass_names();
+
+std::string to_dot(const Program& program);
+/// The IR, with the present values of its uniforms and textures.
+std::string to_text(const Program& program);
+Program from_text(std::string_view text);
+
+}  // namespace shale

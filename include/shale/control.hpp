@@ -1,0 +1,87 @@
+// Control flow that runs in the shader. Each construct is a hidden `for`, which lets a plain
+// `else` follow SH_IF and lets a destructor notice a C++ jump out of a half-built construct.
+#pragma once
+
+#include "shale/vector.hpp"
+
+namespace shale {
+
+namespace detail {
+
+using Condition = Arg<bool, 1>;
+
+class Construct {
+ public:
+  Construct(const Construct&) = delete;
+  Construct& operator=(const Construct&) = delete;
+
+ protected:
+  explicit Construct(CallSite site);
+  ~Construct();
+
+  void* recorder_;  // null on the host
+  CallSite site_;
+  bool finished_ = false;
+  std::uint8_t step_ = 0;
+};
+
+/// Runs its body once for each side while recording, and for the chosen side on the host.
+class If : Construct {
+ public:
+  explicit If(const Condition& condition);
+  bool next_side();
+  [[nodiscard]] bool is_first_side() const { return first_side_; }
+
+ private:
+  bool first_side_ = true;
+};
+
+/// Runs its body once while recording, and on every turn on the host.
+class Loop : Construct {
+ public:
+  explicit Loop(CallSite site = {});
+  Loop(const Loop&) = delete;
+  Loop& operator=(const Loop&) = delete;
+  ~Loop();
+  bool begin_turn();
+  /// Leaves the loop unless `condition` holds. Returns whether the C++ body should run.
+  bool test(const Condition& condition);
+  /// Marks where SH_CONTINUE goes. Returns whether the C++ step should run.
+  bool begin_step();
+
+ private:
+  bool stopped_ = false;
+};
+
+void break_loop(CallSite site = {});
+void continue_loop(CallSite site = {});
+
+}  // namespace detail
+
+/// Ends this fragment with no output.
+void discard(CallSite site = {});
+
+}  // namespace shale
+
+#define SHALE_CONCATENATE(a, b) a##b
+#define SHALE_UNIQUE(counter) SHALE_CONCATENATE(shale_construct_, counter)
+
+#define SHALE_IF(it, ...)                                      \
+  for (::shale::detail::If it{(__VA_ARGS__)}; it.next_side();) \
+    if (it.is_first_side())
+#define SHALE_LOOP(it, condition, ...)                                  \
+  for (::shale::detail::Loop it; it.begin_turn() && it.test(condition); \
+       it.begin_step() ? static_cast<void>(__VA_ARGS__) : void())
+#define SHALE_DO_WHILE(it, ...) SHALE_LOOP(it, true, it.test((__VA_ARGS__)))
+
+#define SH_IF(...) SHALE_IF(SHALE_UNIQUE(__COUNTER__), __VA_ARGS__)
+#define SH_WHILE(...) SHALE_LOOP(SHALE_UNIQUE(__COUNTER__), (__VA_ARGS__), 0)
+#define SH_DO_WHILE(...) SHALE_DO_WHILE(SHALE_UNIQUE(__COUNTER__), __VA_ARGS__)
+#define SH_FOR(init, condition, ...) \
+  switch (init; 0)                   \
+  default: SHALE_LOOP(SHALE_UNIQUE(__COUNTER__), (condition), (__VA_ARGS__ __VA_OPT__(, ) void()))
+#define SH_BREAK ::shale::detail::break_loop()
+#define SH_CONTINUE ::shale::detail::continue_loop()
+/// Leaves the innermost program, not the C++ function.
+#define SH_RETURN(...) \
+  ::shale::detail::return_values(::shale::CallSite {} __VA_OPT__(, ) __VA_ARGS__)

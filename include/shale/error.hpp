@@ -1,0 +1,32 @@
+#pragma once
+
+#include <stdexcept>
+#include <string>
+
+namespace shale {
+
+/// Every failure in Shale. The message names the cause and, where it is known, the user's line.
+class Error : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// The caller's file and line, when left as a default argument. A function that takes one and
+/// passes it on has errors reported at its caller.
+struct CallSite {
+  struct Here {};
+  // The tag keeps a string or a number from converting to a call site by accident.
+  constexpr CallSite(Here /*tag*/ = {}, const char* file_name = __builtin_FILE(),
+                     int line_number = __builtin_LINE())
+      : file(file_name), line(line_number) {}
+
+  const char* file;
+  int line;
+};
+
+using MessageHandler = void (*)(const std::string& message);
+
+/// Sends warnings to `handler`, or to standard error if it is null. Returns the previous handler.
+MessageHandler set_warning_handler(MessageHandler handler);
+
+}  // namespace shale

@@ -1,0 +1,299 @@
+// GLSL's built-in functions on scalars and vectors. A scalar or a host number may stand for any
+// argument of a lanewise function.
+#pragma once
+
+#include <cmath>
+
+#include "shale/vector.hpp"
+
+namespace shale {
+
+template <class T>
+class Uniform;
+
+namespace detail {
+
+template <class Result, class S = typename Result::ShaleLane, class... T>
+Result call(Op op, CallSite site, const T&... arguments) {
+  return Result(operate(op, Result::shale_type, argument_as<S>(arguments, site)...));
+}
+
+template <class... T>
+concept Shaded = (VecOrNumber<T> && ...) && (AnyVec<T> || ...);
+template <class... T>
+concept Numeric = (VecOrNumber<T> && ...);
+template <class A, class... T>
+concept SameFloats = AnyVec<A> && Fits<A, float, lanes_of<A>> &&
+                     ((Fits<T, float, lanes_of<A>> && lanes_of<T> == lanes_of<A>) && ...);
+template <class T>
+concept BoolVec = AnyVec<T> && BoolLane<typename T::ShaleLane>;
+
+}  // namespace detail
+
+// Calls on host numbers alone go to the standard library, and so never to C's integer abs.
+using std::abs, std::acos, std::acosh, std::asin, std::asinh, std::atan, std::atanh, std::ceil,
+    std::cos, std::cosh, std::exp, std::exp2, std::floor, std::isinf, std::isnan, std::log,
+    std::log2, std::pow, std::round, std::sin, std::sinh, std::sqrt, std::tan, std::tanh,
+    std::trunc;
+
+// clang-format off
+// `Accepts` is Shaded where <cmath> has the name, and Numeric where host numbers need us too.
+#define SHALE_FUNCTION(name, op, Lane, Accepts, TYPES, NAMES, PARAMETERS, ARGUMENTS)              \
+  template <TYPES>                                                                                \
+    requires detail::Accepts<NAMES> && detail::Agree<NAMES> && detail::Lane<detail::LaneOf<NAMES>> \
+  detail::Common<NAMES> name(PARAMETERS, CallSite site = {}) {                                    \
+    return detail::call<detail::Common<NAMES>>(detail::Op::op, site, ARGUMENTS);                  \
+  }                                                                                               \
+  template <TYPES>                                                                                \
+    requires detail::Shaded<NAMES> && (!(detail::Agree<NAMES> && detail::Lane<detail::LaneOf<NAMES>>)) \
+  mistake::arguments_need_a_suitable_component_type_and_one_size_or_scalars name(PARAMETERS) = delete;
+#define SHALE_LIST(...) __VA_ARGS__
+#define SHALE_FUNCTION1(name, op, Lane, Accepts) \
+  SHALE_FUNCTION(name, op, Lane, Accepts, class A, A, const A& a, a)
+#define SHALE_FUNCTION2(name, op, Lane, Accepts)                                               \
+  SHALE_FUNCTION(name, op, Lane, Accepts, SHALE_LIST(class A, class B), SHALE_LIST(A, B),      \
+                 SHALE_LIST(const A& a, const B& b), SHALE_LIST(a, b))
+#define SHALE_FUNCTION3(name, op, Lane, Accepts)                                               \
+  SHALE_FUNCTION(name, op, Lane, Accepts, SHALE_LIST(class A, class B, class C),               \
+                 SHALE_LIST(A, B, C), SHALE_LIST(const A& a, const B& b, const C& c),          \
+                 SHALE_LIST(a, b, c))
+
+SHALE_FUNCTION1(sin, sin, FloatLane, Shaded)
+SHALE_FUNCTION1(cos, cos, FloatLane, Shaded)
+SHALE_FUNCTION1(tan, tan, FloatLane, Shaded)
+SHALE_FUNCTION1(asin, asin, FloatLane, Shaded)
+SHALE_FUNCTION1(acos, acos, FloatLane, Shaded)
+SHALE_FUNCTION1(atan, atan, FloatLane, Shaded)
+SHALE_FUNCTION2(atan, atan2, FloatLane, Numeric)
+SHALE_FUNCTION1(sinh, sinh, FloatLane, Shaded)
+SHALE_FUNCTION1(cosh, cosh, FloatLane, Shaded)
+SHALE_FUNCTION1(tanh, tanh, FloatLane, Shaded)
+SHALE_FUNCTION1(asinh, asinh, FloatLane, Shaded)
+SHALE_FUNCTION1(acosh, acosh, FloatLane, Shaded)
+SHALE_FUNCTION1(atanh, atanh, FloatLane, Shaded)
+SHALE_FUNCTION2(pow, pow, FloatLane, Shaded)
+SHALE_FUNCTION1(exp, exp, FloatLane, Shaded)
+SHALE_FUNCTION1(exp2, exp2, FloatLane, Shaded)
+SHALE_FUNCTION1(log, log, FloatLane, Shaded)
+SHALE_FUNCTION1(log2, log2, FloatLane, Shaded)
+SHALE_FUNCTION1(sqrt, sqrt, FloatLane, Shaded)
+SHALE_FUNCTION1(inversesqrt, inversesqrt, FloatLane, Numeric)
+SHALE_FUNCTION1(abs, abs, SignedLane, Shaded)
+SHALE_FUNCTION1(sign, sign, SignedLane, Numeric)
+SHALE_FUNCTION1(floor, floor, FloatLane, Shaded)
+SHALE_FUNCTION1(ceil, ceil, FloatLane, Shaded)
+SHALE_FUNCTION1(trunc, trunc, FloatLane, Shaded)
+SHALE_FUNCTION1(round, round_even, FloatLane, Shaded)  // GLSL lets halves go either way
+SHALE_FUNCTION1(roundEven, round_even, FloatLane, Numeric)
+SHALE_FUNCTION1(fract, fract, FloatLane, Numeric)
+SHALE_FUNCTION1(saturate, saturate, FloatLane, Numeric)
+SHALE_FUNCTION2(mod, mod, FloatLane, Numeric)
+SHALE_FUNCTION2(min, min, NumberLane, Shaded)
+SHALE_FUNCTION2(max, max, NumberLane, Shaded)
+SHALE_FUNCTION3(clamp, clamp, NumberLane, Shaded)
+SHALE_FUNCTION2(step, step, FloatLane, Numeric)
+SHALE_FUNCTION3(smoothstep, smoothstep, FloatLane, Numeric)
+SHALE_FUNCTION1(dFdx, ddx, FloatLane, Shaded)
+SHALE_FUNCTION1(dFdy, ddy, FloatLane, Shaded)
+#undef SHALE_FUNCTION
+#undef SHALE_FUNCTION1
+#undef SHALE_FUNCTION2
+#undef SHALE_FUNCTION3
+
+// With arguments of one type, std::min would be the better match. These are better still.
+#define SHALE_OUTRANK_STD(TYPES, T)                                                           \
+  template <TYPES> requires detail::AnyVec<T>                                                 \
+  auto min(const T& a, const T& b, CallSite site = {}) {                                      \
+    return detail::call<detail::Common<T>>(detail::Op::min, site, a, b);                      \
+  }                                                                                           \
+  template <TYPES> requires detail::AnyVec<T>                                                 \
+  auto max(const T& a, const T& b, CallSite site = {}) {                                      \
+    return detail::call<detail::Common<T>>(detail::Op::max, site, a, b);                      \
+  }                                                                                           \
+  template <TYPES> requires detail::AnyVec<T>                                                 \
+  auto clamp(const T& a, const T& b, const T& c, CallSite site = {}) {                        \
+    return detail::call<detail::Common<T>>(detail::Op::clamp, site, a, b, c);                 \
+  }
+SHALE_OUTRANK_STD(SHALE_LIST(template <class, int> class V, detail::NumberLane S, int N), SHALE_LIST(V<S, N>))
+SHALE_OUTRANK_STD(SHALE_LIST(template <class> class Wrapper, class T), Wrapper<T>)
+#undef SHALE_OUTRANK_STD
+#undef SHALE_LIST
+
+#define SHALE_RELATION(name, op, Lane, first, second)                                          \
+  template <class A, class B>                                                                  \
+    requires detail::Shaded<A, B> && detail::Agree<A, B> && detail::Lane<detail::LaneOf<A, B>> \
+  Vec<bool, detail::widest<A, B>> name(const A& a, const B& b, CallSite site = {}) {           \
+    return detail::call<Vec<bool, detail::widest<A, B>>, detail::LaneOf<A, B>>(                \
+        detail::Op::op, site, first, second);                                                  \
+  }
+SHALE_RELATION(lessThan, lt, NumberLane, a, b)
+SHALE_RELATION(lessThanEqual, le, NumberLane, a, b)
+SHALE_RELATION(greaterThan, lt, NumberLane, b, a)
+SHALE_RELATION(greaterThanEqual, le, NumberLane, b, a)
+SHALE_RELATION(equal, eq, AnyLane, a, b)
+SHALE_RELATION(notEqual, ne, AnyLane, a, b)
+#undef SHALE_RELATION
+
+#define SHALE_UNARY(name, op, From, To, lanes)                          \
+  template <int N>                                                      \
+  Vec<To, lanes> name(const Vec<From, N>& a, CallSite site = {}) {      \
+    return detail::call<Vec<To, lanes>>(detail::Op::op, site, a);       \
+  }
+SHALE_UNARY(isnan, isnan, float, bool, N)
+SHALE_UNARY(isinf, isinf, float, bool, N)
+SHALE_UNARY(any, any, bool, bool, 1)
+SHALE_UNARY(all, all, bool, bool, 1)
+SHALE_UNARY(length, length, float, float, 1)
+SHALE_UNARY(normalize, normalize, float, float, N)
+SHALE_UNARY(floatBitsToInt, bitcast, float, std::int32_t, N)
+SHALE_UNARY(floatBitsToUint, bitcast, float, std::uint32_t, N)
+SHALE_UNARY(intBitsToFloat, bitcast, std::int32_t, float, N)
+SHALE_UNARY(uintBitsToFloat, bitcast, std::uint32_t, float, N)
+#undef SHALE_UNARY
+
+#define SHALE_GEOMETRY(name, Result)                                                   \
+  template <class A, class B> requires detail::SameFloats<A, B>                        \
+  Result name(const A& a, const B& b, CallSite site = {}) {                            \
+    return detail::call<Result>(detail::Op::name, site, a, b);                         \
+  }                                                                                    \
+  template <detail::AnyVec A, detail::VecOrNumber B> requires(!detail::SameFloats<A, B>) \
+  mistake::arguments_must_be_float_vectors_of_the_same_size name(const A&, const B&) = delete;
+SHALE_GEOMETRY(dot, Float)
+SHALE_GEOMETRY(distance, Float)
+SHALE_GEOMETRY(reflect, detail::Common<A>)
+#undef SHALE_GEOMETRY
+// clang-format on
+
+/// std::distance would match two arguments of one type better.
+template <template <class, int> class V, int N>
+  requires detail::AnyVec<V<float, N>>
+Float distance(const V<float, N>& a, const V<float, N>& b, CallSite site = {}) {
+  return detail::call<Float>(detail::Op::distance, site, a, b);
+}
+
+inline Vec3 cross(const Vec3& a, const Vec3& b, CallSite site = {}) {
+  return detail::call<Vec3>(detail::Op::cross, site, a, b);
+}
+template <detail::AnyVec A, detail::AnyVec B>
+  requires(!(detail::SameFloats<A, B> && detail::lanes_of<A> == 3))
+mistake::arguments_must_be_Vec3 cross(const A&, const B&) = delete;
+
+template <int N>
+Vec<float, N> refract(const Vec<float, N>& incident, const Vec<float, N>& normal, const Float& eta,
+                      CallSite site = {}) {
+  return detail::call<Vec<float, N>>(detail::Op::refract, site, incident, normal, eta);
+}
+
+/// Both values are evaluated, but a NaN or an infinity in the other never leaks through.
+template <detail::BoolVec C, class A, class B>
+  requires detail::Shaded<A, B> && detail::Agree<A, B> &&
+           (detail::lanes_of<C> == 1 || detail::widest<A, B> == 1 ||
+            detail::lanes_of<C> == detail::widest<A, B>)
+auto select(const C& condition, const A& if_true, const B& if_false, CallSite site = {}) {
+  return detail::call<Vec<detail::LaneOf<A, B>, detail::widest<C, A, B>>>(
+      detail::Op::select, site, condition, if_true, if_false);
+}
+
+/// Between two host numbers, the result has their common type.
+template <detail::BoolVec C, detail::HostNumber A, detail::HostNumber B>
+auto select(const C& condition, A if_true, B if_false, CallSite site = {}) {
+  using T = std::common_type_t<A, B>;
+  using Integer = std::conditional_t<std::is_unsigned_v<T>, std::uint32_t, std::int32_t>;
+  using S = std::conditional_t<std::is_floating_point_v<T>, float,
+                               std::conditional_t<std::is_same_v<T, bool>, bool, Integer>>;
+  return detail::call<Vec<S, detail::lanes_of<C>>>(detail::Op::select, site, condition, if_true,
+                                                   if_false);
+}
+
+template <class A, class B, class T>
+  requires detail::Numeric<A, B, T> && detail::Agree<Float, A, B, T>
+detail::Common<A, B, T> mix(const A& a, const B& b, const T& t, CallSite site = {}) {
+  return detail::call<detail::Common<A, B, T>>(detail::Op::mix, site, a, b, t);
+}
+template <class A, class B, detail::BoolVec C>
+  requires detail::Numeric<A, B> && detail::Agree<A, B>
+auto mix(const A& a, const B& b, const C& choose_b, CallSite site = {}) {
+  return select(choose_b, b, a, site);
+}
+template <class A, class B, class T>
+  requires detail::Shaded<A, B, T> && (!detail::BoolVec<T>) && (!detail::Agree<Float, A, B, T>)
+mistake::arguments_need_a_suitable_component_type_and_one_size_or_scalars
+    mix(const A&, const B&, const T&) = delete;
+
+template <int N>
+Vec<float, N> faceforward(const Vec<float, N>& normal, const Vec<float, N>& incident,
+                          const Vec<float, N>& reference, CallSite site = {}) {
+  return select(dot(reference, incident, site) < 0, normal, -normal, site);
+}
+
+template <int N>
+Vec<float, N> fwidth(const Vec<float, N>& a, CallSite site = {}) {
+  return abs(dFdx(a, site), site) + abs(dFdy(a, site), site);
+}
+
+/// Returns the fraction, and stores the whole part, which may go to a swizzle.
+template <int N, class Whole>
+Vec<float, N> modf(const Vec<float, N>& a, Whole&& whole, CallSite site = {}) {
+  const Vec<float, N> truncated = trunc(a, site);
+  Vec<float, N> fraction = select(isinf(a, site), 0, a - truncated, site);
+  static_cast<Whole&&>(whole) = truncated;
+  return fraction;
+}
+
+template <int N>
+Vec<float, N> radians(const Vec<float, N>& angle, CallSite site = {}) {
+  return angle * detail::Arg<float, N>(0.017453292519943295, site);
+}
+template <int N>
+Vec<float, N> degrees(const Vec<float, N>& angle, CallSite site = {}) {
+  return angle * detail::Arg<float, N>(57.29577951308232, site);
+}
+
+// On host numbers alone these give host numbers.
+template <detail::HostNumber T>
+constexpr float radians(T angle) {
+  return static_cast<float>(static_cast<double>(angle) * 0.017453292519943295);
+}
+template <detail::HostNumber T>
+constexpr float degrees(T angle) {
+  return static_cast<float>(static_cast<double>(angle) * 57.29577951308232);
+}
+template <detail::HostNumber A, detail::HostNumber B, class T = std::common_type_t<A, B>>
+constexpr T min(const A& a, const B& b) {
+  return static_cast<T>(b) < static_cast<T>(a) ? static_cast<T>(b) : static_cast<T>(a);
+}
+template <detail::HostNumber A, detail::HostNumber B, class T = std::common_type_t<A, B>>
+constexpr T max(const A& a, const B& b) {
+  return static_cast<T>(a) < static_cast<T>(b) ? static_cast<T>(b) : static_cast<T>(a);
+}
+template <detail::HostNumber A, detail::HostNumber B, detail::HostNumber C>
+constexpr auto clamp(const A& a, const B& low, const C& high) {
+  return shale::min(shale::max(a, low), high);
+}
+
+// The built-in variables. Each belongs to one stage.
+inline Vec4 frag_coord(CallSite site = {}) {
+  return Vec4(detail::read_builtin(detail::Builtin::frag_coord, site));
+}
+inline Boolean front_facing(CallSite site = {}) {
+  return Boolean(detail::read_builtin(detail::Builtin::front_facing, site));
+}
+inline Vec2 point_coord(CallSite site = {}) {
+  return Vec2(detail::read_builtin(detail::Builtin::point_coord, site));
+}
+inline Int vertex_id(CallSite site = {}) {
+  return Int(detail::read_builtin(detail::Builtin::vertex_id, site));
+}
+inline Int instance_id(CallSite site = {}) {
+  return Int(detail::read_builtin(detail::Builtin::instance_id, site));
+}
+/// Replaces the fragment's depth. Where no call is reached, it stays `frag_coord().z()`.
+inline void set_frag_depth(detail::Arg<float, 1> depth) {
+  detail::write_builtin(detail::Builtin::frag_depth, depth);
+}
+/// The size of a point in pixels, in a vertex shader. Where no call is reached, it is 1.
+inline void set_point_size(detail::Arg<float, 1> pixels) {
+  detail::write_builtin(detail::Builtin::point_size, pixels);
+}
+
+}  // namespace shale

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <memory>
+#include <type_traits>
+#include <vector>
+
+#include "shale/gl/context.hpp"
+
+namespace shale::gl {
+
+namespace detail {
+
+struct BufferData;
+
+/// Some evenly spaced elements of a buffer.
+struct Elements {
+  std::shared_ptr<BufferData> buffer;
+  std::size_t element_size = 0, offset = 0, count = 0, stride = 1;
+};
+
+/// Zeros if `data` is null.
+Elements make_buffer(const void* data, std::size_t count, std::size_t element_size);
+Elements slice(const Elements& whole, std::size_t offset, std::size_t count, std::size_t stride);
+void read(const Elements& elements, void* to);
+void write(const Elements& elements, const void* from, std::size_t count);
+unsigned name_of(const Elements& elements);
+
+}  // namespace detail
+
+/// Evenly spaced elements of a Buffer, for streams and meshes.
+template <class T>
+class View {
+  static_assert(std::is_trivially_copyable_v<T> && sizeof(T) % 4 == 0,
+                "an element is plain C++ data made of float, int32_t and uint32_t");
+
+ public:
+  explicit View(detail::Elements elements) : shale_elements(std::move(elements)) {}
+
+  [[nodiscard]] std::size_t size() const { return shale_elements.count; }
+  /// `count` elements from `offset` on, taking every `stride`th.
+  [[nodiscard]] View view(std::size_t offset, std::size_t count, std::size_t stride = 1) const {
+    return View(detail::slice(shale_elements, offset, count, stride));
+  }
+  [[nodiscard]] std::vector<T> read() const {
+    std::vector<T> elements(size());
+    detail::read(shale_elements, elements.data());
+    return elements;
+  }
+  /// There must be `size()` of them.
+  void write(const std::vector<T>& elements) const {
+    detail::write(shale_elements, elements.data(), elements.size());
+  }
+
+  detail::Elements shale_elements;
+};
+
+/// Elements on the GPU, laid out as in a `std::vector<T>`. A copy is the same buffer.
+template <class T>
+class Buffer : public View<T> {
+ public:
+  explicit Buffer(const std::vector<T>& elements)
+      : View<T>(detail::make_buffer(elements.data(), elements.size(), sizeof(T))) {}
+  /// `count` zeros.
+  explicit Buffer(std::size_t count) : View<T>(detail::make_buffer(nullptr, count, sizeof(T))) {}
+
+  /// The GL buffer object, for the application's own calls.
+  [[nodiscard]] unsigned gl_name() const { return detail::name_of(this->shale_elements); }
+};
+
+}  // namespace shale::gl

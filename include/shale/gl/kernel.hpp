@@ -1,0 +1,45 @@
+#pragma once
+
+#include "shale/cpu.hpp"
+#include "shale/gl/buffer.hpp"
+
+namespace shale::gl {
+
+namespace detail {
+
+class KernelData;
+
+template <class T>
+KernelArgument device_argument(const Buffer<T>& buffer) {
+  return {buffer.shale_elements.buffer.get(), buffer.size(), sizeof(T), true};
+}
+template <class T>
+KernelArgument device_argument(const T& value) {
+  return value_argument(value);
+}
+
+void launch(KernelData& kernel, Extent extent, std::initializer_list<KernelArgument> arguments);
+
+}  // namespace detail
+
+/// A compute shader, uploaded.
+class Kernel {
+ public:
+  explicit Kernel(const Program& program, Target target = Target::glsl430,
+                  const Options& options = {});
+
+  /// Runs whole groups, enough to cover `extent`. Pass a Buffer for each `Ptr`, and a host number
+  /// or value for each other parameter. Whatever follows sees its writes.
+  template <class... Arguments>
+  void run(Extent extent, const Arguments&... arguments) const {
+    detail::launch(*data_, extent, {detail::device_argument(arguments)...});
+  }
+
+  /// The Shader that was uploaded.
+  [[nodiscard]] const Shader& shader() const;
+
+ private:
+  std::shared_ptr<detail::KernelData> data_;
+};
+
+}  // namespace shale::gl

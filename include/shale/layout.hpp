@@ -1,0 +1,89 @@
+// What another engine needs to know to use a compiled shader.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "shale/program.hpp"
+
+namespace shale {
+
+/// Each entry has the user's `name`, and the `identifier` that stands for it in the shader. They
+/// differ where the name is reserved, repeated or not an identifier. A `type` is the one that the
+/// shader declares: float for an integer on ARB and GLSL 1.20, uint for a bool elsewhere.
+struct Layout {
+  /// An attribute, a varying or a colour output. A matrix takes a location for each column.
+  struct Variable {
+    std::string name, identifier;
+    ValueType type;
+    /// Its position among the program's inputs or outputs; -1 for a slot of packed varyings.
+    int index = 0;
+    int location = 0;
+    bool flat = false;
+  };
+
+  struct UniformEntry {
+    std::string name, identifier;
+    ValueType type;
+    unsigned array_size = 0;  // 0 if it is not an array
+    /// Its first `program.local` on ARB, and its location on `spirv_gl`; otherwise -1.
+    int location = -1;
+    /// Its place in the std140 block. A matrix's columns are 16 bytes apart.
+    std::size_t offset = 0, array_stride = 0;
+    UniformInfo source;
+  };
+
+  struct TextureEntry {
+    std::string name, identifier;
+    TextureKind kind;
+    /// Written with imageStore, as rgba32f, rather than sampled.
+    bool storage = false;
+    int set = 0, binding = 0;
+    AnyTexture source;
+  };
+
+  /// A storage buffer. Elements are packed as the matching C++ type is.
+  struct BufferEntry {
+    std::string name, identifier;
+    /// Its position among the kernel's inputs; -1 for the buffer that debug_print writes.
+    int index = 0;
+    std::size_t element_size = 0;
+    bool written = false;
+    int set = 0, binding = 0;
+  };
+
+  /// The std140 block of all the uniforms. Stages compiled together share one.
+  struct Block {
+    std::string identifier;
+    /// Whether the shader declares it: on `spirv_vulkan`, or with `Options::uniform_block`.
+    bool declared = false;
+    std::size_t size = 0;
+    int set = 0, binding = 0;
+  };
+
+  /// What an ARB program uses. Constants count as parameters.
+  struct ArbUsage {
+    int instructions = 0, texture_instructions = 0, temporaries = 0, parameters = 0,
+        indirections = 0;
+  };
+
+  Stage stage = Stage::none;
+  std::array<unsigned, 3> group_size{1, 1, 1};
+  /// A vertex shader's attributes, or a fragment shader's varyings.
+  std::vector<Variable> inputs;
+  /// A vertex shader's varyings, without the clip position, or a fragment shader's colours.
+  std::vector<Variable> outputs;
+  /// With a kernel's value arguments, which can be set through `source`.
+  std::vector<UniformEntry> uniforms;
+  std::vector<TextureEntry> textures;
+  std::vector<BufferEntry> buffers;
+  Block block;
+  ArbUsage arb;
+
+  /// The uniforms' present values, laid out for the block.
+  [[nodiscard]] std::vector<std::byte> pack_uniforms() const;
+  [[nodiscard]] std::string to_json() const;
+};
+
+}  // namespace shale

@@ -1,0 +1,243 @@
+// Recording programs, and calling them.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <tuple>
+#include <vector>
+
+#include "shale/aggregates.hpp"
+#include "shale/texture.hpp"
+#include "shale/uniform.hpp"
+
+namespace shale {
+
+/// One input or output. A struct or an array makes one for each scalar, vector or matrix in it.
+struct Port {
+  std::string name;  // may be empty
+  ValueType type;
+  bool flat = false;
+  /// For a `Ptr`, the size of an element in bytes; otherwise 0.
+  std::uint32_t pointee_size = 0;
+
+  bool operator==(const Port&) const = default;
+};
+
+namespace detail {
+struct ProgramData;
+}
+
+/// An immutable recorded program, cheap to copy and safe to share between threads.
+class Program {
+ public:
+  /// The empty program: no inputs, no outputs.
+  Program();
+  explicit Program(std::shared_ptr<const detail::ProgramData> data);
+  Program(const Program& other);
+  Program& operator=(const Program& other);
+  ~Program();
+
+  [[nodiscard]] Stage stage() const;
+  [[nodiscard]] std::vector<Port> inputs() const;
+  [[nodiscard]] std::vector<Port> outputs() const;
+  /// In the order that they were declared.
+  [[nodiscard]] std::vector<UniformInfo> uniforms() const;
+  [[nodiscard]] std::vector<AnyTexture> textures() const;
+
+  /// Calls a program whose C++ signature is not known: `p.call<Vec3>(normal, 0.5)`.
+  template <class Result = void, class... Arguments>
+  Result call(const Arguments&... arguments) const;
+
+  [[nodiscard]] const detail::ProgramData& shale_data() const { return *data_; }
+
+ private:
+  std::shared_ptr<const detail::ProgramData> data_;
+};
+
+namespace detail {
+
+using Objects = std::initializer_list<Object>;
+
+/// Makes this thread record for as long as it lives.
+class Recording {
+ public:
+  Recording(Stage stage, CallSite site);
+  Recording(const Recording&) = delete;
+  Recording& operator=(const Recording&) = delete;
+  ~Recording();
+  Program finish(Objects results);
+
+ private:
+  void* recorder_;
+};
+
+/// `object` must be newly made.
+void add_input(Object object, std::string_view name, CallSite site);
+void add_output(Object object, std::string_view name, CallSite site);
+void return_objects(Objects values, CallSite site);
+void call_program(const Program& program, Objects arguments, Objects results, CallSite site);
+Program with_stage(const Program& program, Stage stage, std::array<unsigned, 3> group_size,
+                   CallSite site);
+
+template <class T>
+inline constexpr bool is_tuple = false;
+template <class... T>
+inline constexpr bool is_tuple<std::tuple<T...>> = true;
+
+/// A host number becomes the matching shader scalar.
+template <class T>
+struct ShaderTypeOf {
+  using Type = Plain<T>;
+};
+template <HostNumber T>
+struct ShaderTypeOf<T> {
+  using Integer = std::conditional_t<std::is_unsigned_v<T>, UInt, Int>;
+  using Type = std::conditional_t<std::is_floating_point_v<T>, Float,
+                                  std::conditional_t<BoolLane<T>, Boolean, Integer>>;
+};
+template <class... T>
+struct ShaderTypeOf<std::tuple<T...>> {
+  using Type = std::tuple<typename ShaderTypeOf<std::remove_cvref_t<T>>::Type...>;
+};
+template <class T>
+using ShaderType = typename ShaderTypeOf<std::remove_cvref_t<T>>::Type;
+
+template <class T>
+decltype(auto) as_shader_value(const T& value, CallSite site) {
+  if constexpr (HostNumber<T>) {
+    return ShaderType<T>(value, site);
+  } else {
+    return (value);
+  }
+}
+
+/// Calls `use` with the objects in `values`, which is one value or a tuple.
+template <class T, class Use>
+auto with_objects(const T& values, CallSite site, const Use& use) {
+  if constexpr (is_tuple<T>) {
+    return std::apply(
+        [&](const auto&... value) { return use({object_of(as_shader_value(value, site))...}); },
+        values);
+  } else {
+    return use({object_of(as_shader_value(values, site))});
+  }
+}
+
+template <class... T>
+void return_values(CallSite site, const T&... values) {
+  if constexpr (sizeof...(T) == 1) {
+    with_objects(values..., site, [&](Objects objects) { return_objects(objects, site); });
+  } else {
+    return_objects({object_of(as_shader_value(values, site))...}, site);
+  }
+}
+
+template <class Result>
+Result invoke(const Program& program, Objects arguments, CallSite site) {
+  if constexpr (std::is_void_v<Result>) {
+    call_program(program, arguments, {}, site);
+  } else {
+    Result result{};
+    with_objects(result, site,
+                 [&](Objects results) { call_program(program, arguments, results, site); });
+    return result;
+  }
+}
+
+}  // namespace detail
+
+/// A program that remembers its C++ signature, so that it can be called like a function.
+template <class Result, class... Parameters>
+class Callable : public Program {
+ public:
+  explicit Callable(const Program& program) : Program(program) {}
+
+  /// Inlines the program in a recording, and interprets it on the host.
+  Result operator()(const Parameters&... arguments, CallSite site = {}) const {
+    return detail::invoke<Result>(*this, {detail::object_of(arguments)...}, site);
+  }
+};
+
+template <class Result, class... Arguments>
+Result Program::call(const Arguments&... arguments) const {
+  const CallSite site = detail::latest_site;
+  return detail::invoke<Result>(
+      *this, {detail::object_of(detail::as_shader_value(arguments, site))...}, site);
+}
+
+namespace detail {
+
+template <class F>
+struct Signature : Signature<decltype(&F::operator())> {};
+template <class R, class... P, bool NoExcept>
+struct Signature<R (*)(P...) noexcept(NoExcept)> {
+  using Recorded = Callable<ShaderType<R>, Plain<P>...>;
+
+  template <class F>
+  static Program record(F& body, Stage stage, CallSite site) {
+    Recording recording(stage, site);
+    std::tuple<Plain<P>...> parameters;
+    const auto run = [&](auto&... parameter) {
+      (add_input(object_of(parameter), {}, site), ...);
+      return body(static_cast<P&&>(parameter)...);
+    };
+    if constexpr (std::is_void_v<R>) {
+      std::apply(run, parameters);
+      return recording.finish({});
+    } else {
+      return with_objects(std::apply(run, parameters), site,
+                          [&](Objects results) { return recording.finish(results); });
+    }
+  }
+};
+template <class C, class R, class... P, bool NoExcept>
+struct Signature<R (C::*)(P...) noexcept(NoExcept)> : Signature<R (*)(P...)> {};
+template <class C, class R, class... P, bool NoExcept>
+struct Signature<R (C::*)(P...) const noexcept(NoExcept)> : Signature<R (*)(P...)> {};
+
+template <class F>
+Program staged(F& body, Stage stage, CallSite site) {
+  if constexpr (std::is_base_of_v<Program, std::remove_cv_t<F>>) {
+    return with_stage(body, stage, {1, 1, 1}, site);
+  } else {
+    return Signature<std::decay_t<F>>::record(body, stage, site);
+  }
+}
+
+}  // namespace detail
+
+/// Records `body` once. Its parameters are the inputs, and what it returns are the outputs.
+template <class F>
+auto record(F&& body, CallSite site = {}) {
+  using Signature = detail::Signature<std::decay_t<F>>;
+  return typename Signature::Recorded(Signature::record(body, Stage::none, site));
+}
+
+/// Records `body`, or gives a stage to a Program. The first output is the clip position.
+template <class F>
+Program vertex_shader(F&& body, CallSite site = {}) {
+  return detail::staged(body, Stage::vertex, site);
+}
+
+/// Records `body`, or gives a stage to a Program. Each output goes to one render target.
+template <class F>
+Program fragment_shader(F&& body, CallSite site = {}) {
+  return detail::staged(body, Stage::fragment, site);
+}
+
+/// Adds an input, after the parameters, to the program being recorded.
+template <class T>
+T input(std::string_view name, CallSite site = {}) {
+  T value{};
+  detail::add_input(detail::object_of(value), name, site);
+  return value;
+}
+
+/// Adds an output, after the returned ones, or stores to it again. It is zero until stored to.
+template <class T>
+void output(std::string_view name, const T& value, CallSite site = {}) {
+  detail::add_output(detail::object_of(detail::as_shader_value(value, site)), name, site);
+}
+
+}  // namespace shale

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace shale {
+
+enum class ScalarType : std::uint8_t { f32, i32, u32, boolean };
+
+/// The type of a scalar, vector or matrix, as run-time data.
+struct ValueType {
+  ScalarType scalar = ScalarType::f32;
+  std::uint8_t rows = 1;
+  std::uint8_t columns = 1;
+
+  [[nodiscard]] constexpr unsigned components() const { return unsigned{rows} * columns; }
+  [[nodiscard]] constexpr bool is_matrix() const { return columns > 1; }
+  friend constexpr bool operator==(ValueType, ValueType) = default;
+};
+
+enum class Stage : std::uint8_t { none, vertex, fragment, compute };
+
+enum class TextureKind : std::uint8_t { d1, d2, d3, cube, shadow1d, shadow2d, shadow_cube };
+
+/// The GLSL spelling: "vec3", "mat2x4", "sampler2D".
+const char* type_name(ValueType type);
+const char* type_name(TextureKind kind);
+
+}  // namespace shale

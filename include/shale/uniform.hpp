@@ -1,0 +1,105 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "shale/detail/shape.hpp"
+
+namespace shale {
+
+/// One scalar, vector or matrix of a uniform, or an array of them, seen without its C++ type.
+/// A struct has one for each member ("light.colour"); an array of structs has an array for each.
+class UniformInfo {
+ public:
+  explicit UniformInfo(std::shared_ptr<detail::UniformData> data) : data_(std::move(data)) {}
+
+  [[nodiscard]] const std::string& name() const;
+  [[nodiscard]] ValueType type() const;
+  /// The number of array elements, or 0 if it is not an array.
+  [[nodiscard]] unsigned array_size() const;
+  [[nodiscard]] bool has_range() const;
+  [[nodiscard]] double low() const;
+  [[nodiscard]] double high() const;
+  /// Every component of every element.
+  [[nodiscard]] std::vector<double> get() const;
+  void set(const std::vector<double>& numbers) const;
+
+  bool operator==(const UniformInfo&) const = default;
+  [[nodiscard]] const std::shared_ptr<detail::UniformData>& shale_data() const { return data_; }
+
+ private:
+  std::shared_ptr<detail::UniformData> data_;
+};
+
+namespace detail {
+
+/// Owns the data of a uniform, and points the handles of an object at it.
+class UniformParts {
+ public:
+  UniformParts();
+  UniformParts(const UniformParts&) = delete;
+  UniformParts& operator=(const UniformParts&) = delete;
+  ~UniformParts();
+
+  void declare(Object object, std::string_view name, Object initial, CallSite site);
+  void share(Object object, const UniformParts& other);
+  void set_range(double low, double high, CallSite site);
+  [[nodiscard]] const std::vector<UniformInfo>& list() const { return parts_; }
+
+ private:
+  std::vector<UniformInfo> parts_;
+};
+
+template <class T, class Derived>
+struct Ranged : T {
+  Ranged() : T() {}
+  /// The range that a slider should offer. Values outside it are still allowed.
+  Derived& range(double low, double high, CallSite site = {}) {
+    auto& self = static_cast<Derived&>(*this);
+    self.shale_parts.set_range(low, high, site);
+    return self;
+  }
+};
+
+/// A struct's own member called `range` must stay visible.
+template <class T, class Derived>
+using UniformBase = std::conditional_t<requires { &T::range; }, T, Ranged<T, Derived>>;
+
+}  // namespace detail
+
+/// A value that the host sets between draws. It reads as a `T`; a copy is the same uniform.
+template <class T>
+class Uniform : public detail::UniformBase<T, Uniform<T>> {
+  using Base = detail::UniformBase<T, Uniform>;
+
+ public:
+  using ShalePlain = T;
+
+  explicit Uniform(std::string_view name, CallSite site = {}) : Uniform(detail::Suspension{}) {
+    shale_parts.declare(detail::object_of(*this), name, detail::object_of(*this), site);
+  }
+  Uniform(std::string_view name, const T& initial, CallSite site = {})
+      : Uniform(detail::Suspension{}) {
+    shale_parts.declare(detail::object_of(*this), name, detail::object_of(initial), site);
+  }
+  Uniform(const Uniform& other) : Uniform(detail::Suspension{}) {
+    shale_parts.share(detail::object_of(*this), other.shale_parts);
+  }
+  ~Uniform() = default;
+
+  /// Sets the value for the next draw.
+  Uniform& operator=(const T& value) {
+    static_cast<T&>(*this) = value;
+    return *this;
+  }
+  Uniform& operator=(const Uniform& other) { return *this = static_cast<const T&>(other); }
+
+  detail::UniformParts shale_parts;
+
+ private:
+  explicit Uniform(const detail::Suspension& /*while_the_base_is_made*/) : Base() {}
+};
+
+}  // namespace shale

@@ -1,0 +1,385 @@
+// Scalars and vectors.
+#pragma once
+
+#include <array>
+#include <cstddef>
+
+#include "shale/detail/operands.hpp"
+
+namespace shale {
+
+namespace detail {
+template <class S>
+class Component;
+}
+
+/// `N` lanes of `S`. Use the names below: `Float`, `Vec3`, `IVec2` and so on.
+template <class S, int N>
+class Vec : public detail::SwizzlesOf<S, N> {
+  using Base = detail::SwizzlesOf<S, N>;
+  using Arg = detail::Arg<S, N>;
+  using Op = detail::Op;
+  using Mask = Vec<bool, N>;
+
+  template <class... T>
+  static constexpr bool fill = (detail::VecOrNumber<T> && ...) && (detail::lanes_of<T> + ...) == N;
+
+ public:
+  using ShaleLane = S;
+  using ShalePlain = Vec;
+  static constexpr int shale_lanes = N;
+  static constexpr ValueType shale_type{detail::scalar_type<S>, N, 1};
+
+  Vec(CallSite site = {}) : Base(detail::zero(shale_type, site)) {}
+  Vec(const Vec& other, CallSite site = {})
+      : Base(detail::construct(shale_type, detail::argument(other.shale_handle, site))) {}
+  ~Vec() = default;
+
+  /// A host number, in every lane.
+  template <detail::HostNumber T>
+  explicit(N > 1 || !detail::LiteralOf<T, S>) Vec(T number, CallSite site = {})
+      : Base(detail::construct(shale_type, detail::argument_as<S>(number, site))) {}
+
+  /// Converts each lane, repeats a scalar, or drops the last lanes of a longer vector.
+  template <class From, int M>
+    requires(M == 1 || M >= N) && (M != N || !std::is_same_v<From, S>)
+  explicit Vec(const Vec<From, M>& other, CallSite site = {})
+      : Base(detail::construct(shale_type, detail::argument(other.shale_handle, site))) {}
+
+  template <class A, class B>
+    requires fill<A, B>
+  Vec(const A& a, const B& b, CallSite site = {}) : Base(join(site, a, b)) {}
+  template <class A, class B, class C>
+    requires fill<A, B, C>
+  Vec(const A& a, const B& b, const C& c, CallSite site = {}) : Base(join(site, a, b, c)) {}
+  template <class A, class B, class C, class D>
+    requires fill<A, B, C, D>
+  Vec(const A& a, const B& b, const C& c, const D& d, CallSite site = {})
+      : Base(join(site, a, b, c, d)) {}
+
+  template <detail::ForeignFor<Vec> T>
+  Vec(const T& other, CallSite site = {}) : Vec(detail::Foreign<T>::convert(other, site)) {}
+
+  explicit Vec(const detail::Handle& handle) : Base(handle) {}
+  Vec(const detail::Value& source, detail::Selection selection, CallSite site)
+      : Base(detail::read_lanes(source.shale_handle, selection, site)) {}
+
+  // By value, because making the parameter is what learns the user's line.
+  Vec& operator=(Vec value) & {
+    detail::store_temporary(this->shale_handle, value.shale_handle);
+    return *this;
+  }
+
+  /// The number, or an array of them. Only on the host.
+  [[nodiscard]] auto value(CallSite site = {}) const {
+    std::uint32_t bits[4];
+    detail::host_bits(this->shale_handle, bits, site);
+    std::array<S, static_cast<std::size_t>(N)> numbers{};
+    for (std::size_t i = 0; i < numbers.size(); ++i) numbers[i] = detail::from_bits<S>(bits[i]);
+    if constexpr (N == 1) {
+      return numbers[0];
+    } else {
+      return numbers;
+    }
+  }
+
+  // clang-format off
+  explicit operator bool() const requires detail::BoolLane<S> = delete;  // a shader condition needs SH_IF or select(), not if
+
+  Vec<S, 1> operator[](detail::HostIndex i) const& requires(N > 1) {
+    return {*this, lane(i), i.site};
+  }
+  detail::Swizzled<S, 1> operator[](detail::HostIndex i) & requires(N > 1) {
+    return {*this, lane(i), i.site, false};
+  }
+  detail::Swizzled<S, 1> operator[](detail::HostIndex i) && requires(N > 1) {
+    return {*this, lane(i), i.site, true};
+  }
+  Vec<S, 1> operator[](detail::ShaderIndex i) const& requires(N > 1) {
+    return Vec<S, 1>(detail::read_lane(this->shale_handle, i));
+  }
+  detail::Component<S> operator[](detail::ShaderIndex i) & requires(N > 1) {
+    return {*this, i, false};
+  }
+  detail::Component<S> operator[](detail::ShaderIndex i) && requires(N > 1) {
+    return {*this, i, true};
+  }
+
+#define SHALE_BINARY(symbol, op, Lane, Right)                                    \
+  friend Vec operator symbol(Arg a, Right b) requires detail::Lane<S> {          \
+    return Vec(detail::operate(Op::op, shale_type, a, b));                       \
+  }
+#define SHALE_ARITHMETIC(symbol, op, Lane, Right)                                \
+  SHALE_BINARY(symbol, op, Lane, Right)                                          \
+  Vec& operator symbol##=(Right b) & requires detail::Lane<S> {                  \
+    detail::update(this->shale_handle, Op::op, b);                               \
+    return *this;                                                                \
+  }
+#define SHALE_COMPARISON(symbol, op, Lane, first, second)                        \
+  friend Mask operator symbol(Arg a, Arg b) requires detail::Lane<S> {           \
+    return Mask(detail::operate(Op::op, Mask::shale_type, first, second));       \
+  }
+  SHALE_ARITHMETIC(+, add, NumberLane, Arg)
+  SHALE_ARITHMETIC(*, mul, NumberLane, Arg)
+  SHALE_ARITHMETIC(/, div, NumberLane, Arg)
+  SHALE_ARITHMETIC(%, rem, IntegerLane, Arg)
+  SHALE_ARITHMETIC(&, bit_and, IntegerLane, Arg)
+  SHALE_ARITHMETIC(|, bit_or, IntegerLane, Arg)
+  SHALE_ARITHMETIC(^, bit_xor, IntegerLane, Arg)
+  // One operand matches exactly, or the deleted conversion to bool would be as good a match.
+#define SHALE_LOGICAL(symbol, op)                                                               \
+  friend Vec operator symbol(const Vec& a, Arg b) requires detail::BoolLane<S> {                \
+    return Vec(detail::operate(Op::op, shale_type, Arg(a, b.site), b));                         \
+  }                                                                                             \
+  template <detail::Fits<S, 1> T> requires detail::BoolLane<S> && (N > 1 || !detail::AnyVec<T>) \
+  friend Vec operator symbol(const T& a, const Vec& b) {                                        \
+    return b symbol Arg(a, detail::latest_site);                                                \
+  }
+  SHALE_LOGICAL(&&, both)
+  SHALE_LOGICAL(||, either)
+#undef SHALE_LOGICAL
+  SHALE_COMPARISON(<, lt, NumberLane, a, b)
+  SHALE_COMPARISON(>, lt, NumberLane, b, a)
+  SHALE_COMPARISON(<=, le, NumberLane, a, b)
+  SHALE_COMPARISON(>=, le, NumberLane, b, a)
+  SHALE_COMPARISON(==, eq, AnyLane, a, b)
+  SHALE_COMPARISON(!=, ne, AnyLane, a, b)
+#undef SHALE_BINARY
+#undef SHALE_ARITHMETIC
+#undef SHALE_COMPARISON
+
+  // A shift has the type of its left operand, whatever the count's.
+#define SHALE_SHIFT(symbol, op)                                                                  \
+  friend Vec operator symbol(const Vec& a, detail::IntegerArg<N> b)                              \
+    requires detail::IntegerLane<S> {                                                            \
+    return Vec(detail::operate(Op::op, shale_type, detail::argument(a.shale_handle, b.site), b)); \
+  }                                                                                              \
+  template <detail::HostInteger T> requires detail::IntegerLane<S>                               \
+  friend auto operator symbol(T a, Arg b) {                                                      \
+    using Left = std::conditional_t<std::is_unsigned_v<T>, std::uint32_t, std::int32_t>;         \
+    return Vec<Left, N>(detail::operate(Op::op, Vec<Left, N>::shale_type,                        \
+                                        detail::argument_as<Left>(a, b.site), b));               \
+  }                                                                                              \
+  Vec& operator symbol##=(detail::IntegerArg<N> b) & requires detail::IntegerLane<S> {           \
+    detail::update(this->shale_handle, Op::op, b);                                               \
+    return *this;                                                                                \
+  }
+  SHALE_SHIFT(<<, shl)
+  SHALE_SHIFT(>>, shr)
+#undef SHALE_SHIFT
+
+  friend Vec operator-(Arg a, Arg b) requires detail::NumberLane<S> {
+    return Vec(detail::subtract(shale_type, a, b));
+  }
+  Vec& operator-=(Arg b) & requires detail::NumberLane<S> {
+    const detail::Argument a = detail::argument(this->shale_handle, b.site);
+    return *this = Vec(detail::subtract(shale_type, a, b));
+  }
+  friend Vec operator+(Arg a) requires detail::NumberLane<S> {
+    return Vec(detail::construct(shale_type, a));
+  }
+  friend Vec operator-(Arg a) requires detail::NumberLane<S> { return Vec(detail::negate(a)); }
+  Vec operator!() const requires detail::BoolLane<S> {
+    return Vec(detail::negate(Arg(*this, detail::latest_site)));
+  }
+  friend Vec operator~(Arg a) requires detail::IntegerLane<S> {
+    return Vec(detail::operate(Op::bit_not, shale_type, a));
+  }
+
+  /// The operand of `++` and `--`.
+  struct Counter {
+    Counter(Vec& variable, CallSite where = {}) : target(variable), site(where) {}
+    Vec& target;
+    CallSite site;
+  };
+  friend Vec& operator++(Counter c) requires detail::NumberLane<S> { return c.target += {1, c.site}; }
+  friend Vec& operator--(Counter c) requires detail::NumberLane<S> { return c.target -= {1, c.site}; }
+  friend Vec operator++(Counter c, int) requires detail::NumberLane<S> {
+    Vec before(c.target, c.site);
+    c.target += {1, c.site};
+    return before;
+  }
+  friend Vec operator--(Counter c, int) requires detail::NumberLane<S> {
+    Vec before(c.target, c.site);
+    c.target -= {1, c.site};
+    return before;
+  }
+  // clang-format on
+
+ private:
+  template <class... T>
+  static detail::Handle join(CallSite site, const T&... parts) {
+    return detail::concatenate(shale_type, {detail::argument_as<S>(parts, site)...});
+  }
+  static detail::Selection lane(detail::HostIndex index) {
+    detail::check_index(index.value, N, "vector", index.site);
+    return {static_cast<std::uint8_t>(index.value), 1};
+  }
+};
+
+namespace detail {
+
+/// A snapshot of some lanes. While it is still a temporary, assigning to it stores to its source.
+template <class Derived, class S, int N>
+class WriteThrough : public Vec<S, N> {
+  using Plain = Vec<S, N>;
+
+ public:
+  explicit WriteThrough(const Handle& snapshot) : Plain(snapshot) {}
+  WriteThrough(const Plain& other, CallSite site) : Plain(other, site) {}
+
+  // clang-format off
+#define SHALE_COMPOUND(symbol, Right)                                                        \
+  using Plain::operator symbol##=;                                                           \
+  Plain operator symbol##=(Right b) && requires requires(Plain a) { a symbol##= b; } {       \
+    plain() symbol##= b;                                                                     \
+    return written();                                                                        \
+  }
+  using Operand = Arg<S, N>;
+  SHALE_COMPOUND(+, Operand) SHALE_COMPOUND(-, Operand) SHALE_COMPOUND(*, Operand)
+  SHALE_COMPOUND(/, Operand) SHALE_COMPOUND(%, Operand) SHALE_COMPOUND(&, Operand)
+  SHALE_COMPOUND(|, Operand) SHALE_COMPOUND(^, Operand)
+  SHALE_COMPOUND(<<, IntegerArg<N>) SHALE_COMPOUND(>>, IntegerArg<N>)
+#undef SHALE_COMPOUND
+  friend Plain operator++(Derived&& v) requires NumberLane<S> { return static_cast<Derived&&>(v) += 1; }
+  friend Plain operator--(Derived&& v) requires NumberLane<S> { return static_cast<Derived&&>(v) -= 1; }
+  friend Plain operator++(Derived&& v, int) requires NumberLane<S> {
+    Plain before = v;
+    static_cast<Derived&&>(v) += 1;
+    return before;
+  }
+  friend Plain operator--(Derived&& v, int) requires NumberLane<S> {
+    Plain before = v;
+    static_cast<Derived&&>(v) -= 1;
+    return before;
+  }
+  // clang-format on
+
+ protected:
+  Plain& plain() { return *this; }
+
+ private:
+  Plain written() { return static_cast<Derived&&>(*this) = plain(); }
+};
+
+// Assignment is never inherited, so each kind of snapshot spells it out.
+#define SHALE_SNAPSHOT_ASSIGNMENT(Class, Plain)                            \
+  ~Class() = default;                                                      \
+  Class& operator=(Plain value)& {                                         \
+    store_temporary(this->shale_handle, value.shale_handle);               \
+    return *this;                                                          \
+  }                                                                        \
+  Class& operator=(const Class& other)& { return *this = Plain(other); }   \
+  Plain operator=(const Class& other)&& {                                  \
+    return static_cast<Class&&>(*this) = static_cast<const Plain&>(other); \
+  }
+
+/// What `v.xy()` and `v[2]` give.
+template <class S, int N>
+class Swizzled : public WriteThrough<Swizzled<S, N>, S, N> {
+  using Base = WriteThrough<Swizzled, S, N>;
+  using Plain = Vec<S, N>;
+
+ public:
+  Swizzled(Value& source, Selection selection, CallSite site, bool source_is_temporary)
+      : Base(read_lanes(source.shale_handle, selection, site)),
+        origin_(source_is_temporary ? source.shale_origin_through(selection, site)
+                                    : Origin{&source.shale_handle, selection, site}) {
+    this->shale_origin = &origin_;
+  }
+  Swizzled(const Swizzled& other, CallSite site = {}) : Swizzled(Plain(other, site), site) {}
+  /// Lets `auto t = v.xy();` be returned, passed and chosen wherever a plain vector is.
+  explicit Swizzled(const Plain& other, CallSite site = {})
+      : Base(other, site), origin_{&this->shale_handle, {0xE4, N}, site} {}
+
+  SHALE_SNAPSHOT_ASSIGNMENT(Swizzled, Plain)
+  Plain operator=(const Plain& value) && {
+    store_lanes(*origin_.source, origin_.selection, value.shale_handle, origin_.site);
+    return Plain(value, origin_.site);
+  }
+
+ private:
+  Origin origin_;
+};
+
+/// What `v[i]` gives when `i` is a shader integer.
+template <class S>
+class Component : public WriteThrough<Component<S>, S, 1> {
+  using Base = WriteThrough<Component, S, 1>;
+  using Plain = Vec<S, 1>;
+
+ public:
+  Component(Value& source, const Argument& index, bool source_is_temporary)
+      : Base(read_lane(source.shale_handle, index)),
+        origin_{&source.shale_handle, {0xE4, source.shale_handle.type.rows}, index.site},
+        index_(construct({ScalarType::i32}, index)) {
+    if (source_is_temporary) origin_ = source.shale_origin_through(origin_.selection, index.site);
+  }
+  Component(const Component& other, CallSite site = {})
+      : Base(other, site),
+        origin_{&this->shale_handle, {0, 1}, site},
+        index_(zero({ScalarType::i32}, site)) {}
+
+  SHALE_SNAPSHOT_ASSIGNMENT(Component, Plain)
+  Plain operator=(const Plain& value) && {
+    store_lane(*origin_.source, origin_.selection, index_, value.shale_handle, origin_.site);
+    return Plain(value, origin_.site);
+  }
+
+ private:
+  Origin origin_;
+  Handle index_;
+};
+#undef SHALE_SNAPSHOT_ASSIGNMENT
+
+template <class A, class B>
+concept VecPair = VecOrNumber<A> && VecOrNumber<B> && (AnyVec<A> || AnyVec<B>);
+
+}  // namespace detail
+
+// clang-format off
+#define SHALE_REFUSE(symbol)                                                                    \
+  template <class A, class B> requires detail::VecPair<A, B> && (!detail::Agree<A, B>)          \
+  mistake::operands_need_the_same_component_type_and_size_or_one_must_be_a_scalar               \
+  operator symbol(const A&, const B&) = delete;
+#define SHALE_REFUSE_UNLESS(symbol, Lane)                                                       \
+  SHALE_REFUSE(symbol)                                                                          \
+  template <class A, class B>                                                                   \
+    requires detail::VecPair<A, B> && detail::Agree<A, B> && (!detail::Lane<detail::LaneOf<A, B>>) \
+  mistake::operator_is_not_defined_for_this_component_type operator symbol(const A&, const B&) = delete;
+SHALE_REFUSE_UNLESS(+, NumberLane) SHALE_REFUSE_UNLESS(-, NumberLane)
+SHALE_REFUSE_UNLESS(*, NumberLane) SHALE_REFUSE_UNLESS(/, NumberLane)
+SHALE_REFUSE_UNLESS(<, NumberLane) SHALE_REFUSE_UNLESS(<=, NumberLane)
+SHALE_REFUSE_UNLESS(>, NumberLane) SHALE_REFUSE_UNLESS(>=, NumberLane)
+SHALE_REFUSE_UNLESS(%, IntegerLane) SHALE_REFUSE_UNLESS(&, IntegerLane)
+SHALE_REFUSE_UNLESS(|, IntegerLane) SHALE_REFUSE_UNLESS(^, IntegerLane)
+SHALE_REFUSE_UNLESS(&&, BoolLane) SHALE_REFUSE_UNLESS(||, BoolLane)
+SHALE_REFUSE(==) SHALE_REFUSE(!=)
+#undef SHALE_REFUSE
+#undef SHALE_REFUSE_UNLESS
+    // clang-format on
+
+    using Float = Vec<float, 1>;
+using Vec2 = Vec<float, 2>;
+using Vec3 = Vec<float, 3>;
+using Vec4 = Vec<float, 4>;
+using Int = Vec<std::int32_t, 1>;
+using IVec2 = Vec<std::int32_t, 2>;
+using IVec3 = Vec<std::int32_t, 3>;
+using IVec4 = Vec<std::int32_t, 4>;
+using UInt = Vec<std::uint32_t, 1>;
+using UVec2 = Vec<std::uint32_t, 2>;
+using UVec3 = Vec<std::uint32_t, 3>;
+using UVec4 = Vec<std::uint32_t, 4>;
+using Boolean = Vec<bool, 1>;
+using BVec2 = Vec<bool, 2>;
+using BVec3 = Vec<bool, 3>;
+using BVec4 = Vec<bool, 4>;
+
+// Xlib defines Bool as a macro.
+#pragma push_macro("Bool")
+#undef Bool
+using Bool = Boolean;
+#pragma pop_macro("Bool")
+
+}  // namespace shale
