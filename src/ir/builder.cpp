@@ -1,0 +1,134 @@
+#include "ir/builder.hpp"
+
+#include <algorithm>
+
+namespace shale::ir {
+
+void Parts::add(Operand part) {
+  Operand* last = count_ == 0 ? nullptr : &parts_[count_ - 1];
+  if (last != nullptr && function_.is_constant(*last) && function_.is_constant(part)) {
+    Constant joined = function_.constant_of(*last);
+    const Constant more = function_.constant_of(part);
+    for (unsigned i = 0; i < part.size(); ++i) joined.bits[joined.type.rows++] = more.bits[i];
+    *last = function_.constant(joined);
+  } else if (last != nullptr && last->value == part.value && last->negated == part.negated) {
+    for (unsigned i = 0; i < part.size(); ++i) last->swizzle.push(part.swizzle[i]);
+  } else {
+    parts_[count_++] = function_.canonical(part);
+  }
+}
+
+Operand lane_of_vector(const Function& function, ValueId vector, unsigned lane) {
+  const Operand* part = function.operands(vector).data();
+  for (; lane >= part->size(); ++part) lane -= part->size();
+  return part->lane(lane);
+}
+
+void Builder::move_to_end(BlockId block) {
+  block_ = block;
+  before_ = ValueId::none;
+  jumped_ = false;
+}
+
+void Builder::move_before(ValueId id) {
+  move_to_end(function_[id].block);
+  before_ = id;
+  location = function_.location(id);
+}
+
+Operand Builder::emit(const Operation& operation, Operands operands) {
+  if (jumped_) split(Exit::next);
+  const ValueId id = function_.create(operation, operands, location);
+  function_.insert(id, block_, before_);
+  return {id, Swizzle::identity(operation.type.rows)};
+}
+
+Operand Builder::lanewise(Op op, std::initializer_list<Operand> operands) {
+  unsigned lanes = 1;
+  for (const Operand operand : operands) lanes = std::max(lanes, operand.size());
+  Operand spread[3];
+  std::size_t count = 0;
+  for (const Operand operand : operands) spread[count++] = operand.spread(lanes);
+  const ScalarType scalar = info(op).rule == Rule::compare
+                                ? ScalarType::boolean
+                                : function_.type_of(spread[count - 1]).scalar;
+  return emit({op, vector_type(scalar, lanes)}, Operands(spread, count));
+}
+
+Operand Builder::vector(Operands parts) {
+  Parts joined(function_);
+  unsigned lanes = 0;
+  for (const Operand part : parts) {
+    joined.add(part);
+    lanes += part.size();
+  }
+  if (joined.op() == Op::copy) return joined.list()[0];
+  return emit({Op::vector, vector_type(function_.type_of(parts[0]).scalar, lanes)}, joined.list());
+}
+
+Operand Builder::convert(ScalarType to, Operand source) {
+  if (function_.type_of(source).scalar == to) return source;
+  return emit({Op::convert, vector_type(to, source.size())}, {source});
+}
+
+Operand Builder::column(Operand matrix, unsigned index) {
+  if (!function_.type_of(matrix).is_matrix()) return matrix;
+  return emit({Op::column, vector_type(ScalarType::f32, matrix.size()), index}, {matrix});
+}
+
+Operand Builder::from_columns(Operands columns) {
+  if (columns.size() == 1) return columns[0];
+  Type type = function_.type_of(columns[0]);
+  type.columns = static_cast<std::uint8_t>(columns.size());
+  return emit({Op::matrix, type}, columns);
+}
+
+void Builder::begin_if(Operand condition) {
+  const BlockId opener = split(Exit::open_if);
+  function_[opener].condition = condition;
+}
+
+void Builder::jump(Jump kind) {
+  if (jumped_) split(Exit::next);
+  // Whatever already ends this block belongs after the new jump.
+  const bool is_ended = function_[block_].jump != Jump::none || function_[block_].opens();
+  Block& block = function_[is_ended ? split(Exit::next) : block_];
+  block.jump = kind;
+  block.location = location;
+  function_.structure_changed();
+  jumped_ = !is_ended;
+}
+
+void Builder::jump_if(Operand condition, Jump kind) {
+  begin_if(condition);
+  jump(kind);
+  begin_else();
+  end_if();
+}
+
+BlockId Builder::split(Exit exit) {
+  const bool opens = exit == Exit::open_if || exit == Exit::open_loop;
+  if (jumped_ && opens) split(Exit::next);
+  BlockId ended = block_;
+  if (before_ != ValueId::none) {
+    // Moving the head, not the tail, keeps a forward walk that splits many times linear.
+    ended = function_.insert_block(function_[block_].previous);
+    while (function_[block_].first != before_) function_.move(function_[block_].first, ended);
+  } else {
+    block_ = function_.insert_block(ended);
+    Block& old = function_[ended];
+    Block& rest = function_[block_];
+    rest.exit = old.exit;
+    rest.condition = old.condition;
+    if (!jumped_) {
+      rest.jump = std::exchange(old.jump, Jump::none);
+      rest.location = std::exchange(old.location, {});
+    }
+    jumped_ = false;
+  }
+  function_[ended].exit = exit;
+  if (opens) function_[ended].location = location;
+  return ended;
+}
+
+}  // namespace shale::ir

@@ -1,0 +1,122 @@
+#include "ir/cloner.hpp"
+
+namespace shale::ir {
+
+Operand Importer::leaf(ValueId id) {
+  const Instruction& original = source_[id];
+  if (original.op == Op::constant) return target_.constant(source_.constant_of(source_.whole(id)));
+  if (original.op == Op::uniform) return target_.uniform(source_.uniforms[original.uniform()]);
+  return target_.leaf(original.op, original.type, original.index);
+}
+
+Operation Importer::operation(Operation original) {
+  if (&source_ == &target_) return original;
+  if (info(original.op).rule == Rule::array) {
+    ArrayId& array = arrays_.grown_to(original.array(), ArrayId::none);
+    if (array == ArrayId::none) array = target_.import_array(source_, original.array());
+    original.index = raw(array);
+  } else if (info(original.op).rule == Rule::texture) {
+    original.index = raw(target_.textures.intern(source_.textures[original.texture()]));
+  } else if (original.op == Op::print) {
+    target_.messages.push_back(source_.messages[original.index]);
+    original.index = size_of(target_.messages) - 1;
+  }
+  return original;
+}
+
+Location Importer::location(Location original) {
+  if (&source_ == &target_ || original.file == FileId::none) return original;
+  FileId& file = files_.grown_to(original.file, FileId::none);
+  if (file == FileId::none) file = target_.file(source_.files[original.file]);
+  return {file, original.line};
+}
+
+Cloner::Cloner(const Function& source, Builder& builder, ValueId first_mapped)
+    : source_(source),
+      builder_(builder),
+      importer_(source, builder.function()),
+      first_mapped_(raw(first_mapped)),
+      copies_(source.value_count() - first_mapped_) {}
+
+void Cloner::map(ValueId id, Operand to) {
+  copies_.grown_to(ValueId{raw(id) - first_mapped_}) = to;
+}
+
+Operand Cloner::translate(Operand operand) {
+  const ValueId slot{raw(operand.value) - first_mapped_};
+  if (!copies_.contains(slot) || !copies_[slot].exists()) {
+    if (&source_ == &builder_.function()) return operand;
+    map(operand.value, importer_.leaf(operand.value));
+  }
+  return builder_.function().canonical(operand.through(copies_[slot]));
+}
+
+void Cloner::clone_instruction(ValueId id) {
+  // Code with no line of its own takes that of the code before it, or of the call.
+  if (const Location location = source_.location(id); location.file != FileId::none) {
+    builder_.location = importer_.location(location);
+  }
+  if (intercept(id)) return;
+  const Instruction original = source_[id];
+  scratch_.clear();
+  if (original.op != Op::phi) {
+    for (std::uint32_t i = 0; i < original.operand_count; ++i) {
+      scratch_.push_back(translate(source_.operand(id, i)));
+    }
+    map(id, builder_.emit(importer_.operation(original), scratch_));
+    return;
+  }
+  const std::uint32_t edges = std::max(original.operand_count, size_of(added_edges_));
+  scratch_.assign(edges, builder_.function().constant(original.type, 0));
+  const Operand phi = builder_.emit(original, scratch_);
+  for (std::uint32_t edge = 0, next = 0; edge < edges; ++edge) {
+    if (edge < added_edges_.size() && added_edges_[edge]) continue;
+    pending_.push_back({phi.value, edge, source_.operand(id, next++)});
+  }
+  map(id, phi);
+}
+
+void Cloner::clone_blocks(BlockId first, BlockId last) {
+  bool follows_loop = false;
+  for (BlockId block = first;; block = source_[block].next) {
+    const auto end_phis = [&] {
+      if (!std::exchange(follows_loop, false)) return;
+      added_edges_.clear();
+      after_loop();
+    };
+    for (const ValueId id : source_.instructions(block)) {
+      if (source_[id].op != Op::phi) end_phis();
+      clone_instruction(id);
+    }
+    end_phis();
+    if (source_[block].location.file != FileId::none) {
+      builder_.location = importer_.location(source_[block].location);
+    }
+    if (source_[block].jump != Jump::none) clone_jump(source_[block].jump);
+    if (block == last) break;
+    clone_exit(block);
+    follows_loop = source_[block].exit == Exit::close_loop;
+  }
+  finish_phis();
+}
+
+void Cloner::clone_exit(BlockId block) {
+  const Exit exit = source_[block].exit;
+  if (exit == Exit::open_if) {
+    builder_.begin_if(translate(source_[block].condition));
+    return;
+  }
+  builder_.split(exit);
+  if (exit == Exit::open_loop) loop_opened();
+  if (exit == Exit::close_loop) loop_closed();
+}
+
+void Cloner::finish_phis() {
+  for (const Pending& pending : pending_) {
+    const Operand operand = translate(pending.original);
+    builder_.function().operands(pending.phi)[pending.position] = operand;
+  }
+  pending_.clear();
+}
+
+}  // namespace shale::ir

@@ -1,0 +1,224 @@
+#include "ir/function.hpp"
+
+#include <algorithm>
+
+#include "ir/hash.hpp"
+
+namespace shale::ir {
+namespace {
+
+std::uint64_t hash_leaf(Op op, Type type, const std::uint32_t* key, unsigned key_size) {
+  std::uint64_t hash = hash_in(0, raw(op) << 2 | raw(type.scalar));
+  for (unsigned i = 0; i < key_size; ++i) hash = hash_in(hash, key[i]);
+  return hash;
+}
+
+}  // namespace
+
+Function::Function() { blocks_.add({}); }
+
+void Function::reserve(std::uint32_t values, std::uint32_t operands, std::uint32_t blocks) {
+  values_.reserve(values);
+  locations_.reserve(values);
+  operands_.reserve(operands);
+  blocks_.reserve(blocks);
+  constant_bits_.reserve(32);
+}
+
+ValueId Function::intern_leaf(Op op, Type type, const std::uint32_t* key, unsigned key_size) {
+  const auto key_of = [&](ValueId id) {
+    return values_[id].op == Op::constant ? constant_bits(id) : &values_[id].index;
+  };
+  if (2 * leaf_count_ >= leaf_table_.size()) {
+    std::vector<ValueId> larger(std::max<std::size_t>(64, 4 * leaf_table_.size()), ValueId::none);
+    for (const ValueId id : leaf_table_) {
+      if (id == ValueId::none) continue;
+      const Instruction& old = values_[id];
+      std::size_t slot = hash_leaf(old.op, old.type, key_of(id),
+                                   old.op == Op::constant ? old.type.components() : 1);
+      while (larger[slot &= larger.size() - 1] != ValueId::none) ++slot;
+      larger[slot] = id;
+    }
+    leaf_table_ = std::move(larger);
+  }
+  std::size_t slot = hash_leaf(op, type, key, key_size);
+  for (; leaf_table_[slot &= leaf_table_.size() - 1] != ValueId::none; ++slot) {
+    const ValueId id = leaf_table_[slot];
+    if (values_[id].op != op || values_[id].type != type) continue;
+    const std::uint32_t* other = key_of(id);
+    unsigned same = 0;
+    while (same < key_size && key[same] == other[same]) ++same;
+    if (same == key_size) return id;
+  }
+  std::uint32_t index = key[0];
+  if (op == Op::constant) {
+    index = size_of(constant_bits_);
+    for (unsigned i = 0; i < key_size; ++i) constant_bits_.push_back(key[i]);
+  }
+  ++leaf_count_;
+  return leaf_table_[slot] = create({op, type, index}, {}, {});
+}
+
+Operand Function::leaf(Op op, Type type, std::uint32_t index) {
+  return whole(intern_leaf(op, type, &index, 1));
+}
+
+Operand Function::uniform(const std::shared_ptr<UniformData>& data) {
+  return leaf(Op::uniform, data->type, raw(uniforms.intern(data)));
+}
+
+Operand Function::constant(const Constant& numbers) {
+  const Type type = numbers.type;
+  if (!type.is_matrix() && numbers.is_uniform()) {
+    return {intern_leaf(Op::constant, vector_type(type.scalar), numbers.bits, 1),
+            Swizzle::splat(0, type.rows)};
+  }
+  return whole(intern_leaf(Op::constant, type, numbers.bits, type.components()));
+}
+
+Operand Function::canonical_constant(Operand operand) {
+  const bool is_scalar = values_[operand.value].type.rows == 1;
+  if (!operand.negated && (is_scalar || is_whole(operand))) return operand;
+  return constant(constant_of(operand));
+}
+
+bool Function::is_constant(Operand operand, double number) const {
+  if (!is_constant(operand)) return false;
+  const Constant numbers = constant_of(operand);
+  for (unsigned i = 0; i < numbers.type.components(); ++i) {
+    if (to_number(numbers.type.scalar, numbers.bits[i]) != number) return false;
+  }
+  return true;
+}
+
+std::vector<Operand> Function::indices_of(const Extents& extents, std::uint32_t element) {
+  std::vector<Operand> indices(extents.size());
+  for (std::size_t i = extents.size(); i-- > 0; element /= extents[i]) {
+    indices[i] = constant(int_type, element % extents[i]);
+  }
+  return indices;
+}
+
+ArrayId Function::uniform_array(const std::shared_ptr<UniformData>& data) {
+  const UniformId id = uniforms.intern(data);
+  for (auto [entry, end] = read_only_arrays_.equal_range(raw(id)); entry != end; ++entry) {
+    if (arrays[entry->second].uniform == id) return entry->second;
+  }
+  const ArrayId array = arrays.add({Storage::uniform, data->type, data->extents, id});
+  read_only_arrays_.emplace(raw(id), array);
+  return array;
+}
+
+ArrayId Function::constant_array(Type type, const Extents& extents,
+                                 std::vector<std::uint32_t> bits) {
+  const std::uint64_t hash = hash_leaf(Op::constant, type, bits.data(), size_of(bits));
+  for (auto [entry, end] = read_only_arrays_.equal_range(hash); entry != end; ++entry) {
+    const Array& other = arrays[entry->second];
+    if (other.storage == Storage::constant && other.type == type && other.extents == extents &&
+        *other.constants == bits) {
+      return entry->second;
+    }
+  }
+  const ArrayId array = arrays.add({Storage::constant, type, extents, UniformId::none,
+                                    std::make_shared<std::vector<std::uint32_t>>(std::move(bits))});
+  read_only_arrays_.emplace(hash, array);
+  return array;
+}
+
+ArrayId Function::import_array(const Function& source, ArrayId array) {
+  const Array& original = source.arrays[array];
+  if (original.storage == Storage::uniform) return uniform_array(source.uniforms[original.uniform]);
+  if (original.storage == Storage::constant) {
+    return constant_array(original.type, original.extents, *original.constants);
+  }
+  return arrays.add(original);
+}
+
+FileId Function::file(std::string_view name) {
+  for (const FileId id : files.ids()) {
+    if (files[id] == name) return id;
+  }
+  return files.add(std::string(name));
+}
+
+CallSite Function::site(Location location) const {
+  if (location.file == FileId::none) return {{}, nullptr, 0};
+  return {{}, files[location.file].c_str(), static_cast<int>(location.line)};
+}
+
+ValueId Function::create(const Operation& operation, Operands operands, Location location) {
+  const std::uint32_t first = size_of(operands_);
+  for (const Operand operand : operands) operands_.push_back(operand);
+  locations_.add(location);
+  return values_.add({operation, first, size_of(operands)});
+}
+
+void Function::insert(ValueId id, BlockId block, ValueId before) {
+  Instruction& instruction = values_[id];
+  ValueId& from_next = before == ValueId::none ? blocks_[block].last : values_[before].previous;
+  instruction.block = block;
+  instruction.previous = from_next;
+  instruction.next = before;
+  (from_next == ValueId::none ? blocks_[block].first : values_[from_next].next) = id;
+  from_next = id;
+}
+
+void Function::remove(ValueId id) {
+  Instruction& instruction = values_[id];
+  Block& block = blocks_[instruction.block];
+  const ValueId previous = instruction.previous;
+  const ValueId next = instruction.next;
+  (previous == ValueId::none ? block.first : values_[previous].next) = next;
+  (next == ValueId::none ? block.last : values_[next].previous) = previous;
+  instruction.block = BlockId::none;
+}
+
+void Function::set_operands(ValueId id, Operands operands) {
+  Instruction& instruction = values_[id];
+  if (operands.size() > instruction.operand_count) {
+    instruction.first_operand = size_of(operands_);
+    for (const Operand operand : operands) operands_.push_back(operand);
+  } else {
+    for (std::uint32_t i = 0; i < operands.size(); ++i) {
+      operands_[instruction.first_operand + i] = operands[i];
+    }
+  }
+  instruction.operand_count = size_of(operands);
+}
+
+void Function::rewrite(ValueId id, Op op, Operands operands) {
+  static_cast<Operation&>(values_[id]) = {op, values_[id].type};
+  set_operands(id, operands);
+}
+
+void Function::gather_phis(BlockId block) {
+  const ValueId boundary = first_after_phis(block);
+  for (const ValueId id : List<ValueId>(*this, boundary)) {
+    if (values_[id].op == Op::phi) move(id, block, boundary);
+  }
+}
+
+ValueId Function::first_after_phis(BlockId block) const {
+  ValueId id = blocks_[block].first;
+  while (id != ValueId::none && values_[id].op == Op::phi) id = values_[id].next;
+  return id;
+}
+
+IdMap<ValueId, std::uint32_t> count_uses(const Function& function) {
+  IdMap<ValueId, std::uint32_t> uses(function.value_count());
+  for (const BlockId block : function.blocks()) {
+    for (const ValueId id : function.instructions(block)) {
+      for (const Operand operand : function.operands(id)) ++uses[operand.value];
+    }
+    if (function[block].exit == Exit::open_if) ++uses[function[block].condition.value];
+  }
+  return uses;
+}
+
+std::uint32_t count_instructions(const Function& function) {
+  std::uint32_t count = 0;
+  function.for_each_instruction([&](ValueId) { ++count; });
+  return count;
+}
+
+}  // namespace shale::ir

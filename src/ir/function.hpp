@@ -1,0 +1,377 @@
+// A program as a control-flow graph of basic blocks.
+//
+// The blocks are a list in source order, and each one's Exit opens or closes an if or a loop, so
+// the list is a tree written with brackets. Edges follow from that and are never edited, so no
+// pass can lose the structure that GLSL and SPIR-V need.
+//
+// A value may be used only inside the arm or loop body that defines it, after its definition.
+// Values leave a construct through the phis of the block after it. The one exception is a loop
+// header's phi, which stays visible after its loop.
+//
+// As recorded, any value may also be the target of `assign`, and so is a variable. to_ssa removes
+// the assignments, and everything after it relies on there being none.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <initializer_list>
+#include <memory>
+#include <span>
+#include <string>
+#include <unordered_map>
+
+#include "ir/operations.hpp"
+#include "ir/resources.hpp"
+#include "shale/program.hpp"
+
+namespace shale::ir {
+
+using detail::Atomic;
+using detail::Extents;
+using detail::TextureData;
+using detail::UniformData;
+
+inline constexpr std::uint32_t max_operations = 4'000'000;
+/// Counts the copies, assignments and constants that come with the operations.
+inline constexpr std::uint32_t max_values = 3 * max_operations;
+inline constexpr std::uint32_t max_nesting = 1'000;
+inline constexpr std::uint32_t max_array_elements = 1'000'000;
+inline constexpr std::uint32_t max_array_rank = 4;
+
+struct Location {
+  FileId file = FileId::none;
+  std::uint32_t line = 0;
+  bool operator==(const Location&) const = default;
+};
+
+/// An instruction apart from its operands and its position.
+struct Operation {
+  Op op = Op::copy;
+  Type type = no_type;
+  /// The port, resource, column, message or built-in variable that the operation names.
+  std::uint32_t index = 0;
+  Atomic atomic = Atomic::add;
+  /// The access is known to be inside its array or buffer wherever it is reached.
+  bool in_bounds = false;
+
+  [[nodiscard]] ArrayId array() const { return ArrayId{index}; }
+  [[nodiscard]] UniformId uniform() const { return UniformId{index}; }
+  [[nodiscard]] TextureId texture() const { return TextureId{index}; }
+  [[nodiscard]] Builtin builtin() const { return static_cast<Builtin>(index); }
+};
+
+struct Instruction : Operation {
+  std::uint32_t first_operand = 0;
+  std::uint32_t operand_count = 0;
+  BlockId block = BlockId::none;  // none for a leaf, or once removed
+  ValueId previous = ValueId::none;
+  ValueId next = ValueId::none;
+};
+
+/// What comes after a block in the list.
+enum class Exit : std::uint8_t { next, open_if, open_else, close_if, open_loop, close_loop, end };
+
+/// Leaves the normal order at the end of a block. A block that opens a construct has none.
+enum class Jump : std::uint8_t { none, break_loop, continue_loop, leave, discard, unreachable };
+
+struct Block {
+  ValueId first = ValueId::none, last = ValueId::none;
+  BlockId previous = BlockId::none, next = BlockId::none;
+  Exit exit = Exit::end;
+  Jump jump = Jump::none;
+  Operand condition{};  // of open_if
+  Location location{};  // of the construct that it opens, or of its jump
+
+  // Function::link() derives the rest. A construct is known by the block that opens it.
+  std::uint32_t order = 0;
+  /// The order of the last block that can see this block's values.
+  std::uint32_t scope_end = 0;
+  BlockId parent = BlockId::none;      // the innermost construct around it
+  BlockId loop = BlockId::none;        // the innermost loop around it
+  BlockId else_block = BlockId::none;  // of open_if
+  BlockId merge = BlockId::none;       // of an opener: the block after its construct
+  BlockId successors[2] = {BlockId::none, BlockId::none};
+  /// Which operand of its only successor's phis this block provides.
+  std::uint32_t edge_index = 0;
+  std::uint32_t first_predecessor = 0, predecessor_count = 0;
+
+  [[nodiscard]] bool is_empty() const { return first == ValueId::none; }
+  [[nodiscard]] bool opens() const { return exit == Exit::open_if || exit == Exit::open_loop; }
+  /// Whether the program ends normally here, in which case the block writes every output.
+  [[nodiscard]] bool returns() const {
+    return jump == Jump::leave || (jump == Jump::none && exit == Exit::end);
+  }
+};
+
+enum class Storage : std::uint8_t { local, shared, shared_uninitialized, constant, uniform };
+
+/// Memory for elements of one type. An array of structs is an array for each member.
+struct Array {
+  Storage storage = Storage::local;
+  Type type;
+  Extents extents{};
+  UniformId uniform = UniformId::none;
+  std::shared_ptr<const std::vector<std::uint32_t>> constants{};
+
+  [[nodiscard]] std::uint32_t rank() const { return size_of(extents); }
+  [[nodiscard]] std::uint32_t size() const {
+    return static_cast<std::uint32_t>(detail::element_count(extents));
+  }
+  [[nodiscard]] bool is_read_only() const { return storage >= Storage::constant; }
+  [[nodiscard]] bool is_shared() const { return storage != Storage::local && !is_read_only(); }
+};
+
+/// The uniforms or the textures of a function, each listed once.
+template <class Id, class Data>
+class ResourceTable : public IdMap<Id, std::shared_ptr<Data>> {
+ public:
+  [[nodiscard]] Id find(const Data* data) const {
+    for (std::uint32_t i = 0; i < std::min(this->size(), searched); ++i) {
+      if ((*this)[Id{i}].get() == data) return Id{i};
+    }
+    const auto found = later_.find(data);
+    return found == later_.end() ? Id::none : found->second;
+  }
+  Id intern(const std::shared_ptr<Data>& data) {
+    Id id = find(data.get());
+    if (id == Id::none) {
+      id = this->add(data);
+      if (raw(id) >= searched) later_.emplace(data.get(), id);
+    }
+    return id;
+  }
+
+ private:
+  static constexpr std::uint32_t searched = 16;  // few enough that hashing would be slower
+  std::unordered_map<const Data*, Id> later_;
+};
+
+/// What a function has besides its code.
+struct Interface {
+  Stage stage = Stage::none;
+  std::array<unsigned, 3> group_size{1, 1, 1};
+  std::vector<Port> inputs, outputs;
+};
+
+using Operands = std::span<const Operand>;
+
+class Function : public Interface {
+  /// Walks a linked list. The current item may be removed or moved meanwhile.
+  template <class Id>
+  class List {
+   public:
+    struct End {};
+    List(const Function& function, Id first) : function_(&function) { enter(first); }
+    [[nodiscard]] List begin() const { return *this; }
+    [[nodiscard]] End end() const { return {}; }
+    Id operator*() const { return current_; }
+    void operator++() { enter(next_); }
+    bool operator!=(End /*end*/) const { return current_ != Id::none; }
+
+   private:
+    void enter(Id id) {
+      current_ = id;
+      if (id != Id::none) next_ = (*function_)[id].next;
+    }
+    const Function* function_;
+    Id current_, next_ = Id::none;
+  };
+
+ public:
+  /// One empty block.
+  Function();
+  void reserve(std::uint32_t values, std::uint32_t operands, std::uint32_t blocks);
+
+  ResourceTable<UniformId, UniformData> uniforms;
+  ResourceTable<TextureId, TextureData> textures;
+  IdMap<ArrayId, Array> arrays;
+  std::vector<std::string> messages;
+  IdMap<FileId, std::string> files;
+
+  // Adding an instruction, operands or a block invalidates references to others of its kind.
+  Instruction& operator[](ValueId id) { return values_[id]; }
+  const Instruction& operator[](ValueId id) const { return values_[id]; }
+  Block& operator[](BlockId id) { return blocks_[id]; }
+  const Block& operator[](BlockId id) const { return blocks_[id]; }
+  /// Bounds on the ids, which count what has been removed since the last renumbering.
+  [[nodiscard]] std::uint32_t value_count() const { return values_.size(); }
+  [[nodiscard]] std::uint32_t block_count() const { return blocks_.size(); }
+  [[nodiscard]] std::uint32_t operand_count() const { return size_of(operands_); }
+  [[nodiscard]] IdRange<ValueId> value_ids() const { return values_.ids(); }
+
+  [[nodiscard]] BlockId entry() const { return entry_; }
+  [[nodiscard]] List<BlockId> blocks() const { return {*this, entry_}; }
+  [[nodiscard]] List<ValueId> instructions(BlockId block) const {
+    return {*this, blocks_[block].first};
+  }
+  /// Calls `visit` with each phi of a block.
+  template <class Visit>
+  void for_each_phi(BlockId block, const Visit& visit) const {
+    for (const ValueId id : instructions(block)) {
+      if (values_[id].op != Op::phi) break;
+      visit(id);
+    }
+  }
+  /// Calls `visit` with each instruction, in order.
+  template <class Visit>
+  void for_each_instruction(const Visit& visit) const {
+    for (const BlockId block : blocks()) {
+      for (const ValueId id : instructions(block)) visit(id);
+    }
+  }
+  /// Calls `visit` with each operand of an instruction, and each condition, in order.
+  template <class Visit>
+  void for_each_use(const Visit& visit) {
+    for (const BlockId block : blocks()) {
+      for (const ValueId id : instructions(block)) {
+        for (Operand& operand : operands(id)) visit(operand);
+      }
+      if (blocks_[block].exit == Exit::open_if) visit(blocks_[block].condition);
+    }
+  }
+  [[nodiscard]] bool has_phis(BlockId block) const {
+    return !blocks_[block].is_empty() && values_[blocks_[block].first].op == Op::phi;
+  }
+
+  std::span<Operand> operands(ValueId id) {
+    return {operands_.data() + values_[id].first_operand, values_[id].operand_count};
+  }
+  [[nodiscard]] Operands operands(ValueId id) const {
+    return {operands_.data() + values_[id].first_operand, values_[id].operand_count};
+  }
+  [[nodiscard]] Operand operand(ValueId id, std::uint32_t position) const {
+    return operands_[values_[id].first_operand + position];
+  }
+  [[nodiscard]] Operand whole(ValueId id) const {
+    return {id, Swizzle::identity(values_[id].type.rows)};
+  }
+  [[nodiscard]] bool is_whole(Operand operand) const { return operand == whole(operand.value); }
+  [[nodiscard]] Type type_of(Operand operand) const {
+    Type type = values_[operand.value].type;
+    type.rows = static_cast<std::uint8_t>(operand.size());
+    return type;
+  }
+  [[nodiscard]] Op op_of(Operand operand) const { return values_[operand.value].op; }
+  /// Looks through copies.
+  [[nodiscard]] Operand source_of(Operand read) const {
+    while (op_of(read) == Op::copy) read = read.through(operand(read.value, 0));
+    return read;
+  }
+
+  // Leaves are shared: asking twice gives the same value.
+  Operand leaf(Op op, Type type, std::uint32_t index);
+  Operand input(std::uint32_t port) { return leaf(Op::input, inputs[port].type, port); }
+  Operand builtin(Builtin which) { return leaf(Op::builtin, info(which).type, raw(which)); }
+  Operand uniform(const std::shared_ptr<UniformData>& data);
+  Operand constant(const Constant& numbers);
+  Operand constant(Type type, double number) { return constant(Constant::filled(type, number)); }
+  [[nodiscard]] bool is_constant(Operand operand) const { return op_of(operand) == Op::constant; }
+  [[nodiscard]] const std::uint32_t* constant_bits(ValueId id) const {
+    return &constant_bits_[values_[id].index];
+  }
+  [[nodiscard]] Constant constant_of(Operand operand) const {
+    return Constant::read(values_[operand.value].type, constant_bits(operand.value), operand);
+  }
+  /// Whether `operand` is a constant with `number` in every lane.
+  [[nodiscard]] bool is_constant(Operand operand, double number) const;
+  /// One spelling for equal constants, so that operands can be compared. Others are unchanged.
+  Operand canonical(Operand operand) {
+    return is_constant(operand) ? canonical_constant(operand) : operand;
+  }
+
+  /// The constant indices of an array's element, counting in memory order.
+  std::vector<Operand> indices_of(const Extents& extents, std::uint32_t element);
+  /// The array through which a uniform's elements are read.
+  ArrayId uniform_array(const std::shared_ptr<UniformData>& data);
+  ArrayId constant_array(Type type, const Extents& extents, std::vector<std::uint32_t> bits);
+  /// Lists `array` anew, or finds its twin if it is read-only.
+  ArrayId import_array(const Function& source, ArrayId array);
+  FileId file(std::string_view name);
+
+  /// A new instruction, in no block yet. `operands` must not point into this function.
+  ValueId create(const Operation& operation, Operands operands, Location location);
+  /// Puts it before `before`, or last.
+  void insert(ValueId id, BlockId block, ValueId before = ValueId::none);
+  void remove(ValueId id);
+  void move(ValueId id, BlockId block, ValueId before = ValueId::none) {
+    remove(id);
+    insert(id, block, before);
+  }
+  void set_operands(ValueId id, Operands operands);
+  /// Changes what an instruction computes, keeping its id, type and position.
+  void rewrite(ValueId id, Op op, Operands operands);
+  void rewrite(ValueId id, Op op, std::initializer_list<Operand> list) {
+    rewrite(id, op, Operands(list));
+  }
+  /// Makes an instruction a copy of `source`. If it was a phi, follow with gather_phis.
+  void replace(ValueId id, Operand source) { rewrite(id, Op::copy, {source}); }
+  /// Moves a block's phis back in front of its other instructions.
+  void gather_phis(BlockId block);
+  [[nodiscard]] ValueId first_after_phis(BlockId block) const;
+
+  [[nodiscard]] Location location(ValueId id) const { return locations_[id]; }
+  /// The file name is valid for as long as the function is unchanged.
+  [[nodiscard]] CallSite site(Location location) const;
+  [[nodiscard]] CallSite site(ValueId id) const { return site(location(id)); }
+
+  /// A new empty block after `previous`, or first.
+  BlockId insert_block(BlockId previous);
+  void remove_block(BlockId block);
+  /// Joins the next block to this one, which takes over its exit and its jump.
+  void absorb_next(BlockId block);
+  /// Removes the construct that `opener` opens, whose merge block must have no phis. Needs links.
+  void remove_construct(BlockId opener);
+
+  /// Must follow a direct change to a block's exit or jump.
+  void structure_changed() { linked_ = false; }
+  /// Derives the edges and the rest of each Block, if the structure has changed.
+  void link() {
+    if (!linked_) relink();
+  }
+  [[nodiscard]] bool is_linked() const { return linked_; }
+
+  // These need links.
+  /// In list order, which is also the order of a phi's operands.
+  [[nodiscard]] std::span<const BlockId> predecessors(BlockId block) const {
+    return {predecessors_.data() + blocks_[block].first_predecessor,
+            blocks_[block].predecessor_count};
+  }
+  [[nodiscard]] bool has_branches() const { return has_branches_; }
+  [[nodiscard]] bool has_loops() const { return has_loops_; }
+  [[nodiscard]] bool is_loop_header(BlockId block) const {
+    const BlockId before = blocks_[block].previous;
+    return before != BlockId::none && blocks_[before].exit == Exit::open_loop;
+  }
+  /// Whether `block` is inside the construct that `opener` opens.
+  [[nodiscard]] bool encloses(BlockId opener, BlockId block) const {
+    const std::uint32_t order = blocks_[block].order;
+    return blocks_[opener].order < order && order < blocks_[blocks_[opener].merge].order;
+  }
+  /// Whether the end of `block` may use the value.
+  [[nodiscard]] bool is_visible(ValueId id, BlockId block) const;
+
+ private:
+  Operand canonical_constant(Operand operand);
+  ValueId intern_leaf(Op op, Type type, const std::uint32_t* key, unsigned key_size);
+  void relink();
+
+  IdMap<ValueId, Instruction> values_;
+  IdMap<ValueId, Location> locations_;
+  std::vector<Operand> operands_;
+  IdMap<BlockId, Block> blocks_;
+  BlockId entry_{0};
+
+  std::vector<std::uint32_t> constant_bits_;
+  std::vector<ValueId> leaf_table_;
+  std::uint32_t leaf_count_ = 0;
+  std::unordered_multimap<std::uint64_t, ArrayId> read_only_arrays_;
+
+  std::vector<BlockId> predecessors_;
+  bool linked_ = false, has_branches_ = false, has_loops_ = false;
+};
+
+/// How many operands and conditions read each value.
+IdMap<ValueId, std::uint32_t> count_uses(const Function& function);
+std::uint32_t count_instructions(const Function& function);
+
+}  // namespace shale::ir

@@ -1,0 +1,172 @@
+// Types, constants, and the way that an instruction reads a value.
+#pragma once
+
+#include <bit>
+#include <cstdint>
+
+#include "ir/ids.hpp"
+#include "shale/detail/handle.hpp"
+
+namespace shale::ir {
+
+using Type = ValueType;
+using detail::Builtin;
+using detail::from_bits;
+using detail::Op;
+using detail::to_bits;
+
+/// The type of an instruction that has no result.
+inline constexpr Type no_type{ScalarType::f32, 0, 0};
+
+constexpr Type vector_type(ScalarType scalar, unsigned lanes = 1) {
+  return {scalar, static_cast<std::uint8_t>(lanes), 1};
+}
+inline constexpr Type float_type = vector_type(ScalarType::f32);
+inline constexpr Type int_type = vector_type(ScalarType::i32);
+inline constexpr Type uint_type = vector_type(ScalarType::u32);
+inline constexpr Type bool_type = vector_type(ScalarType::boolean);
+
+constexpr bool is_integer(ScalarType scalar) {
+  return scalar == ScalarType::i32 || scalar == ScalarType::u32;
+}
+
+/// One bit for each lane, or for each component of a matrix.
+using LaneMask = std::uint16_t;
+constexpr LaneMask lane_bit(unsigned lane) { return static_cast<LaneMask>(1U << lane); }
+constexpr LaneMask first_lanes(unsigned count) { return static_cast<LaneMask>((1U << count) - 1); }
+constexpr bool has_lane(LaneMask mask, unsigned lane) { return (mask & lane_bit(lane)) != 0; }
+
+/// A list of up to four lanes. Unused positions are zero, so equal lists have equal bits.
+class Swizzle {
+ public:
+  constexpr Swizzle() = default;
+  constexpr explicit Swizzle(detail::Selection selection)
+      : lanes_(static_cast<std::uint8_t>(selection.lanes & ((1U << 2 * selection.count) - 1))),
+        size_(selection.count) {}
+
+  static constexpr Swizzle identity(unsigned size) {
+    return Swizzle({0xE4, static_cast<std::uint8_t>(size)});
+  }
+  static constexpr Swizzle splat(unsigned lane, unsigned size = 1) {
+    return Swizzle({static_cast<std::uint8_t>(lane * 0x55), static_cast<std::uint8_t>(size)});
+  }
+  /// The lanes of `mask`, in order.
+  static constexpr Swizzle of(LaneMask mask) {
+    Swizzle result;
+    for (unsigned lane = 0; lane < 4; ++lane) {
+      if (has_lane(mask, lane)) result.push(lane);
+    }
+    return result;
+  }
+
+  [[nodiscard]] constexpr unsigned size() const { return size_; }
+  constexpr unsigned operator[](unsigned position) const { return (lanes_ >> 2 * position) & 3U; }
+  constexpr void push(unsigned lane) {
+    lanes_ = static_cast<std::uint8_t>(lanes_ | lane << 2 * size_);
+    ++size_;
+  }
+
+  /// This swizzle followed by another: `v.zyx().xy()` is `zyx.then(xy)`.
+  [[nodiscard]] constexpr Swizzle then(Swizzle outer) const {
+    if (is_prefix()) return outer;
+    Swizzle result;
+    for (unsigned i = 0; i < outer.size(); ++i) result.push((*this)[outer[i]]);
+    return result;
+  }
+  [[nodiscard]] constexpr LaneMask mask() const {
+    LaneMask mask = 0;
+    for (unsigned i = 0; i < size_; ++i) mask |= lane_bit((*this)[i]);
+    return mask;
+  }
+  /// x, xy, xyz or xyzw.
+  [[nodiscard]] constexpr bool is_prefix() const { return *this == identity(size_); }
+  [[nodiscard]] constexpr bool is_splat() const { return *this == splat((*this)[0], size_); }
+  [[nodiscard]] constexpr bool repeats() const { return std::popcount(mask()) != size_; }
+  [[nodiscard]] constexpr detail::Selection selection() const { return {lanes_, size_}; }
+
+  friend constexpr bool operator==(Swizzle, Swizzle) = default;
+
+ private:
+  std::uint8_t lanes_ = 0;
+  std::uint8_t size_ = 0;
+};
+
+/// Some lanes of a value, perhaps negated. A matrix is always read whole.
+struct alignas(8) Operand {
+  ValueId value = ValueId::none;
+  Swizzle swizzle{};
+  /// Minus for a number, not for a bool.
+  bool negated = false;
+
+  [[nodiscard]] constexpr bool exists() const { return value != ValueId::none; }
+  [[nodiscard]] constexpr unsigned size() const { return swizzle.size(); }
+  [[nodiscard]] constexpr Operand swizzled(Swizzle outer) const {
+    return {value, swizzle.then(outer), negated};
+  }
+  [[nodiscard]] constexpr Operand lane(unsigned position) const {
+    return {value, Swizzle::splat(swizzle[position]), negated};
+  }
+  /// A scalar repeated to `lanes`; a vector as it is.
+  [[nodiscard]] constexpr Operand spread(unsigned lanes) const {
+    return size() == 1 ? Operand{value, Swizzle::splat(swizzle[0], lanes), negated} : *this;
+  }
+  /// This operand, given that its value equals `source`.
+  [[nodiscard]] constexpr Operand through(Operand source) const {
+    return {source.value, source.swizzle.then(swizzle), negated != source.negated};
+  }
+  constexpr Operand operator-() const { return {value, swizzle, !negated}; }
+  [[nodiscard]] constexpr std::uint64_t key() const {
+    return std::uint64_t{raw(value)} << 16 | unsigned{swizzle.selection().lanes} << 8 |
+           size() << 1 | unsigned{negated};
+  }
+  friend constexpr bool operator==(Operand a, Operand b) {
+    return a.value == b.value && a.swizzle == b.swizzle && a.negated == b.negated;
+  }
+};
+
+constexpr std::uint32_t negate_bits(ScalarType scalar, std::uint32_t bits) {
+  if (scalar == ScalarType::f32) return bits ^ 0x8000'0000U;
+  return scalar == ScalarType::boolean ? bits ^ 1U : 0U - bits;
+}
+
+/// The numbers of a scalar, a vector, or a matrix in column order. A bool is 0 or 1.
+struct Constant {
+  Type type;
+  std::uint32_t bits[16];
+
+  /// Every component is `number`, converted.
+  static Constant filled(Type type, double number);
+  /// What `operand` reads from a value with these bits.
+  static Constant read(Type value_type, const std::uint32_t* bits, Operand operand) {
+    Constant result;
+    result.load(value_type, bits, operand);
+    return result;
+  }
+  void load(Type value_type, const std::uint32_t* from, Operand operand) {
+    type = value_type;
+    if (type.is_matrix()) {
+      for (unsigned i = 0; i < type.components(); ++i) bits[i] = from[i];
+      return;
+    }
+    type.rows = static_cast<std::uint8_t>(operand.size());
+    for (unsigned i = 0; i < type.rows; ++i) {
+      const std::uint32_t lane = from[operand.swizzle[i]];
+      bits[i] = operand.negated ? negate_bits(type.scalar, lane) : lane;
+    }
+  }
+
+  [[nodiscard]] float as_float(unsigned i) const { return from_bits<float>(bits[i]); }
+  [[nodiscard]] std::int32_t as_int(unsigned i) const { return from_bits<std::int32_t>(bits[i]); }
+  [[nodiscard]] bool is_uniform() const {
+    for (unsigned i = 1; i < type.components(); ++i) {
+      if (bits[i] != bits[0]) return false;
+    }
+    return true;
+  }
+};
+
+/// Between a component and the double that stands for it in the public interface.
+double to_number(ScalarType scalar, std::uint32_t bits);
+std::uint32_t from_number(ScalarType scalar, double number);
+
+}  // namespace shale::ir

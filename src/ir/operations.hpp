@@ -1,0 +1,124 @@
+// What the operation table says about each operation, apart from its arithmetic.
+#pragma once
+
+#include <string_view>
+
+#include "ir/operand.hpp"
+
+namespace shale::ir {
+
+enum class Effect : std::uint8_t {
+  pure,
+  reads,       // memory or a texture, so it stays where it is guarded
+  writes,      // must happen, in order
+  convergent,  // uses neighbouring fragments, so it never moves into or out of a branch
+};
+
+/// How an operation's types relate. typing.cpp has each rule.
+enum class Rule : std::uint8_t {
+  leaf,
+  phi,
+  assign,
+  vector,
+  same,
+  select,
+  convert,
+  compare,
+  reduce,
+  cross,
+  refract,
+  matrix,
+  column,
+  matmul,
+  transpose,
+  square,
+  texture,
+  array,
+  buffer,
+  output,
+  statement
+};
+
+/// A set of scalar types, one bit for each.
+enum class Scalars : std::uint8_t {
+  floats = 1,
+  integers = 6,
+  bools = 8,
+  signed_numbers = 3,
+  numbers = 7,
+  any = 15
+};
+
+constexpr bool allows(Scalars set, ScalarType scalar) {
+  return (raw(set) >> raw(scalar) & 1U) != 0;
+}
+
+struct OpInfo {
+  static constexpr bool commutes = true;
+  static constexpr bool ordered = false;
+
+  std::string_view name;
+  int operand_count;
+  Rule rule;
+  Scalars scalars;
+  Effect effect;
+  std::uint8_t cost;
+  bool lanewise;
+  bool commutative;
+  /// Its result follows from its operands alone.
+  bool foldable;
+};
+
+inline constexpr int variadic = -1;
+
+inline constexpr OpInfo operation_table[] = {
+#define SHALE_LANEWISE(name, count, rule, scalars, order, cost, value) \
+  {#name, count, Rule::rule, Scalars::scalars, Effect::pure, cost, true, OpInfo::order, true},
+#define SHALE_OPERATION(name, count, rule, scalars, effect, cost, evaluator) \
+  {#name,                                                                    \
+   count,                                                                    \
+   Rule::rule,                                                               \
+   Scalars::scalars,                                                         \
+   Effect::effect,                                                           \
+   cost,                                                                     \
+   false,                                                                    \
+   false,                                                                    \
+   std::string_view(#evaluator) != "stateful"},
+#include "shale/detail/operations.def"
+#undef SHALE_LANEWISE
+#undef SHALE_OPERATION
+};
+
+constexpr const OpInfo& info(Op op) { return operation_table[raw(op)]; }
+constexpr bool is_leaf(Op op) { return op <= Op::builtin; }
+
+struct BuiltinInfo {
+  std::string_view name;
+  Type type;
+  Stage stage;
+  bool is_output;
+};
+
+inline constexpr BuiltinInfo builtin_table[] = {
+    {"frag_coord", {ScalarType::f32, 4}, Stage::fragment, false},
+    {"front_facing", bool_type, Stage::fragment, false},
+    {"point_coord", {ScalarType::f32, 2}, Stage::fragment, false},
+    {"vertex_id", int_type, Stage::vertex, false},
+    {"instance_id", int_type, Stage::vertex, false},
+    {"global_id", {ScalarType::u32, 3}, Stage::compute, false},
+    {"local_id", {ScalarType::u32, 3}, Stage::compute, false},
+    {"group_id", {ScalarType::u32, 3}, Stage::compute, false},
+    {"group_count", {ScalarType::u32, 3}, Stage::compute, false},
+    {"local_index", uint_type, Stage::compute, false},
+    {"frag_depth", float_type, Stage::fragment, true},
+    {"point_size", float_type, Stage::vertex, true},
+};
+inline constexpr unsigned builtin_count = std::size(builtin_table);
+
+constexpr const BuiltinInfo& info(Builtin builtin) { return builtin_table[raw(builtin)]; }
+
+inline constexpr std::string_view stage_names[] = {"none", "vertex", "fragment", "compute"};
+inline constexpr std::string_view atomic_names[] = {"add", "min", "max",      "and",
+                                                    "or",  "xor", "exchange", "compare_swap"};
+
+}  // namespace shale::ir

@@ -1,0 +1,66 @@
+// The text form of the IR, and the same statements as a Graphviz graph.
+#pragma once
+
+#include <string>
+
+#include "ir/function.hpp"
+
+namespace shale::ir {
+
+inline constexpr int text_version = 1;
+
+inline constexpr std::string_view jump_names[] = {"",       "break",   "continue",
+                                                  "return", "discard", "unreachable"};
+inline constexpr std::string_view storage_names[] = {"local", "shared", "shared_uninitialized",
+                                                     "constant", "uniform"};
+inline constexpr std::string_view filter_names[] = {"nearest", "linear"};
+inline constexpr std::string_view wrap_names[] = {"repeat", "clamp", "mirror"};
+
+/// The number after each value's `%`.
+using Labels = IdMap<ValueId, std::uint32_t>;
+/// Counts from 0 in order, so that equal functions print equally.
+Labels dense_labels(const Function& function);
+/// The ids themselves, which stay the same from one pass to the next.
+Labels id_labels(const Function& function);
+
+class Printer {
+ public:
+  /// `by_name` shows users' names for ports and resources, which cannot be parsed back.
+  Printer(const Function& function, const Labels& labels, bool by_name)
+      : function_(function), labels_(labels), by_name_(by_name) {}
+
+  [[nodiscard]] std::string statement(ValueId id) const;
+  /// "if %3", "loop", "break" and so on; empty for a block that just runs on.
+  [[nodiscard]] std::string terminator(BlockId block) const;
+
+ private:
+  void operand(std::string& out, Operand operand) const;
+  void name(std::string& out, std::string_view user_name, const char* prefix,
+            std::uint32_t index) const;
+  void subject(std::string& out, const Instruction& instruction) const;
+
+  const Function& function_;
+  const Labels& labels_;
+  bool by_name_;
+};
+
+enum class Texels : std::uint8_t { included, left_out };
+std::string print_text(const Function& function, const Labels& labels, Texels texels);
+
+/// Labels edges and shows each statement. The function must be linked.
+std::string print_dot(const Function& function, const Labels& labels, std::string_view title);
+/// A graph whose blocks have the given attributes, for other views of a function.
+std::string print_graph(const Function& function, std::string_view graph_attributes,
+                        const IdMap<BlockId, std::string>& block_attributes);
+/// Makes text safe in HTML, and so in Graphviz's HTML-like labels.
+std::string escape_markup(std::string_view text);
+
+struct ParsedFunction {
+  Function function;
+  /// The labels that the text gave.
+  Labels labels;
+};
+/// Throws an Error with the line and column for text that is malformed or breaks a rule.
+ParsedFunction parse_text(std::string_view text);
+
+}  // namespace shale::ir

@@ -1,0 +1,189 @@
+#include "ir/scanner.hpp"
+
+#include <algorithm>
+#include <charconv>
+
+#include "support/diagnostics.hpp"
+
+namespace shale::ir {
+namespace {
+
+bool is_digit(char c) { return c >= '0' && c <= '9'; }
+bool is_word_character(char c) {
+  return is_digit(c) || c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+}
+
+}  // namespace
+
+void fail_at(TextPosition position, std::string_view message) {
+  throw Error(concat("line ", position.line, ", column ", position.column, ": ", message));
+}
+
+Scanner::Scanner(std::string_view text) : rest_(text) {
+  if (rest_.starts_with("\xEF\xBB\xBF")) rest_.remove_prefix(3);
+  line_start_ = rest_.data();
+}
+
+void Scanner::skip_spaces() {
+  rest_.remove_prefix(std::min(rest_.find_first_not_of(" \t\r"), rest_.size()));
+  if (rest_.starts_with('#') || rest_.starts_with("//") || rest_.starts_with(';')) {
+    rest_.remove_prefix(std::min(rest_.find('\n'), rest_.size()));
+  }
+}
+
+bool Scanner::next_line() {
+  while (accept('\n')) {
+    ++line_;
+    line_start_ = rest_.data();
+  }
+  return !rest_.empty();
+}
+
+bool Scanner::at_line_end() { return peek() == '\n' || rest_.empty(); }
+
+void Scanner::end_line() {
+  if (!at_line_end()) expected("the end of the line");
+}
+
+TextPosition Scanner::position() {
+  skip_spaces();
+  return {line_, static_cast<std::size_t>(rest_.data() - line_start_) + 1};
+}
+
+void Scanner::expected(std::string_view what) {
+  std::string found = "the end of the line";
+  if (!at_line_end()) {
+    const bool is_ascii = static_cast<unsigned char>(peek()) < 0x80;
+    found = is_ascii
+                ? in_quotes(rest_.substr(0, std::clamp<std::size_t>(peek_word().size(), 1, 40)))
+                : "a character that is not ASCII";
+  }
+  fail(concat("expected ", what, ", but found ", found));
+}
+
+char Scanner::peek() {
+  skip_spaces();
+  return rest_.empty() ? '\0' : rest_[0];
+}
+
+bool Scanner::accept(char symbol) {
+  if (peek() != symbol) return false;
+  rest_.remove_prefix(1);
+  return true;
+}
+
+void Scanner::expect(char symbol) {
+  if (!accept(symbol)) expected(concat('"', symbol, '"'));
+}
+
+std::string_view Scanner::peek_word() {
+  skip_spaces();
+  return {rest_.begin(), std::find_if_not(rest_.begin(), rest_.end(), is_word_character)};
+}
+
+bool Scanner::accept(std::string_view word) {
+  if (word.empty() || peek_word() != word) return false;
+  rest_.remove_prefix(word.size());
+  return true;
+}
+
+void Scanner::expect(std::string_view word) {
+  if (!accept(word)) expected(in_quotes(word));
+}
+
+std::optional<std::size_t> Scanner::accept_one_of(std::span<const std::string_view> words) {
+  const auto found = std::find(words.begin(), words.end(), peek_word());
+  if (found == words.end() || !accept(*found)) return std::nullopt;
+  return found - words.begin();
+}
+
+std::size_t Scanner::one_of(std::span<const std::string_view> words) {
+  if (const auto index = accept_one_of(words)) return *index;
+  std::string list;
+  for (const std::string_view word : words) append_all(list, list.empty() ? "one of " : ", ", word);
+  expected(list);
+}
+
+std::optional<std::uint32_t> Scanner::accept_numbered(std::string_view prefix) {
+  const std::string_view word = peek_word();
+  if (!word.starts_with(prefix) || word.size() == prefix.size() || !is_digit(word[prefix.size()])) {
+    return std::nullopt;
+  }
+  rest_.remove_prefix(prefix.size());
+  return number();
+}
+
+template <class T>
+T Scanner::parse_number(std::string_view what) {
+  skip_spaces();
+  T value{};
+  const auto [end, error] = std::from_chars(rest_.data(), rest_.data() + rest_.size(), value);
+  if (error == std::errc::result_out_of_range) fail(concat("this is out of range for ", what));
+  if (error != std::errc()) expected(what);
+  rest_.remove_prefix(static_cast<std::size_t>(end - rest_.data()));
+  return value;
+}
+
+std::uint32_t Scanner::number(std::uint32_t highest) {
+  const TextPosition start = position();
+  const auto value = parse_number<std::uint32_t>("a whole number");
+  if (value > highest) fail_at(start, concat(value, " is above the limit of ", highest));
+  return value;
+}
+
+double Scanner::real() { return parse_number<double>("a number"); }
+
+std::string Scanner::string() {
+  if (!accept('"')) expected("a string in double quotes");
+  std::string text;
+  while (!rest_.starts_with('"')) {
+    if (rest_.empty() || rest_[0] == '\n') fail("this string has no closing quote");
+    std::size_t length = 1;
+    char c = rest_[0];
+    if (rest_.starts_with("\\\\") || rest_.starts_with("\\\"")) {
+      c = rest_[length++];
+    } else if (c == '\\') {
+      length = 6;
+      if (rest_.size() < length || !rest_.starts_with("\\u00") ||
+          std::from_chars(rest_.data() + 4, rest_.data() + length, c, 16).ptr !=
+              rest_.data() + length) {
+        fail(R"(the escapes are \\, \" and \u0000 to \u007f)");
+      }
+    }
+    text += c;
+    rest_.remove_prefix(length);
+  }
+  rest_.remove_prefix(1);
+  return text;
+}
+
+std::optional<ScalarType> Scanner::peek_literal() {
+  const std::string_view word = peek_word();
+  if (word == "true" || word == "false") return ScalarType::boolean;
+  const std::string_view body = rest_.substr(rest_.starts_with('-') ? 1 : 0);
+  if (word == "nan" || word == "inf" || rest_.starts_with("-inf")) return ScalarType::f32;
+  if (body.empty() || !is_digit(body[0])) return std::nullopt;
+  const auto* const after = std::find_if_not(body.begin(), body.end(), is_digit);
+  const char next = after == body.end() ? ' ' : *after;
+  if (next == '.' || next == 'e' || next == 'E') return ScalarType::f32;
+  return next == 'u' ? ScalarType::u32 : ScalarType::i32;
+}
+
+std::uint32_t Scanner::literal(ScalarType scalar) {
+  static constexpr std::string_view truths[] = {"false", "true"};
+  switch (scalar) {
+    case ScalarType::f32:
+      if (accept("nan")) return accept(':') ? number() : 0x7FC0'0000;
+      return to_bits(parse_number<float>("a float"));
+    case ScalarType::i32: return to_bits(parse_number<std::int32_t>("an int"));
+    case ScalarType::u32: {
+      const std::uint32_t value = number();
+      if (rest_.starts_with('u')) rest_.remove_prefix(1);
+      return value;
+    }
+    case ScalarType::boolean: break;
+  }
+  return static_cast<std::uint32_t>(one_of(truths));
+}
+
+}  // namespace shale::ir

@@ -1,0 +1,249 @@
+// Conversion to SSA in one walk. `current_` holds each variable's present value, and an undo log
+// restores it at the end of an arm or a loop, so the work is proportional to the assignments and
+// the phis made. The only thing needed in advance is which variables each loop assigns.
+#include "ir/ssa.hpp"
+
+#include "ir/builder.hpp"
+
+namespace shale::ir {
+namespace {
+
+class SsaBuilder {
+ public:
+  explicit SsaBuilder(Function& function) : function_(function) {}
+
+  bool run() {
+    function_.link();
+    if (!find_loop_variables()) return false;
+    current_ = IdMap<ValueId, ValueId>(function_.value_count(), ValueId::none);
+    for (const BlockId block : function_.blocks()) {
+      for (const ValueId id : function_.instructions(block)) visit(id);
+      leave(block);
+    }
+    return true;
+  }
+
+ private:
+  static constexpr std::uint32_t none = ~0U;
+
+  struct Binding {
+    ValueId variable, value;
+  };
+  struct LoopVariable {
+    ValueId variable;
+    std::uint32_t next;  // of the same loop
+    ValueId phi = ValueId::none;
+  };
+  struct OpenIf {
+    std::size_t log_size, first_change;
+  };
+  struct Change {
+    ValueId variable, then_value, else_value;
+  };
+  struct OpenLoop {
+    std::size_t log_size;
+    /// For each edge in turn, the value of each of the loop's variables.
+    std::vector<ValueId> to_header, to_exit;
+  };
+
+  bool find_loop_variables() {
+    bool any = false;
+    first_variable_ = IdMap<BlockId, std::uint32_t>(function_.block_count(), none);
+    scratch_ = IdMap<ValueId, std::uint32_t>(function_.value_count());
+    function_.for_each_instruction([&](ValueId id) {
+      if (function_[id].op != Op::assign) return;
+      any = true;
+      const ValueId variable = function_.operand(id, 0).value;
+      // A loop around the declaration or the previous assignment needs nothing more.
+      const std::uint32_t covered =
+          std::max(scratch_[variable], function_[function_[variable].block].order);
+      const Block& here = function_[function_[id].block];
+      for (BlockId loop = here.loop; loop != BlockId::none && function_[loop].order >= covered;
+           loop = function_[loop].loop) {
+        loop_variables_.push_back({variable, first_variable_[loop]});
+        first_variable_[loop] = size_of(loop_variables_) - 1;
+      }
+      scratch_[variable] = here.order;
+    });
+    return any;
+  }
+
+  template <class Visit>
+  void for_each_variable(BlockId loop, const Visit& visit) {
+    for (std::uint32_t i = first_variable_[loop]; i != none; i = loop_variables_[i].next) {
+      visit(loop_variables_[i]);
+    }
+  }
+
+  [[nodiscard]] ValueId value_of(ValueId variable) const {
+    const bool is_assigned = current_.contains(variable) && current_[variable] != ValueId::none;
+    return is_assigned ? current_[variable] : variable;
+  }
+  void rename(Operand& operand) const { operand.value = value_of(operand.value); }
+  void bind(ValueId variable, ValueId value) {
+    if (!ifs_.empty() || !loops_.empty()) log_.push_back({variable, current_[variable]});
+    current_[variable] = value;
+  }
+  void undo_to(std::size_t log_size) {
+    for (; log_.size() > log_size; log_.pop_back())
+      current_[log_.back().variable] = log_.back().value;
+  }
+
+  void visit(ValueId id) {
+    if (function_[id].op == Op::phi) return;  // its operands are read on the edges
+    if (function_[id].op != Op::assign) {
+      for (Operand& operand : function_.operands(id)) rename(operand);
+      return;
+    }
+    const Operand target = function_.operand(id, 0);
+    Operand value = function_.operand(id, 1);
+    rename(value);
+    const Type type = function_[id].type = function_[target.value].type;
+    if (function_.is_whole(target)) {
+      function_.replace(id, value);
+    } else {
+      Operand lanes[4];
+      const Operand old = function_.whole(value_of(target.value));
+      for (unsigned lane = 0; lane < type.rows; ++lane) lanes[lane] = old.lane(lane);
+      for (unsigned i = 0; i < target.size(); ++i) lanes[target.swizzle[i]] = value.lane(i);
+      Parts parts(function_);
+      for (unsigned lane = 0; lane < type.rows; ++lane) parts.add(lanes[lane]);
+      function_.rewrite(id, parts.op(), parts.list());
+    }
+    bind(target.value, id);
+  }
+
+  void leave(BlockId id) {
+    const Block& block = function_[id];
+    if (block.exit == Exit::open_if) {
+      rename(function_[id].condition);
+      ifs_.push_back({log_.size(), changes_.size()});
+      return;
+    }
+    if (block.successors[0] != BlockId::none) {
+      // Phis made here get their operands later, and have none yet.
+      function_.for_each_phi(block.successors[0], [&](ValueId phi) {
+        if (function_[phi].operand_count > 0) rename(function_.operands(phi)[block.edge_index]);
+      });
+    }
+    if (block.jump == Jump::break_loop) {
+      save_edge(block.loop, loops_.back().to_exit);
+    } else if (block.jump == Jump::continue_loop ||
+               (block.jump == Jump::none && block.exit == Exit::close_loop)) {
+      save_edge(block.loop, loops_.back().to_header);
+    }
+    switch (block.exit) {
+      case Exit::open_else: end_arm(block.parent, &Change::then_value); break;
+      case Exit::close_if: close_if(block.parent); break;
+      case Exit::open_loop: open_loop(id); break;
+      case Exit::close_loop: close_loop(block.parent); break;
+      default: break;
+    }
+  }
+
+  /// Notes what the arm did to variables from outside the if, and undoes it.
+  void end_arm(BlockId opener, ValueId Change::* side) {
+    const OpenIf& open = ifs_.back();
+    // `scratch_` is a variable's place in `changes_`, if that place agrees.
+    for (std::size_t i = open.first_change; i < changes_.size(); ++i) {
+      scratch_[changes_[i].variable] = static_cast<std::uint32_t>(i);
+    }
+    for (std::size_t i = open.log_size; i < log_.size(); ++i) {
+      const ValueId variable = log_[i].variable;
+      if (function_.encloses(opener, function_[variable].block)) continue;
+      std::uint32_t& place = scratch_[variable];
+      if (place < open.first_change || place >= changes_.size() ||
+          changes_[place].variable != variable) {
+        place = size_of(changes_);
+        changes_.push_back({variable, ValueId::none, ValueId::none});
+      }
+      changes_[place].*side = current_[variable];
+    }
+    undo_to(open.log_size);
+  }
+
+  void close_if(BlockId opener) {
+    end_arm(opener, &Change::else_value);
+    const std::size_t first_change = ifs_.back().first_change;
+    ifs_.pop_back();
+    const BlockId merge = function_[opener].merge;
+    for (std::size_t i = first_change; i < changes_.size(); ++i) {
+      const Change change = changes_[i];
+      const ValueId before = value_of(change.variable);
+      bool differs = false;
+      operands_.clear();
+      for (const BlockId from : function_.predecessors(merge)) {
+        const ValueId value =
+            function_[from].exit == Exit::open_else ? change.then_value : change.else_value;
+        differs |= value != ValueId::none;
+        operands_.push_back(function_.whole(value == ValueId::none ? before : value));
+      }
+      if (differs) bind(change.variable, add_phi(merge, change.variable, operands_));
+    }
+    changes_.resize(first_change);
+  }
+
+  void open_loop(BlockId opener) {
+    loops_.push_back({log_.size(), {}, {}});
+    save_edge(opener, loops_.back().to_header);
+    for_each_variable(opener, [&](LoopVariable& entry) {
+      entry.phi = add_phi(function_[opener].next, entry.variable, {});
+      bind(entry.variable, entry.phi);
+    });
+  }
+
+  void save_edge(BlockId loop, std::vector<ValueId>& values) {
+    for_each_variable(
+        loop, [&](const LoopVariable& entry) { values.push_back(value_of(entry.variable)); });
+  }
+
+  void close_loop(BlockId opener) {
+    const OpenLoop loop = std::move(loops_.back());
+    loops_.pop_back();
+    undo_to(loop.log_size);
+    std::size_t count = 0;
+    for_each_variable(opener, [&](const LoopVariable&) { ++count; });
+    std::size_t position = 0;
+    for_each_variable(opener, [&](const LoopVariable& entry) {
+      const auto gather = [&](const std::vector<ValueId>& values) {
+        bool differs = false;
+        operands_.clear();
+        for (std::size_t i = position; i < values.size(); i += count) {
+          operands_.push_back(function_.whole(values[i]));
+          differs |= values[i] != entry.phi;
+        }
+        return differs;
+      };
+      gather(loop.to_header);
+      function_.set_operands(entry.phi, operands_);
+      bind(entry.variable, gather(loop.to_exit)
+                               ? add_phi(function_[opener].merge, entry.variable, operands_)
+                               : entry.phi);
+      ++position;
+    });
+  }
+
+  ValueId add_phi(BlockId block, ValueId variable, Operands operands) {
+    const ValueId phi = function_.create({Op::phi, function_[variable].type}, operands,
+                                         function_.location(variable));
+    function_.insert(phi, block, function_[block].first);
+    return phi;
+  }
+
+  Function& function_;
+  IdMap<ValueId, ValueId> current_;
+  IdMap<ValueId, std::uint32_t> scratch_;
+  IdMap<BlockId, std::uint32_t> first_variable_;
+  std::vector<LoopVariable> loop_variables_;
+  std::vector<Binding> log_;
+  std::vector<OpenIf> ifs_;
+  std::vector<Change> changes_;
+  std::vector<OpenLoop> loops_;
+  std::vector<Operand> operands_;
+};
+
+}  // namespace
+
+bool to_ssa(Function& function) { return SsaBuilder(function).run(); }
+
+}  // namespace shale::ir

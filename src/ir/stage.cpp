@@ -1,0 +1,116 @@
+// What each stage allows.
+#include <algorithm>
+
+#include "ir/verify.hpp"
+#include "support/diagnostics.hpp"
+
+namespace shale::ir {
+namespace {
+
+struct Requirement {
+  Stage stage = Stage::none;
+  std::string_view what{};
+};
+
+Requirement requirement_of(const Function& function, ValueId id) {
+  const Instruction& instruction = function[id];
+  switch (instruction.op) {
+    case Op::builtin:
+    case Op::set_builtin:
+      return {info(instruction.builtin()).stage, info(instruction.builtin()).name};
+    case Op::ddx:
+    case Op::ddy: return {Stage::fragment, "a derivative"};
+    case Op::sample_bias: return {Stage::fragment, "a texture look-up with a bias"};
+    case Op::barrier: return {Stage::compute, "barrier()"};
+    case Op::image_store: return {Stage::compute, "imageStore"};
+    default: break;
+  }
+  const Rule rule = info(instruction.op).rule;
+  if (rule == Rule::buffer) return {Stage::compute, "a pointer"};
+  if (rule == Rule::array && function.arrays[instruction.array()].is_shared()) {
+    return {Stage::compute, "a shared array"};
+  }
+  return {};
+}
+
+std::string interface_fault(const Function& function) {
+  const auto is_pointer = [](const Port& port) { return port.pointee_size != 0; };
+  if (function.stage == Stage::compute) {
+    if (!function.outputs.empty()) return "a compute shader returns nothing; store through a Ptr";
+    const auto& [x, y, z] = function.group_size;
+    if (x == 0 || y == 0 || z == 0 || x > 1024 || y > 1024 || z > 64 || x * y * z > 1024) {
+      return concat("a group cannot be ", x, " x ", y, " x ", z,
+                    ": it has from 1 to 1024 invocations, and at most 64 along z");
+    }
+    return {};
+  }
+  if (std::any_of(function.inputs.begin(), function.inputs.end(), is_pointer) ||
+      std::any_of(function.outputs.begin(), function.outputs.end(), is_pointer)) {
+    return "only a compute shader can take a Ptr";
+  }
+  if (function.stage == Stage::vertex &&
+      (function.outputs.empty() || function.outputs[0].type != vector_type(ScalarType::f32, 4))) {
+    return concat(
+        "a vertex shader's first output is the clip position, a Vec4, but this one gives ",
+        describe(function.outputs));
+  }
+  for (const Port& port : function.outputs) {
+    if (function.stage == Stage::fragment && port.type.is_matrix()) {
+      return concat("a fragment shader cannot write a matrix to a render target: ", describe(port));
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+std::optional<Fault> find_stage_fault(const Function& function) {
+  if (function.stage == Stage::none) return std::nullopt;
+  std::optional<Fault> fault;
+  const auto require = [&](Requirement needed, BlockId block, ValueId id) {
+    if (needed.stage == Stage::none || needed.stage == function.stage || fault) return;
+    fault = {block, id,
+             concat(needed.what, " needs a ", stage_names[raw(needed.stage)],
+                    " shader, and this is a ", stage_names[raw(function.stage)], " shader")};
+  };
+  for (const BlockId block : function.blocks()) {
+    const auto read = [&](Operand operand, ValueId user) {
+      if (function.op_of(operand) != Op::builtin) return;
+      require(requirement_of(function, operand.value), block, user);
+    };
+    for (const ValueId id : function.instructions(block)) {
+      if (!info(function[id].op).foldable) require(requirement_of(function, id), block, id);
+      for (const Operand operand : function.operands(id)) read(operand, id);
+    }
+    if (function[block].exit == Exit::open_if) read(function[block].condition, ValueId::none);
+    if (function[block].jump == Jump::discard) {
+      require({Stage::fragment, "discard()"}, block, ValueId::none);
+    }
+  }
+  return fault;
+}
+
+void check_stage(const Function& function, CallSite site) {
+  if (function.stage == Stage::none) return;
+  if (const std::optional<Fault> fault = find_stage_fault(function)) {
+    fail(fault->value == ValueId::none ? function.site(function[fault->block].location)
+                                       : function.site(fault->value),
+         fault->message);
+  }
+  if (const std::string fault = interface_fault(function); !fault.empty()) fail(site, fault);
+}
+
+std::string describe(const Port& port) {
+  const std::string type = port.pointee_size != 0
+                               ? concat("pointer to ", port.pointee_size, " bytes")
+                               : std::string(type_name(port.type));
+  return concat(port.flat ? "flat " : "", type, port.name.empty() ? "" : " ", port.name);
+}
+
+std::string describe(const std::vector<Port>& ports) {
+  std::string list;
+  for (const Port& port : ports) append_all(list, list.empty() ? "" : ", ", describe(port));
+  return concat('(', list, ')');
+}
+
+}  // namespace shale::ir

@@ -1,0 +1,37 @@
+// Checks the rules that every pass may rely on and must keep.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "ir/function.hpp"
+
+namespace shale::ir {
+
+/// A broken rule, in an instruction or else at the end of a block.
+struct Fault {
+  BlockId block;
+  ValueId value;
+  std::string message;
+};
+
+enum class Form : std::uint8_t { recorded, ssa };
+
+/// The function must be linked.
+std::optional<Fault> find_fault(const Function& function, Form form);
+/// Throws an internal error that blames `step`. Also checks that the links are up to date.
+void verify(const Function& function, Form form, std::string_view step);
+
+/// What is wrong with the types of an instruction whose operands exist; empty if nothing is.
+std::string type_fault(const Function& function, ValueId id);
+
+/// Throws a user's error if the code or the interface does not suit the function's stage.
+void check_stage(const Function& function, CallSite site);
+/// The same for the code alone. A function with no stage may hold anything.
+std::optional<Fault> find_stage_fault(const Function& function);
+
+/// "(vec3 normal, float)"
+std::string describe(const std::vector<Port>& ports);
+std::string describe(const Port& port);
+
+}  // namespace shale::ir

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace shale {
+
+/// Both throw an Error that names the path and the system's reason.
+std::string read_file(const std::string& path);
+void write_file(const std::string& path, std::string_view contents);
+
+}  // namespace shale
