@@ -1,0 +1,17 @@
+find_path(SPIRV_HEADERS_DIR spirv/unified1/spirv.hpp REQUIRED)
+file(GLOB emitters CONFIGURE_DEPENDS arb/*.cpp glsl/*.cpp spirv/*.cpp)
+target_sources(shale PRIVATE ${emitters})
+target_include_directories(shale SYSTEM PRIVATE ${SPIRV_HEADERS_DIR})
+
+if(SHALE_BUILD_GL)
+  find_package(OpenGL REQUIRED COMPONENTS OpenGL EGL)
+  find_package(GLEW REQUIRED)
+  file(GLOB runtime CONFIGURE_DEPENDS gl/*.cpp)
+  add_library(shale-gl ${runtime})
+  add_library(shale::gl ALIAS shale-gl)
+  shale_internals(shale-gl)
+  set_target_properties(shale-gl PROPERTIES EXPORT_NAME gl
+    POSITION_INDEPENDENT_CODE ON VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+  target_compile_options(shale-gl PRIVATE "-fmacro-prefix-map=${CMAKE_CURRENT_SOURCE_DIR}=<shale>")
+  target_link_libraries(shale-gl PUBLIC shale PRIVATE GLEW::GLEW OpenGL::OpenGL OpenGL::EGL)
+endif()

@@ -1,0 +1,27 @@
+# The libraries, their headers, a CMake package and pkg-config files.
+include(CMakePackageConfigHelpers)
+
+set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/shale)
+set(libraries shale)
+if(SHALE_BUILD_GL)
+  list(APPEND libraries shale-gl)
+endif()
+
+install(TARGETS ${libraries} EXPORT shale-targets)
+install(DIRECTORY include/shale TYPE INCLUDE)
+install(EXPORT shale-targets NAMESPACE shale:: DESTINATION ${package_dir})
+
+configure_package_config_file(cmake/shale-config.cmake.in shale-config.cmake
+                              INSTALL_DESTINATION ${package_dir})
+write_basic_package_version_file(shale-config-version.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES ${PROJECT_BINARY_DIR}/shale-config.cmake
+              ${PROJECT_BINARY_DIR}/shale-config-version.cmake cmake/ShaleGenerate.cmake
+        DESTINATION ${package_dir})
+
+# Relative to the .pc file, so that the install can be moved or given a prefix late.
+file(RELATIVE_PATH pkgconfig_to_prefix
+     ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_PREFIX})
+foreach(library IN LISTS libraries)
+  configure_file(cmake/${library}.pc.in ${library}.pc @ONLY)
+  install(FILES ${PROJECT_BINARY_DIR}/${library}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endforeach()

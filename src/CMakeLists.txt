@@ -1,0 +1,21 @@
+find_package(Boost 1.74 CONFIG REQUIRED)
+pkg_check_modules(STB REQUIRED stb)
+
+file(GLOB sources CONFIGURE_DEPENDS
+     support/*.cpp ir/*.cpp eval/*.cpp record/*.cpp opt/*.cpp lower/*.cpp compile/*.cpp library/*.cpp)
+add_library(shale ${sources})
+add_library(shale::shale ALIAS shale)
+shale_internals(shale)
+set_target_properties(shale PROPERTIES
+  POSITION_INDEPENDENT_CODE ON VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+target_compile_features(shale PUBLIC cxx_std_20)
+target_include_directories(shale PUBLIC
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_include_directories(shale SYSTEM PRIVATE ${Boost_INCLUDE_DIRS} ${STB_INCLUDE_DIRS})
+target_link_libraries(shale PRIVATE ${STB_LIBRARIES} Threads::Threads)
+target_compile_options(shale PRIVATE
+  # The constant folder must round as the interpreter does, whatever the processor.
+  -ffp-contract=off -fno-fast-math
+  -fno-semantic-interposition
+  # The recorder knows the library's own lines by this prefix, and blames the user's instead.
+  "-fmacro-prefix-map=${CMAKE_CURRENT_SOURCE_DIR}=<shale>")

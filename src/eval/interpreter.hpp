@@ -1,0 +1,81 @@
+// The reference interpreter. It runs recorded and SSA form alike.
+//
+// An invocation runs until it ends or needs its neighbours: at a derivative, a sample with an
+// implicit level, or a barrier. The functions that run quads and groups then bring them together.
+#pragma once
+
+#include <span>
+
+#include "ir/function.hpp"
+
+namespace shale::eval {
+
+/// The state of one run of a function.
+struct Invocation {
+  enum class State : std::uint8_t { running, waiting, finished, discarded };
+
+  std::vector<std::uint32_t> memory;
+  ir::BlockId block{};
+  ir::ValueId next{};
+  State state = State::finished;
+  /// It runs only for its neighbours' derivatives, and prints nothing.
+  bool is_helper = false;
+};
+
+class Interpreter {
+ public:
+  /// The function must be linked, and must outlive this.
+  explicit Interpreter(const ir::Function& function);
+
+  /// Takes the uniforms' present values, for the invocations started from now on.
+  void load_uniforms();
+  void start(Invocation& invocation) const;
+  /// Every component of every input, or of every output, in order.
+  std::span<std::uint32_t> inputs(Invocation& invocation) const;
+  std::span<std::uint32_t> outputs(Invocation& invocation) const;
+  std::uint32_t* builtin(Invocation& invocation, ir::Builtin which) const;
+
+  /// Runs to the end. Derivatives are zero.
+  void run_alone(Invocation& invocation);
+  /// Runs a 2 x 2 block of fragments, bottom row first.
+  void run_quad(std::span<Invocation, 4> quad);
+  /// Runs whole groups of a kernel. `arguments` are its inputs, with pointers into `buffers`.
+  void run_groups(std::array<std::uint32_t, 3> group_count,
+                  std::span<const std::uint32_t> arguments,
+                  std::span<const std::span<std::uint32_t>> buffers);
+
+  /// An Error is thrown once loops have turned this many times in all.
+  std::uint64_t turns_left = ~std::uint64_t{0};
+
+ private:
+  void run(Invocation& invocation);
+  void run_group(std::span<Invocation> group);
+  void follow_edge(Invocation& invocation);
+  void execute(Invocation& invocation, ir::ValueId id);
+  void execute_together(std::span<Invocation, 4> quad, unsigned members, unsigned member);
+  void access_array(Invocation& invocation, ir::ValueId id);
+  void access_buffer(Invocation& invocation, ir::ValueId id);
+  void access_memory(Invocation& invocation, ir::ValueId id, std::uint32_t* element,
+                     unsigned first_value);
+  void print(Invocation& invocation, ir::ValueId id) const;
+
+  [[nodiscard]] ir::Constant read(const Invocation& invocation, ir::Operand operand) const;
+  void read_operands(const Invocation& invocation, ir::ValueId id, ir::Constant* values) const;
+  void write(Invocation& invocation, ir::ValueId id, const std::uint32_t* bits) const;
+
+  const ir::Function& function_;
+  // Offsets in an invocation's memory, or in `shared_` for a shared array.
+  ir::IdMap<ir::ValueId, std::size_t> value_offsets_;
+  ir::IdMap<ir::ArrayId, std::size_t> array_offsets_;
+  std::vector<std::size_t> output_offsets_;
+  std::size_t builtin_offsets_[ir::builtin_count] = {};
+  std::size_t input_size_ = 0, output_size_ = 0, memory_size_ = 0;
+  /// The start of a new invocation's memory: inputs, outputs, built-ins, leaves and arrays.
+  std::vector<std::uint32_t> initial_;
+  std::vector<ir::ValueId> uniform_leaves_;
+  std::vector<std::uint32_t> shared_, phi_values_;
+  std::span<const std::span<std::uint32_t>> buffers_;
+  bool has_barrier_ = false;
+};
+
+}  // namespace shale::eval

@@ -1,0 +1,241 @@
+#include "eval/sampler.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace shale::eval {
+namespace {
+
+using ir::Constant;
+using Level = ir::TextureData::Level;
+using Pixel = Image::Pixel;
+using Point = std::array<float, 3>;
+using Position = std::array<int, 3>;
+
+Point point_of(const Constant& numbers, int dimensions) {
+  Point point{};
+  for (unsigned i = 0; i < static_cast<unsigned>(dimensions); ++i) point[i] = numbers.as_float(i);
+  return point;
+}
+
+Position size_of(const Level& level) {
+  return {level[0].width(), level[0].height(), static_cast<int>(level.size())};
+}
+
+void add_scaled(Pixel& sum, const Pixel& texel, float weight) {
+  for (std::size_t c = 0; c < 4; ++c) sum[c] += texel[c] * weight;
+}
+
+/// The axes of a cube's face: where it faces, and where its s and t grow.
+struct Face {
+  Point major, s, t;
+};
+constexpr Face faces[6] = {
+    {{1, 0, 0}, {0, 0, -1}, {0, -1, 0}}, {{-1, 0, 0}, {0, 0, 1}, {0, -1, 0}},
+    {{0, 1, 0}, {1, 0, 0}, {0, 0, 1}},   {{0, -1, 0}, {1, 0, 0}, {0, 0, -1}},
+    {{0, 0, 1}, {1, 0, 0}, {0, -1, 0}},  {{0, 0, -1}, {-1, 0, 0}, {0, -1, 0}}};
+
+float dot(const Point& a, const Point& b) { return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]; }
+
+std::size_t face_of(const Point& direction) {
+  std::size_t axis = std::fabs(direction[1]) >= std::fabs(direction[0]) ? 1 : 0;
+  if (std::fabs(direction[2]) >= std::fabs(direction[axis])) axis = 2;
+  return 2 * axis + (direction[axis] < 0 ? 1 : 0);
+}
+
+Point on_face(std::size_t face, const Point& direction) {
+  const float depth = dot(faces[face].major, direction);
+  return {(dot(faces[face].s, direction) / depth + 1) / 2,
+          (dot(faces[face].t, direction) / depth + 1) / 2, 0};
+}
+
+Point gradient_on_face(std::size_t face, const Point& direction, const Point& gradient) {
+  const float depth = dot(faces[face].major, direction);
+  const auto along = [&](const Point& axis) {
+    return (dot(axis, gradient) - dot(axis, direction) * dot(faces[face].major, gradient) / depth) /
+           (2 * depth);
+  };
+  return {along(faces[face].s), along(faces[face].t), 0};
+}
+
+int floor_to_int(float x) {
+  return std::isnan(x) ? 0 : static_cast<int>(std::clamp(std::floor(x), -1e9F, 1e9F));
+}
+
+int wrapped(int position, int size, Wrap wrap) {
+  if (wrap == Wrap::clamp) return std::clamp(position, 0, size - 1);
+  const int period = wrap == Wrap::mirror ? 2 * size : size;
+  const int phase = (position % period + period) % period;
+  return phase < size ? phase : period - 1 - phase;
+}
+
+class Sampling {
+ public:
+  Sampling(ir::TextureData& texture, const Constant& offset, const Constant& coordinate)
+      : texture_(texture),
+        levels_(texture.levels()),
+        is_cube_(detail::is_cube(texture.kind)),
+        axes_(is_cube_ ? 2 : static_cast<std::size_t>(detail::dimensions(texture.kind))),
+        direction_(point_of(coordinate, detail::dimensions(texture.kind))),
+        face_(is_cube_ ? face_of(direction_) : 0),
+        point_(is_cube_ ? on_face(face_, direction_) : direction_),
+        reference_(coordinate.as_float(coordinate.type.rows - 1U)) {
+    for (unsigned i = 0; i < axes_; ++i) offset_[i] = offset.as_int(i);
+  }
+
+  [[nodiscard]] float level_for(const Constant& dx, const Constant& dy) const {
+    const Position size = size_of(levels_[0]);
+    float longest = 0;
+    for (const Constant* derivative : {&dx, &dy}) {
+      Point step = point_of(*derivative, detail::dimensions(texture_.kind));
+      if (is_cube_) step = gradient_on_face(face_, direction_, step);
+      for (std::size_t i = 0; i < 3; ++i) step[i] *= static_cast<float>(size[i]);
+      longest = std::max(longest, dot(step, step));
+    }
+    return std::log2(longest) / 2;
+  }
+
+  [[nodiscard]] Pixel at_level(float level) const {
+    level = level > 0 ? std::min(level, static_cast<float>(texture_.level_count() - 1)) : 0;
+    if (texture_.sampler.filter == Filter::nearest)
+      level = std::max(std::ceil(level + 0.5F) - 1, 0.0F);
+    const auto finer = static_cast<std::size_t>(level);
+    const float weight = level - static_cast<float>(finer);
+    if (weight == 0) return filtered(levels_[finer]);
+    Pixel sum{};
+    add_scaled(sum, filtered(levels_[finer]), 1 - weight);
+    add_scaled(sum, filtered(levels_[finer + 1]), weight);
+    return sum;
+  }
+
+ private:
+  [[nodiscard]] Pixel filtered(const Level& level) const {
+    const bool is_linear = texture_.sampler.filter == Filter::linear;
+    const Position size = size_of(level);
+    Position first{};
+    Point fraction{};
+    for (std::size_t i = 0; i < axes_; ++i) {
+      const float x = point_[i] * static_cast<float>(size[i]) - (is_linear ? 0.5F : 0.0F);
+      first[i] = floor_to_int(x) + offset_[i];
+      fraction[i] = x - std::floor(x);
+      if (is_cube_) first[i] = std::clamp(first[i], is_linear ? -1 : 0, size[i] - 1);
+    }
+    if (!is_linear) return texel(level, first);
+    Pixel sum{};
+    for (unsigned corner = 0; corner < 1U << axes_; ++corner) {
+      Position position = first;
+      float weight = 1;
+      for (std::size_t i = 0; i < axes_; ++i) {
+        const bool is_far = (corner >> i & 1U) != 0;
+        position[i] += is_far ? 1 : 0;
+        weight *= is_far ? fraction[i] : 1 - fraction[i];
+      }
+      add_scaled(sum, texel(level, position), weight);
+    }
+    return sum;
+  }
+
+  [[nodiscard]] Pixel texel(const Level& level, Position at) const {
+    if (is_cube_) return cube_texel(level, at[0], at[1]);
+    const Position size = size_of(level);
+    for (std::size_t i = 0; i < 3; ++i) at[i] = wrapped(at[i], size[i], texture_.sampler.wrap);
+    return compared(level[static_cast<std::size_t>(at[2])].at(at[0], at[1]));
+  }
+
+  /// A texel off an edge comes from the next face, and one off a corner is the mean of three.
+  [[nodiscard]] Pixel cube_texel(const Level& level, int x, int y) const {
+    const int size = level[0].width();
+    const int inner_x = std::clamp(x, 0, size - 1);
+    const int inner_y = std::clamp(y, 0, size - 1);
+    if (x == inner_x && y == inner_y) return compared(level[face_].at(x, y));
+    if (x != inner_x && y != inner_y) {
+      Pixel sum{};
+      for (const auto& [u, v] : {std::pair{inner_x, y}, {x, inner_y}, {inner_x, inner_y}}) {
+        add_scaled(sum, cube_texel(level, u, v), 1.0F / 3);
+      }
+      return sum;
+    }
+    const auto scale = static_cast<float>(size);
+    Point direction = faces[face_].major;
+    for (std::size_t i = 0; i < 3; ++i) {
+      direction[i] += faces[face_].s[i] * (static_cast<float>(2 * x + 1) / scale - 1) +
+                      faces[face_].t[i] * (static_cast<float>(2 * y + 1) / scale - 1);
+    }
+    const std::size_t face = face_of(direction);
+    const Point point = on_face(face, direction);
+    return compared(level[face].at(wrapped(floor_to_int(point[0] * scale), size, Wrap::clamp),
+                                   wrapped(floor_to_int(point[1] * scale), size, Wrap::clamp)));
+  }
+
+  [[nodiscard]] Pixel compared(const Pixel& stored) const {
+    if (!detail::is_shadow(texture_.kind)) return stored;
+    return {reference_ <= stored[0] ? 1.0F : 0.0F, 0, 0, 0};
+  }
+
+  const ir::TextureData& texture_;
+  const std::vector<Level>& levels_;
+  bool is_cube_;
+  std::size_t axes_;
+  Point direction_;
+  std::size_t face_;
+  Point point_;
+  float reference_;
+  Position offset_{};
+};
+
+/// The position of a texel of `level`, or none if it is outside.
+std::optional<Position> inside(const Level& level, const Constant& position) {
+  Position at{};
+  for (unsigned i = 0; i < position.type.rows; ++i) {
+    at[i] = position.as_int(i);
+    if (at[i] < 0 || at[i] >= size_of(level)[i]) return std::nullopt;
+  }
+  return at;
+}
+
+Pixel fetch(ir::TextureData& texture, const Constant& position, int level_number) {
+  if (level_number < 0 || level_number >= texture.level_count()) return {};
+  const Level& level = texture.levels()[static_cast<std::size_t>(level_number)];
+  const std::optional<Position> at = inside(level, position);
+  return at ? level[static_cast<std::size_t>((*at)[2])].at((*at)[0], (*at)[1]) : Pixel{};
+}
+
+Pixel sample(ir::TextureData& texture, ir::Op op, const Constant* operands, const Constant* dx,
+             const Constant* dy) {
+  const Sampling sampling(texture, operands[0], operands[1]);
+  if (op == ir::Op::sample_lod) return sampling.at_level(operands[2].as_float(0));
+  if (op == ir::Op::sample_grad)
+    return sampling.at_level(sampling.level_for(operands[2], operands[3]));
+  const float bias = op == ir::Op::sample_bias ? operands[2].as_float(0) : 0;
+  return sampling.at_level(dx == nullptr ? 0 : sampling.level_for(*dx, *dy) + bias);
+}
+
+}  // namespace
+
+Constant look_up(ir::TextureData& texture, const ir::Operation& operation, const Constant* operands,
+                 const Constant* dx, const Constant* dy) {
+  Constant result{operation.type, {}};
+  if (operation.op == ir::Op::texture_size) {
+    const Position size{texture.width, texture.height, texture.layer_count};
+    for (unsigned i = 0; i < result.type.rows; ++i) {
+      result.bits[i] = ir::to_bits(std::max(1, size[i] >> (operands[0].bits[0] & 31U)));
+    }
+    return result;
+  }
+  const Pixel texel = operation.op == ir::Op::fetch
+                          ? fetch(texture, operands[0], operands[1].as_int(0))
+                          : sample(texture, operation.op, operands, dx, dy);
+  for (unsigned i = 0; i < result.type.rows; ++i) result.bits[i] = ir::to_bits(texel[i]);
+  return result;
+}
+
+void store_texel(ir::TextureData& texture, const Constant& position, const Constant& texel) {
+  const std::lock_guard lock(texture.mutex);
+  const std::optional<Position> at = inside(texture.layers(), position);
+  if (!at) return;
+  Pixel& pixel = texture.stored_levels[0][0].at((*at)[0], (*at)[1]);
+  for (unsigned c = 0; c < 4; ++c) pixel[c] = texel.as_float(c);
+  texture.host_wrote();
+}
+
+}  // namespace shale::eval

@@ -1,0 +1,140 @@
+// Runs invocations alone, as a quad of fragments, or as the groups of a kernel.
+#include <algorithm>
+
+#include "eval/interpreter.hpp"
+#include "eval/sampler.hpp"
+#include "support/diagnostics.hpp"
+
+namespace shale::eval {
+
+using namespace ir;
+using State = Invocation::State;
+
+namespace {
+
+void step_over(const Function& function, Invocation& invocation) {
+  invocation.next = function[invocation.next].next;
+  invocation.state = State::running;
+}
+
+bool comes_before(const Function& function, ValueId a, ValueId b) {
+  if (function[a].block != function[b].block) {
+    return function[function[a].block].order < function[function[b].block].order;
+  }
+  if (a == b) return false;
+  while (a != ValueId::none && a != b) a = function[a].next;
+  return a == b;
+}
+
+}  // namespace
+
+void Interpreter::run_alone(Invocation& invocation) {
+  for (run(invocation); invocation.state == State::waiting; run(invocation)) {
+    execute(invocation, invocation.next);
+    step_over(function_, invocation);
+  }
+}
+
+void Interpreter::run_quad(std::span<Invocation, 4> quad) {
+  for (;;) {
+    // The earliest go first, so that fragments which took different arms meet again.
+    ValueId earliest = ValueId::none;
+    for (Invocation& fragment : quad) {
+      run(fragment);
+      if (fragment.state != State::waiting) continue;
+      if (earliest == ValueId::none || comes_before(function_, fragment.next, earliest))
+        earliest = fragment.next;
+    }
+    if (earliest == ValueId::none) return;
+    unsigned members = 0;
+    for (unsigned i = 0; i < 4; ++i) {
+      if (quad[i].state == State::waiting && quad[i].next == earliest) members |= 1U << i;
+    }
+    for (unsigned i = 0; i < 4; ++i) {
+      if ((members >> i & 1U) == 0) continue;
+      execute_together(quad, members, i);
+      step_over(function_, quad[i]);
+    }
+  }
+}
+
+void Interpreter::execute_together(std::span<Invocation, 4> quad, unsigned members,
+                                   unsigned member) {
+  const ValueId id = quad[member].next;
+  const Instruction& it = function_[id];
+  const bool samples = info(it.op).rule == Rule::texture;
+  const Operand varying = function_.operand(id, samples ? 1 : 0);
+  // `axis` is 1 for x and 2 for y. GLSL leaves it undefined where a neighbour is elsewhere; the
+  // other row or column stands in.
+  const auto derivative = [&](unsigned axis) {
+    Constant slope{function_.type_of(varying), {}};
+    for (const unsigned low : {member & ~axis, (member & ~axis) ^ (3 - axis)}) {
+      if ((members >> low & members >> (low | axis) & 1U) == 0) continue;
+      const Constant from = read(quad[low], varying);
+      const Constant to = read(quad[low | axis], varying);
+      for (unsigned i = 0; i < varying.size(); ++i)
+        slope.bits[i] = to_bits(to.as_float(i) - from.as_float(i));
+      break;
+    }
+    return slope;
+  };
+  if (!samples) return write(quad[member], id, derivative(it.op == Op::ddx ? 1 : 2).bits);
+  Constant operands[3];
+  read_operands(quad[member], id, operands);
+  const Constant dx = derivative(1);
+  const Constant dy = derivative(2);
+  write(quad[member], id, look_up(*function_.textures[it.texture()], it, operands, &dx, &dy).bits);
+}
+
+void Interpreter::run_group(std::span<Invocation> group) {
+  for (;;) {
+    for (Invocation& invocation : group) run(invocation);
+    const auto waiting = std::find_if(group.begin(), group.end(), [](const Invocation& one) {
+      return one.state == State::waiting;
+    });
+    if (waiting == group.end()) return;
+    const ValueId barrier = waiting->next;
+    for (Invocation& invocation : group) {
+      if (invocation.state != State::waiting || invocation.next != barrier) {
+        fail(function_.site(barrier),
+             "only some invocations of a group reach this barrier. Move it out of any branch or "
+             "early return that differs between them.");
+      }
+      step_over(function_, invocation);
+    }
+  }
+}
+
+void Interpreter::run_groups(std::array<std::uint32_t, 3> group_count,
+                             std::span<const std::uint32_t> arguments,
+                             std::span<const std::span<std::uint32_t>> buffers) {
+  buffers_ = buffers;
+  const std::array<unsigned, 3> size = function_.group_size;
+  const unsigned members = size[0] * size[1] * size[2];
+  std::vector<Invocation> group(has_barrier_ ? members : 1);
+  const std::uint64_t groups = std::uint64_t{group_count[0]} * group_count[1] * group_count[2];
+  for (std::uint64_t number = 0; number < groups; ++number) {
+    std::fill(shared_.begin(), shared_.end(), 0U);
+    for (unsigned index = 0; index < members; ++index) {
+      Invocation& invocation = group[has_barrier_ ? index : 0];
+      start(invocation);
+      std::copy(arguments.begin(), arguments.end(), inputs(invocation).begin());
+      *builtin(invocation, Builtin::local_index) = index;
+      std::uint64_t group_rest = number;
+      for (unsigned axis = 0, local_rest = index; axis < 3; ++axis) {
+        const auto group_id = static_cast<std::uint32_t>(group_rest % group_count[axis]);
+        const std::uint32_t local_id = local_rest % size[axis];
+        group_rest /= group_count[axis];
+        local_rest /= size[axis];
+        builtin(invocation, Builtin::group_id)[axis] = group_id;
+        builtin(invocation, Builtin::local_id)[axis] = local_id;
+        builtin(invocation, Builtin::global_id)[axis] = group_id * size[axis] + local_id;
+        builtin(invocation, Builtin::group_count)[axis] = group_count[axis];
+      }
+      if (!has_barrier_) run(invocation);
+    }
+    if (has_barrier_) run_group(group);
+  }
+}
+
+}  // namespace shale::eval

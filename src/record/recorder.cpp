@@ -1,0 +1,189 @@
+#include "record/recorder.hpp"
+
+#include <atomic>
+
+#include "eval/arithmetic.hpp"
+#include "support/diagnostics.hpp"
+
+namespace shale::detail {
+
+using ir::Operand;
+using ir::Swizzle;
+
+constinit thread_local ThreadState thread_state;
+
+namespace {
+
+std::atomic<std::uint32_t> next_recording{0};
+
+/// Lines in these belong to no user, so the user's last line stands.
+bool is_library_file(std::string_view path) {
+  return path.find("include/shale/") != std::string_view::npos ||
+         path.find("include/c++/") != std::string_view::npos || path.starts_with("<shale>");
+}
+
+}  // namespace
+
+Recorder::Recorder(Stage stage, CallSite site)
+    : start(site),
+      id_(next_recording.fetch_add(1, std::memory_order_relaxed)),
+      region_is_open_{true} {
+  function.stage = stage;
+  function.reserve(128, 192, 8);
+  at(site);
+}
+
+Recorder::~Recorder() {
+  for (const auto& [object, destroy] : owned_) destroy(object);
+}
+
+void Recorder::look_up_file(const char* file) {
+  last_file_ = file;
+  for (const auto& [known, id] : known_files_) {
+    last_file_id_ = id;
+    if (known == file) return;
+  }
+  last_file_id_ = file == nullptr || is_library_file(file) ? ir::FileId::none : function.file(file);
+  known_files_.emplace_back(file, last_file_id_);
+}
+
+void Recorder::fail(std::string_view message) const { shale::fail(site(), message); }
+
+void Recorder::fail_too_large() const {
+  fail(
+      concat("this program is past the limit of 4,000,000 operations (or 12,000,000 with its "
+             "copies and constants).\n  A C++ loop is unrolled as it is recorded; use SH_FOR or "
+             "SH_WHILE for a long one."));
+}
+
+void Recorder::fail_stale(const Handle& handle) const {
+  if (handle.recorded.recording != id_) {
+    fail(
+        "this value belongs to another recording.\n  Pass it in as an argument, or make it a "
+        "Uniform.");
+  }
+  std::string origin;
+  if (handle.kind == Handle::Kind::variable) {
+    origin = concat(" (line ", function.location(ir::ValueId{handle.recorded.id}).line, ')');
+  }
+  fail(concat("this value is used outside the SH_ construct that made it", origin,
+              ".\n  Declare it before the construct and assign to it inside."));
+}
+
+Operand Recorder::read(const Argument& argument) {
+  if (argument.handle != nullptr) return read(*argument.handle);
+  ir::Constant literal;
+  literal.type = ir::vector_type(argument.scalar);
+  literal.bits[0] = argument.bits;
+  return function.constant(literal);
+}
+
+Operand Recorder::read_index(const Argument& index) {
+  const Operand value = read(index);
+  return index.scalar == ScalarType::i32 ? builder.copy(value)
+                                         : builder.convert(ScalarType::i32, value);
+}
+
+Operand Recorder::read_other(const Handle& handle) {
+  if (handle.kind == Handle::Kind::place) return read_place(handle);
+  if (handle.kind == Handle::Kind::uniform) return read_uniform(handle.uniform);
+  return function.constant(host_read(handle));
+}
+
+Operand Recorder::read_uniform(const Handle::UniformPart& part) {
+  const Extents& extents = part.data->extents;
+  if (extents.empty())
+    return builder.column(function.uniform(part.data->shared_from_this()), part.column);
+  const ir::ArrayId array = function.uniform_array(part.data->shared_from_this());
+  return builder.column(builder.emit({Op::load, part.data->type, raw(array)},
+                                     function.indices_of(extents, part.element)),
+                        part.column);
+}
+
+void Recorder::write(const Handle& target, Swizzle lanes, Operand value) {
+  switch (target.kind) {
+    case Handle::Kind::variable: break;
+    case Handle::Kind::place: return write_place(target, lanes, value);
+    case Handle::Kind::uniform:
+      fail(concat(
+          "a shader cannot write to the uniform ", in_quotes(target.uniform.data->name),
+          ".\n  Set it on the host, outside the recording, or copy it to a local variable."));
+    default:
+      fail(
+          "this variable was made outside the recording, so it is a constant here and cannot be "
+          "written to.\n  Copy it to a local variable.");
+  }
+  check_live(target);
+  const std::uint32_t id = target.recorded.id;
+  if (id >= marks_.size()) marks_.resize(2 * std::size_t{id} + 64);
+  if ((marks_[id] & relied_on) != 0 && !loops.empty()) {
+    fail("this variable was used where a constant is needed, so a loop cannot change it.");
+  }
+  marks_[id] |= assigned;
+  builder.assign({ir::ValueId{id}, lanes}, value);
+}
+
+void Recorder::initialise(const Handle& target, Operand value) {
+  const ir::ValueId id{target.recorded.id};
+  const bool is_untouched = target.kind == Handle::Kind::variable && function[id].op == Op::copy &&
+                            (raw(id) >= marks_.size() || marks_[raw(id)] == 0);
+  if (is_untouched && ir::is_leaf(function.op_of(value))) {
+    function.operands(id)[0] = value;
+  } else {
+    write(target, Swizzle::identity(target.type.rows), value);
+  }
+}
+
+std::optional<ir::Constant> Recorder::constant_value(Operand operand, unsigned& budget) {
+  if (function.is_constant(operand)) return function.constant_of(operand);
+  const ir::Instruction& instruction = function[operand.value];
+  if (raw(operand.value) >= marks_.size()) marks_.resize(function.value_count());
+  if (budget == 0 || !ir::info(instruction.op).foldable ||
+      (marks_[raw(operand.value)] & assigned) != 0) {
+    return std::nullopt;
+  }
+  --budget;
+  marks_[raw(operand.value)] |= relied_on;
+  ir::Constant operands[4];
+  for (std::uint32_t i = 0; i < instruction.operand_count; ++i) {
+    const std::optional<ir::Constant> value =
+        constant_value(function.operand(operand.value, i), budget);
+    if (!value) return std::nullopt;
+    operands[i] = *value;
+  }
+  ir::Constant result;
+  eval::evaluate(instruction, operands, instruction.operand_count, result);
+  return ir::Constant::read(result.type, result.bits, operand);
+}
+
+void Recorder::open_region() {
+  enclosing_regions_.push_back(region_);
+  region_ = ir::size_of(region_is_open_);
+  region_is_open_.push_back(true);
+}
+
+void Recorder::close_region() {
+  region_is_open_[region_] = false;
+  region_ = enclosing_regions_.back();
+  enclosing_regions_.pop_back();
+}
+
+Recorder& require_recorder(CallSite site, std::string_view what) {
+  Recorder* recorder = recorder_at(site);
+  if (recorder == nullptr) {
+    fail_here(concat(what,
+                     " needs a program around it, and has no meaning on the host.\n  Use it "
+                     "inside record(), vertex_shader(), fragment_shader() or compute_shader()."));
+  }
+  return *recorder;
+}
+
+void fail_here(std::string_view message) {
+  fail(thread_state.recorder != nullptr ? thread_state.recorder->site() : thread_state.host_site,
+       message);
+}
+
+Suspension::Suspension() : recorder_(std::exchange(thread_state.recorder, nullptr)) {}
+Suspension::~Suspension() { thread_state.recorder = static_cast<Recorder*>(recorder_); }
+
+}  // namespace shale::detail

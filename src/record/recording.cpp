@@ -1,0 +1,238 @@
+// Begins and ends a recording, builds its interface, and calls other programs.
+#include "eval/interpreter.hpp"
+#include "ir/inline.hpp"
+#include "ir/verify.hpp"
+#include "record/objects.hpp"
+#include "record/program_data.hpp"
+
+namespace shale::detail {
+
+using ir::Operand;
+
+namespace {
+
+/// A recording, and what its thread was doing before it.
+struct Nested {
+  Nested(Stage stage, CallSite site)
+      : recorder(stage, site), outer(std::exchange(thread_state, {&recorder})) {}
+  Recorder recorder;
+  ThreadState outer;
+};
+
+struct Leaves {
+  explicit Leaves(Objects objects) {
+    for (const Object object : objects) {
+      for_each_port(object, {}, [&](Object leaf, Port port) {
+        list.push_back(leaf);
+        ports.push_back(std::move(port));
+      });
+    }
+  }
+  std::vector<Operand> read(Recorder& recorder) const {
+    std::vector<Operand> operands;
+    operands.reserve(list.size());
+    for (const Object leaf : list)
+      operands.push_back(read_columns(recorder, columns_of_leaf(leaf)));
+    return operands;
+  }
+  std::vector<Object> list;
+  std::vector<Port> ports;
+};
+
+/// A whole number written as `2` may stand for a Float or a UInt where no C++ type says so.
+bool is_whole_literal(Object leaf) {
+  if (leaf.shape->type != ir::int_type) return false;
+  const Handle& handle = column_of(leaf, 0);
+  const Recorder* recorder = thread_state.recorder;
+  if (recorder == nullptr || handle.kind != Handle::Kind::variable)
+    return handle.kind == Handle::Kind::host;
+  const ir::Function& function = recorder->function;
+  const ir::ValueId id{handle.recorded.id};
+  return raw(id) < function.value_count() && function[id].op == Op::copy &&
+         function.is_constant(function.operand(id, 0));
+}
+
+bool fits(const Port& given, const Port& wanted, bool is_literal) {
+  if (is_literal && wanted.type.components() == 1 && wanted.type != ir::bool_type) return true;
+  return given.type == wanted.type && given.pointee_size == wanted.pointee_size;
+}
+
+bool all_fit(const std::vector<Port>& given, const std::vector<Port>& wanted,
+             const std::vector<bool>& is_literal) {
+  if (given.size() != wanted.size()) return false;
+  for (std::size_t i = 0; i < given.size(); ++i) {
+    if (!fits(given[i], wanted[i], i < is_literal.size() && is_literal[i])) return false;
+  }
+  return true;
+}
+
+std::vector<bool> find_literals(const Leaves& leaves) {
+  std::vector<bool> is_literal;
+  for (const Object leaf : leaves.list) is_literal.push_back(is_whole_literal(leaf));
+  return is_literal;
+}
+
+void write_results(Recorder& recorder, std::vector<Operand> values) {
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    values[i] = recorder.builder.convert(recorder.function.outputs[i].type.scalar, values[i]);
+  }
+  for (const Recorder::NamedOutput& named : recorder.named_outputs) {
+    values.push_back(
+        recorder.builder.from_columns({named.columns.data(), named.port.type.columns}));
+  }
+  write_outputs(recorder.builder, values);
+}
+
+void call_in_recording(Recorder& recorder, const ProgramData& callee, const Leaves& arguments,
+                       const Leaves& results) {
+  const ir::Function& function = callee.function();
+  if (recorder.depth() + ir::nesting_depth(function) > ir::max_nesting) {
+    recorder.fail("this call nests control flow past the limit of 1,000 levels.");
+  }
+  recorder.operations += static_cast<std::uint32_t>(callee.size.operations);
+  recorder.at(latest_site);
+  std::vector<Operand> operands = arguments.read(recorder);
+  for (std::size_t i = 0; i < operands.size(); ++i) {
+    operands[i] = recorder.builder.convert(function.inputs[i].type.scalar, operands[i]);
+  }
+  const std::vector<Operand> outputs = ir::Inliner(function, recorder.builder).call(operands);
+  for (std::size_t i = 0; i < results.list.size(); ++i) {
+    for (unsigned c = 0; c < results.ports[i].type.columns; ++c) {
+      recorder.initialise(column_of(results.list[i], c), recorder.builder.column(outputs[i], c));
+    }
+  }
+}
+
+void call_on_host(const ir::Function& function, const Leaves& arguments, const Leaves& results) {
+  // What follows a jump has no effect, and its arguments may be such that it would never end.
+  if (thread_state.jump != ThreadState::Pending::none) return;
+  eval::Interpreter interpreter(function);
+  eval::Invocation invocation;
+  interpreter.start(invocation);
+  auto input = interpreter.inputs(invocation).begin();
+  for (std::size_t i = 0; i < arguments.list.size(); ++i) {
+    ir::Constant value = known_columns(columns_of_leaf(arguments.list[i]), "an argument");
+    const ScalarType wanted = function.inputs[i].type.scalar;
+    if (value.type.scalar != wanted) value.bits[0] = ir::from_number(wanted, value.as_int(0));
+    input = std::copy_n(value.bits, value.type.components(), input);
+  }
+  interpreter.run_alone(invocation);
+  if (invocation.state == eval::Invocation::State::discarded) {
+    fail_here("the program called here reached discard(), which has no meaning on the host.");
+  }
+  const std::uint32_t* output = interpreter.outputs(invocation).data();
+  for (const Object leaf : results.list) {
+    for (unsigned c = 0; c < leaf.shape->type.columns; ++c, output += leaf.shape->type.rows) {
+      std::copy_n(output, leaf.shape->type.rows, column_of(leaf, c).bits);
+    }
+  }
+}
+
+}  // namespace
+
+Recording::Recording(Stage stage, CallSite site) : recorder_(new Nested(stage, site)) {}
+
+Recording::~Recording() {
+  const auto* nested = static_cast<Nested*>(recorder_);
+  thread_state = nested->outer;
+  delete nested;
+}
+
+Program Recording::finish(Objects results) {
+  Recorder& recorder = static_cast<Nested*>(recorder_)->recorder;
+  if (!recorder.deferred_error.empty()) throw Error(recorder.deferred_error);
+  recorder.at(latest_site);
+  ir::Function& function = recorder.function;
+  const Leaves leaves(results);
+  function.outputs = leaves.ports;
+  for (const Recorder::NamedOutput& named : recorder.named_outputs)
+    function.outputs.push_back(named.port);
+  write_results(recorder, leaves.read(recorder));
+  for (const Recorder::Return& early : recorder.returns) {
+    recorder.builder.move_to_end(early.block);
+    recorder.builder.location = early.location;
+    if (!all_fit(early.ports, leaves.ports, early.is_literal)) {
+      recorder.fail(concat("this SH_RETURN gives ", ir::describe(early.ports),
+                           ", but the program returns ", ir::describe(leaves.ports), '.'));
+    }
+    write_results(recorder, early.values);
+  }
+  ir::check_stage(function, recorder.start);
+  return Program(std::make_shared<ProgramData>(std::move(function), recorder.operations));
+}
+
+void add_input(Object object, std::string_view name, CallSite site) {
+  Recorder& recorder = require_recorder(site, "input()");
+  for_each_port(object, std::string(name), [&](Object leaf, Port port) {
+    recorder.function.inputs.push_back(std::move(port));
+    const Operand value = recorder.function.input(ir::size_of(recorder.function.inputs) - 1);
+    for (unsigned c = 0; c < leaf.shape->type.columns; ++c) {
+      recorder.initialise(column_of(leaf, c), recorder.builder.column(value, c));
+    }
+  });
+}
+
+void add_output(Object object, std::string_view name, CallSite site) {
+  Recorder& recorder = require_recorder(site, "output()");
+  ir::Function& function = recorder.function;
+  for_each_port(object, std::string(name), [&](Object leaf, const Port& port) {
+    const std::size_t count = recorder.named_outputs.size();
+    const std::size_t index =
+        port.name.empty() ? count
+                          : recorder.named_output_index.emplace(port.name, count).first->second;
+    if (index == count) {
+      // Declared at the very start, so that every path out of the program can read it.
+      Recorder::NamedOutput& named =
+          recorder.named_outputs.emplace_back(Recorder::NamedOutput{port, {}});
+      const ValueType column = ir::vector_type(port.type.scalar, port.type.rows);
+      for (unsigned c = 0; c < port.type.columns; ++c) {
+        const Operand zero = function.constant(column, 0);
+        named.columns[c] = function.whole(
+            function.create({Op::copy, column}, {&zero, 1}, recorder.builder.location));
+        function.insert(named.columns[c].value, function.entry(), function[function.entry()].first);
+      }
+    }
+    const Recorder::NamedOutput& named = recorder.named_outputs[index];
+    if (named.port != port) {
+      recorder.fail(concat("this output was ", ir::describe(named.port), " before, and is now ",
+                           ir::describe(port), '.'));
+    }
+    for (unsigned c = 0; c < port.type.columns; ++c)
+      recorder.builder.assign(named.columns[c], recorder.read(column_of(leaf, c)));
+  });
+}
+
+void return_objects(Objects values, CallSite site) {
+  Recorder& recorder = require_recorder(site, "SH_RETURN");
+  if (!recorder.loops.empty() && recorder.loops.back().first_of_step != ir::ValueId::none) {
+    recorder.fail("SH_RETURN cannot be part of a loop's step or of its closing test.");
+  }
+  const Leaves leaves(values);
+  std::vector<Operand> operands = leaves.read(recorder);
+  recorder.builder.jump(ir::Jump::leave);
+  recorder.returns.push_back({recorder.builder.block(), recorder.builder.location, leaves.ports,
+                              std::move(operands), find_literals(leaves)});
+}
+
+void call_program(const Program& program, Objects argument_objects, Objects result_objects,
+                  CallSite site) {
+  Recorder* recorder = recorder_at(site);
+  const ir::Function& function = program.shale_data().function();
+  const Leaves arguments(argument_objects);
+  const Leaves results(result_objects);
+  if (!all_fit(arguments.ports, function.inputs, find_literals(arguments)) ||
+      !all_fit(results.ports, function.outputs, {})) {
+    fail_here(concat(
+        "this call does not match the program.\n  The call:    ", ir::describe(arguments.ports),
+        " -> ", ir::describe(results.ports), "\n  The program: ", ir::describe(function.inputs),
+        " -> ", ir::describe(function.outputs),
+        "\n  Program::call can pass what input() and output() add."));
+  }
+  if (recorder != nullptr) {
+    call_in_recording(*recorder, program.shale_data(), arguments, results);
+  } else {
+    call_on_host(function, arguments, results);
+  }
+}
+
+}  // namespace shale::detail

@@ -1,0 +1,95 @@
+#include "record/objects.hpp"
+
+namespace shale {
+
+const std::string& UniformInfo::name() const { return data_->name; }
+ValueType UniformInfo::type() const { return data_->type; }
+unsigned UniformInfo::array_size() const {
+  return data_->extents.empty() ? 0 : static_cast<unsigned>(detail::element_count(data_->extents));
+}
+bool UniformInfo::has_range() const { return data_->range.has_value(); }
+double UniformInfo::low() const { return data_->range.value_or(std::pair{0.0, 1.0}).first; }
+double UniformInfo::high() const { return data_->range.value_or(std::pair{0.0, 1.0}).second; }
+
+std::vector<double> UniformInfo::get() const {
+  std::vector<double> numbers;
+  numbers.reserve(data_->bits.size());
+  for (const std::uint32_t bits : data_->bits)
+    numbers.push_back(ir::to_number(data_->type.scalar, bits));
+  return numbers;
+}
+
+void UniformInfo::set(const std::vector<double>& numbers) const {
+  if (numbers.size() != data_->bits.size()) {
+    throw Error(concat("the uniform ", in_quotes(data_->name), " has ", data_->bits.size(),
+                       " components, but was given ", numbers.size()));
+  }
+  for (std::size_t i = 0; i < numbers.size(); ++i)
+    data_->bits[i] = ir::from_number(data_->type.scalar, numbers[i]);
+  data_->touch();
+}
+
+namespace detail {
+namespace {
+
+void create_parts(const Shape& shape, const std::string& name, Extents& extents,
+                  std::vector<UniformInfo>& parts) {
+  switch (shape.kind) {
+    case Shape::Kind::pointer:
+      fail_here("a uniform cannot hold a Ptr. Make it a parameter of the kernel.");
+    case Shape::Kind::array:
+      extents.push_back(shape.count);
+      check_extents(extents);
+      create_parts(*shape.element, name, extents, parts);
+      extents.pop_back();
+      break;
+    case Shape::Kind::structure:
+      for (const Member& member : std::span(shape.members, shape.count)) {
+        create_parts(*member.shape, concat(name, '.', member.name), extents, parts);
+      }
+      break;
+    default: parts.emplace_back(std::make_shared<UniformData>(name, shape.type, extents));
+  }
+}
+
+void bind(Object object, const std::vector<UniformInfo>& parts) {
+  std::size_t first = 0;
+  for_each_leaf(object, first, 0, [&](Object leaf, std::size_t number, std::uint32_t element) {
+    for (unsigned c = 0; c < leaf.shape->type.columns; ++c) {
+      Handle& handle = column_of(leaf, c);
+      handle.kind = Handle::Kind::uniform;
+      handle.uniform = {parts[number].shale_data().get(), element, c};
+    }
+  });
+}
+
+}  // namespace
+
+UniformParts::UniformParts() = default;
+UniformParts::~UniformParts() = default;
+
+void UniformParts::declare(Object object, std::string_view name, Object initial, CallSite site) {
+  recorder_at(site);
+  Extents extents;
+  create_parts(*object.shape, std::string(name), extents, parts_);
+  std::size_t first = 0;
+  for_each_leaf(initial, first, 0, [&](Object leaf, std::size_t number, std::uint32_t element) {
+    const ir::Constant value =
+        known_columns(columns_of_leaf(leaf), "the initial value of a uniform");
+    const std::size_t size = value.type.components();
+    std::copy_n(value.bits, size, &parts_[number].shale_data()->bits[element * size]);
+  });
+  bind(object, parts_);
+}
+
+void UniformParts::share(Object object, const UniformParts& other) {
+  bind(object, parts_ = other.parts_);
+}
+
+void UniformParts::set_range(double low, double high, CallSite site) {
+  if (!(low <= high)) fail(site, "a uniform's range needs its low end first.");
+  for (const UniformInfo& part : parts_) part.shale_data()->range = {low, high};
+}
+
+}  // namespace detail
+}  // namespace shale
