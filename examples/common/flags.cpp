@@ -1,0 +1,39 @@
+#include "common/flags.hpp"
+
+#include <CLI/CLI.hpp>
+
+#include "shale/image.hpp"
+
+namespace example {
+
+std::optional<int> parse_flags(int argc, char** argv, const std::string& description,
+                               const std::vector<std::string>& targets,
+                               const std::vector<NumberFlag>& numbers, Flags& flags) {
+  CLI::App parser(description);
+  parser.option_defaults()->always_capture_default();
+  std::pair size{flags.width, flags.height};
+  parser.add_option("--target", flags.target, "What runs the shaders")
+      ->check(CLI::IsMember(targets));
+  parser.add_option("--size", size, "The picture's size in pixels, from 1 to 16384")
+      ->delimiter('x')
+      ->option_text("WIDTHxHEIGHT [" + std::to_string(flags.width) + "x" +
+                    std::to_string(flags.height) + "]")
+      ->check(CLI::Range(1, shale::Image::max_size));
+  parser.add_option("--supersample", flags.supersample, "Average N x N pixels into each one")
+      ->check(CLI::Range(1, 4));
+  parser.add_option("--output", flags.output, "The PNG file to write");
+  parser.add_option("--dump", flags.dump, "A folder for the shaders' text and their pass graphs");
+  for (const NumberFlag& number : numbers) {
+    parser.add_option(number.name, *number.value, number.help)
+        ->check(CLI::Range(number.low, number.high));
+  }
+  try {
+    parser.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return parser.exit(error);
+  }
+  std::tie(flags.width, flags.height) = size;
+  return std::nullopt;
+}
+
+}  // namespace example

@@ -1,0 +1,29 @@
+// The command line that every example shares.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace example {
+
+/// A flag of one example's own, such as `--radius`. `value` holds its default.
+struct NumberFlag {
+  std::string name, help;
+  int* value;
+  int low, high;
+};
+
+struct Flags {
+  std::string target = "glsl330";
+  int width = 640, height = 400;
+  int supersample = 1;
+  std::string output, dump;
+};
+
+/// Fills `flags`. Returns an exit status if the program should stop: after --help or a mistake.
+std::optional<int> parse_flags(int argc, char** argv, const std::string& description,
+                               const std::vector<std::string>& targets,
+                               const std::vector<NumberFlag>& numbers, Flags& flags);
+
+}  // namespace example
