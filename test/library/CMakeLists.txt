@@ -1,0 +1,2 @@
+find_package(glm CONFIG REQUIRED)
+shale_test(library glm::glm)
