@@ -107,7 +107,8 @@ TEST(Hash, NeighboursAndChannelsAreIndependent) {
       pairs[3 + axis].emplace_back(here[0], here.at(static_cast<std::size_t>(axis) + 1));
     }
   }
-  for (const auto& list : pairs) EXPECT_LT(chi_squared(list), 104);
+  // With 4096 states some cells share one, which scales the statistic even for an ideal hash.
+  for (const auto& list : pairs) EXPECT_LT(chi_squared(list), 104 * (1 + 1000.0 / 4096));
 }
 
 TEST(Cell, IsConstantInsideACell) {
