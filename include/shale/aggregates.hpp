@@ -1,6 +1,8 @@
 // Arrays and structs.
 #pragma once
 
+#include <array>  // also the iterator tags, at a fraction of the cost of <iterator>
+
 #include "shale/detail/shape.hpp"
 
 namespace shale {
@@ -36,30 +38,40 @@ class ArrayStorage {
 /// zero and drops a write.
 template <class T, std::size_t N>
 class Array {
-  static_assert(detail::Reflected<T>,
-                "an element must be a shader value, an Array or an SH_STRUCT");
   static_assert(N > 0 && N <= 1'000'000, "an Array has from 1 to 1,000,000 elements");
 
   template <class Element>
   class Iterator {
    public:
+    using iterator_category = std::bidirectional_iterator_tag;
+    using value_type = T;
+    using difference_type = std::ptrdiff_t;
+    using pointer = Element*;
+    using reference = Element&;
+
+    Iterator() = default;
     Iterator(const Array& array, std::size_t index) : array_(&array), index_(index) {}
     Element& operator*() const { return *static_cast<T*>(array_->shale_storage.at(index_)); }
-    Iterator& operator++() {
-      ++index_;
-      return *this;
-    }
+    Element* operator->() const { return &**this; }
+    Iterator& operator++() { return *this = {*array_, index_ + 1}; }
+    Iterator& operator--() { return *this = {*array_, index_ - 1}; }
+    Iterator operator++(int) { return {*array_, index_++}; }
+    Iterator operator--(int) { return {*array_, index_--}; }
     bool operator==(const Iterator&) const = default;
 
    private:
-    const Array* array_;
-    std::size_t index_;
+    const Array* array_ = nullptr;
+    std::size_t index_ = 0;
   };
 
  public:
   using ShalePlain = Array;
 
-  Array(CallSite site = {}) : shale_storage(detail::factory<T>, N, site) {}
+  Array(CallSite site = {}) : shale_storage(detail::factory<T>, N, site) {
+    // Not at class scope, so that a struct can hold an Array before its elements' SH_STRUCT.
+    static_assert(detail::Reflected<T>,
+                  "an element must be a shader value, an Array or an SH_STRUCT");
+  }
   Array(const Array& other, CallSite site = {}) : shale_storage(other.shale_storage, site) {}
   Array(std::initializer_list<T> elements, CallSite site = {}) : Array(site) {
     std::size_t index = 0;
@@ -78,6 +90,8 @@ class Array {
   T& operator[](detail::ShaderIndex i) { return *static_cast<T*>(shale_storage.at(i)); }
   const T& operator[](detail::HostIndex i) const { return *static_cast<T*>(shale_storage.at(i)); }
   const T& operator[](detail::ShaderIndex i) const { return *static_cast<T*>(shale_storage.at(i)); }
+  template <detail::BadIndex Index>
+  mistake::an_index_must_be_one_integer operator[](const Index&) const = delete;
 
   static constexpr int size() { return N; }
   Iterator<T> begin() { return {*this, 0}; }
@@ -108,6 +122,18 @@ T select(const Boolean& condition, const A& if_true, const B& if_false, CallSite
   detail::select_object(detail::object_of(chosen), condition.shale_handle,
                         detail::object_of(if_true), site);
   return chosen;
+}
+
+/// Compares whole arrays or structs, as GLSL does.
+template <detail::Aggregate A, detail::Aggregate B>
+  requires std::is_same_v<detail::Plain<A>, detail::Plain<B>>
+Boolean operator==(const A& a, const B& b) {
+  return Boolean(detail::objects_equal(detail::object_of(a), detail::object_of(b)));
+}
+template <detail::Aggregate A, detail::Aggregate B>
+  requires std::is_same_v<detail::Plain<A>, detail::Plain<B>>
+Boolean operator!=(const A& a, const B& b) {
+  return !(a == b);
 }
 
 namespace detail {

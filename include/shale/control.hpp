@@ -29,6 +29,9 @@ class Construct {
 class If : Construct {
  public:
   explicit If(const Condition& condition);
+  template <AnyVec T>
+    requires(!Fits<T, bool, 1>)
+  explicit If(const T&) = delete;  // a condition must be one Bool; see any() and all()
   bool next_side();
   [[nodiscard]] bool is_first_side() const { return first_side_; }
 

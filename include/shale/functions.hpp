@@ -171,9 +171,7 @@ Float distance(const V<float, N>& a, const V<float, N>& b, CallSite site = {}) {
   return detail::call<Float>(detail::Op::distance, site, a, b);
 }
 
-inline Vec3 cross(const Vec3& a, const Vec3& b, CallSite site = {}) {
-  return detail::call<Vec3>(detail::Op::cross, site, a, b);
-}
+Vec3 cross(const Vec3& a, const Vec3& b, CallSite site = {});
 template <detail::AnyVec A, detail::AnyVec B>
   requires(!(detail::SameFloats<A, B> && detail::lanes_of<A> == 3))
 mistake::arguments_must_be_Vec3 cross(const A&, const B&) = delete;
@@ -193,6 +191,12 @@ auto select(const C& condition, const A& if_true, const B& if_false, CallSite si
   return detail::call<Vec<detail::LaneOf<A, B>, detail::widest<C, A, B>>>(
       detail::Op::select, site, condition, if_true, if_false);
 }
+
+template <class C, class A, class B>
+  requires detail::Shaded<C, A, B> && (!(detail::BoolVec<C> && detail::Agree<A, B>)) &&
+               (detail::Shaded<A, B> || !detail::BoolVec<C>)
+mistake::arguments_need_a_suitable_component_type_and_one_size_or_scalars
+    select(const C&, const A&, const B&) = delete;
 
 /// Between two host numbers, the result has their common type.
 template <detail::BoolVec C, detail::HostNumber A, detail::HostNumber B>
@@ -272,28 +276,14 @@ constexpr auto clamp(const A& a, const B& low, const C& high) {
 }
 
 // The built-in variables. Each belongs to one stage.
-inline Vec4 frag_coord(CallSite site = {}) {
-  return Vec4(detail::read_builtin(detail::Builtin::frag_coord, site));
-}
-inline Boolean front_facing(CallSite site = {}) {
-  return Boolean(detail::read_builtin(detail::Builtin::front_facing, site));
-}
-inline Vec2 point_coord(CallSite site = {}) {
-  return Vec2(detail::read_builtin(detail::Builtin::point_coord, site));
-}
-inline Int vertex_id(CallSite site = {}) {
-  return Int(detail::read_builtin(detail::Builtin::vertex_id, site));
-}
-inline Int instance_id(CallSite site = {}) {
-  return Int(detail::read_builtin(detail::Builtin::instance_id, site));
-}
+Vec4 frag_coord(CallSite site = {});
+Boolean front_facing(CallSite site = {});
+Vec2 point_coord(CallSite site = {});
+Int vertex_id(CallSite site = {});
+Int instance_id(CallSite site = {});
 /// Replaces the fragment's depth. Where no call is reached, it stays `frag_coord().z()`.
-inline void set_frag_depth(detail::Arg<float, 1> depth) {
-  detail::write_builtin(detail::Builtin::frag_depth, depth);
-}
+void set_frag_depth(detail::Arg<float, 1> depth);
 /// The size of a point in pixels, in a vertex shader. Where no call is reached, it is 1.
-inline void set_point_size(detail::Arg<float, 1> pixels) {
-  detail::write_builtin(detail::Builtin::point_size, pixels);
-}
+void set_point_size(detail::Arg<float, 1> pixels);
 
 }  // namespace shale

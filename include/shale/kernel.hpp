@@ -19,6 +19,9 @@ void* dereference(const Handle& pointer, const Factory& factory, CallSite site);
 void make_shared(ArrayStorage& storage, bool zeroed, CallSite site);
 Handle atomic(Atomic operation, const Handle& target, std::initializer_list<Argument> operands);
 
+template <class T, class Parameter>
+using Deferred = std::conditional_t<std::is_void_v<Parameter>, void, T>;
+
 /// An operand whose conversion learns the user's line.
 template <class T>
 struct Located {
@@ -34,6 +37,9 @@ template <class T>
 class Ptr {
   using Count = detail::IntegerArg<1>;
   using Arg = detail::Located<Ptr>;
+  // Named through T, so that a file with no Ptr does not pay to instantiate them.
+  using Words = detail::Deferred<UVec2, T>;
+  using Index = detail::Deferred<Int, T>;
   static constexpr const detail::Shape& element = detail::Reflect<T>::shape;
 
  public:
@@ -60,8 +66,8 @@ class Ptr {
   Ptr operator++(int) & { return std::exchange(*this, *this + 1); }
   Ptr operator--(int) & { return std::exchange(*this, *this - 1); }
 
-  friend Int operator-(Arg a, Arg b) {
-    return Int(detail::pointer_difference(a.value.handle(), b.value.handle(), element, a.site));
+  friend Index operator-(Arg a, Arg b) {
+    return Index(detail::pointer_difference(a.value.handle(), b.value.handle(), element, a.site));
   }
   friend Boolean operator==(Arg a, Arg b) {
     return all(a.value.shale_pointer == b.value.shale_pointer, a.site);
@@ -77,11 +83,11 @@ class Ptr {
     return UInt(detail::elements_left(handle(), element, site));
   }
 
-  UVec2 shale_pointer;
+  Words shale_pointer;
 
  private:
   [[nodiscard]] const detail::Handle& handle() const { return shale_pointer.shale_handle; }
-  [[nodiscard]] Int word() const { return Int(shale_pointer.y()); }
+  [[nodiscard]] Index word() const { return Index(shale_pointer.y()); }
   [[nodiscard]] Ptr moved(const Count& n, bool backwards) const {
     return Ptr(detail::advance_pointer(handle(), n, backwards, element));
   }
@@ -92,36 +98,27 @@ class Address {
   using Bytes = detail::IntegerArg<1>;
 
  public:
-  Address(CallSite site = {}) : shale_address(site) {}
-  explicit Address(const UVec3& address) : shale_address(address) {}
+  Address(CallSite site = {});
+  Address(const Address& other, CallSite site = {});
+  explicit Address(const UVec3& address);
+  Address& operator=(const Address& other) &;
+  ~Address() = default;
 
-  Address& operator+=(Bytes n) & {
-    shale_address.z() += as_unsigned(n);
-    return *this;
-  }
-  Address& operator-=(Bytes n) & {
-    shale_address.z() -= as_unsigned(n);
-    return *this;
-  }
-  friend Address operator+(Address a, Bytes n) { return a += n; }
-  friend Address operator+(Bytes n, Address a) { return a += n; }
-  friend Address operator-(Address a, Bytes n) { return a -= n; }
-  friend Int operator-(const Address& a, const Address& b) { return a.byte() - b.byte(); }
-  friend Boolean operator==(const Address& a, const Address& b) {
-    return a.shale_address.x() == b.shale_address.x() && a.byte() == b.byte();
-  }
-  friend Boolean operator!=(const Address& a, const Address& b) { return !(a == b); }
-  friend Boolean operator<(const Address& a, const Address& b) { return a.byte() < b.byte(); }
-  friend Boolean operator<=(const Address& a, const Address& b) { return a.byte() <= b.byte(); }
-  friend Boolean operator>(const Address& a, const Address& b) { return b < a; }
-  friend Boolean operator>=(const Address& a, const Address& b) { return b <= a; }
+  Address& operator+=(Bytes n) &;
+  Address& operator-=(Bytes n) &;
+  friend Address operator+(Address a, Bytes n);
+  friend Address operator+(Bytes n, Address a);
+  friend Address operator-(Address a, Bytes n);
+  friend Int operator-(const Address& a, const Address& b);
+  friend Boolean operator==(const Address& a, const Address& b);
+  friend Boolean operator!=(const Address& a, const Address& b);
+  friend Boolean operator<(const Address& a, const Address& b);
+  friend Boolean operator<=(const Address& a, const Address& b);
+  friend Boolean operator>(const Address& a, const Address& b);
+  friend Boolean operator>=(const Address& a, const Address& b);
 
   /// The buffer, whole words, and further bytes. Keeping words apart keeps their stride evident.
   UVec3 shale_address;
-
- private:
-  static UInt as_unsigned(const Bytes& n) { return UInt(detail::construct(UInt::shale_type, n)); }
-  [[nodiscard]] Int byte() const { return Int(shale_address.y() * 4 + shale_address.z()); }
 };
 
 template <class T>
@@ -145,7 +142,7 @@ struct Reflect<Ptr<T>> {
     return &static_cast<Ptr<T>*>(object)->shale_pointer.shale_handle;
   }
   static constexpr Shape shape{.kind = Shape::Kind::pointer,
-                               .type = UVec2::shale_type,
+                               .type = {ScalarType::u32, 2, 1},
                                .element = &Reflect<T>::shape,
                                .part = part};
 };
@@ -169,22 +166,12 @@ Program compute_shader(std::array<unsigned, 3> group_size, F&& body, CallSite si
                             site);
 }
 
-inline UVec3 global_id(CallSite site = {}) {
-  return UVec3(detail::read_builtin(detail::Builtin::global_id, site));
-}
-inline UVec3 local_id(CallSite site = {}) {
-  return UVec3(detail::read_builtin(detail::Builtin::local_id, site));
-}
-inline UVec3 group_id(CallSite site = {}) {
-  return UVec3(detail::read_builtin(detail::Builtin::group_id, site));
-}
-inline UVec3 group_count(CallSite site = {}) {
-  return UVec3(detail::read_builtin(detail::Builtin::group_count, site));
-}
+UVec3 global_id(CallSite site = {});
+UVec3 local_id(CallSite site = {});
+UVec3 group_id(CallSite site = {});
+UVec3 group_count(CallSite site = {});
 /// `local_id()` as one number, x first.
-inline UInt local_index(CallSite site = {}) {
-  return UInt(detail::read_builtin(detail::Builtin::local_index, site));
-}
+UInt local_index(CallSite site = {});
 
 /// Asks for a shared array that is not cleared when the group starts.
 struct Uninitialized {};
@@ -237,10 +224,7 @@ Vec<S, 1> atomicCompSwap(Vec<S, 1>& target, std::type_identity_t<detail::Arg<S, 
 }
 
 /// Writes a texel from a kernel, which must not also sample the texture. Outside it, does nothing.
-inline void imageStore(const Texture2D& image, const IVec2& position, const Vec4& texel,
-                       CallSite site = {}) {
-  detail::look_up(detail::Op::image_store, image, nullptr,
-                  {&position.shale_handle, &texel.shale_handle}, site);
-}
+void imageStore(const Texture2D& image, const IVec2& position, const Vec4& texel,
+                CallSite site = {});
 
 }  // namespace shale

@@ -139,10 +139,15 @@ class Mat {
     for (int c = 0; c < C; ++c) columns[c] = &shale_column[c];
     return static_cast<Column&>(detail::matrix_column(columns, C, index));
   }
+  template <detail::BadIndex Index>
+  mistake::an_index_must_be_one_integer operator[](const Index&) const = delete;
   const Column& operator[](detail::HostIndex c) const { return const_cast<Mat&>(*this)[c]; }
   const Column& operator[](detail::ShaderIndex c) const { return const_cast<Mat&>(*this)[c]; }
 
   // clang-format off
+  template <detail::VecOrNumber... T> requires(sizeof...(T) > 1 && (detail::lanes_of<T> + ... + 0) != C * R)
+  explicit Mat(const T&...) = delete;  // the components must add up to the size of the matrix
+
 #define SHALE_EACH(site, expression) \
   Mat(EachColumn{}, [&](int c) { const CallSite at = site; return expression; })
 #define SHALE_OF(arg) detail::Arg<float, R>(arg.matrix.shale_column[c], at)
@@ -205,9 +210,9 @@ class Mat {
   Column shale_column[static_cast<std::size_t>(C)];
 
  private:
-  template <int... I, class MakeColumn>
-  Mat(std::integer_sequence<int, I...> /*columns*/, const MakeColumn& make)
-      : shale_column{make(I)...} {}
+  template <int... Index, class MakeColumn>
+  Mat(std::integer_sequence<int, Index...> /*columns*/, const MakeColumn& make)
+      : shale_column{make(Index)...} {}
 
   static Column spread(detail::Argument scalar, CallSite site) {
     scalar.site = site;

@@ -25,8 +25,42 @@ struct Port {
 };
 
 namespace detail {
+
 struct ProgramData;
-}
+
+/// A host number becomes the matching shader scalar.
+template <class T>
+struct ShaderTypeOf {
+  using Type = Plain<T>;
+};
+template <HostNumber T>
+struct ShaderTypeOf<T> {
+  using Integer = std::conditional_t<std::is_unsigned_v<T>, UInt, Int>;
+  using Type = std::conditional_t<std::is_floating_point_v<T>, Float,
+                                  std::conditional_t<BoolLane<T>, Boolean, Integer>>;
+};
+template <class... T>
+struct ShaderTypeOf<std::tuple<T...>> {
+  using Type = std::tuple<typename ShaderTypeOf<std::remove_cvref_t<T>>::Type...>;
+};
+template <class T>
+using ShaderType = typename ShaderTypeOf<std::remove_cvref_t<T>>::Type;
+
+/// The first of any number of arguments, whose conversion learns the user's line.
+struct FirstArgument {
+  template <Reflected T>
+  FirstArgument(const T& value, CallSite where = {}) : object(object_of(value)), site(where) {}
+  /// `scalar` lives until the call that this is an argument of has ended.
+  template <HostNumber T>
+  FirstArgument(T number, CallSite where = {}, ShaderType<T>&& scalar = {})
+      : object(object_of(scalar)), site(where) {
+    scalar.shale_handle = ShaderType<T>(number, where).shale_handle;
+  }
+  Object object;
+  CallSite site;
+};
+
+}  // namespace detail
 
 /// An immutable recorded program, cheap to copy and safe to share between threads.
 class Program {
@@ -46,8 +80,10 @@ class Program {
   [[nodiscard]] std::vector<AnyTexture> textures() const;
 
   /// Calls a program whose C++ signature is not known: `p.call<Vec3>(normal, 0.5)`.
-  template <class Result = void, class... Arguments>
-  Result call(const Arguments&... arguments) const;
+  template <class Result = void, class... Rest>
+  Result call(detail::FirstArgument first, const Rest&... rest) const;
+  template <class Result = void>
+  Result call(CallSite site = {}) const;
 
   [[nodiscard]] const detail::ProgramData& shale_data() const { return *data_; }
 
@@ -84,24 +120,6 @@ template <class T>
 inline constexpr bool is_tuple = false;
 template <class... T>
 inline constexpr bool is_tuple<std::tuple<T...>> = true;
-
-/// A host number becomes the matching shader scalar.
-template <class T>
-struct ShaderTypeOf {
-  using Type = Plain<T>;
-};
-template <HostNumber T>
-struct ShaderTypeOf<T> {
-  using Integer = std::conditional_t<std::is_unsigned_v<T>, UInt, Int>;
-  using Type = std::conditional_t<std::is_floating_point_v<T>, Float,
-                                  std::conditional_t<BoolLane<T>, Boolean, Integer>>;
-};
-template <class... T>
-struct ShaderTypeOf<std::tuple<T...>> {
-  using Type = std::tuple<typename ShaderTypeOf<std::remove_cvref_t<T>>::Type...>;
-};
-template <class T>
-using ShaderType = typename ShaderTypeOf<std::remove_cvref_t<T>>::Type;
 
 template <class T>
 decltype(auto) as_shader_value(const T& value, CallSite site) {
@@ -159,19 +177,31 @@ class Callable : public Program {
   }
 };
 
-template <class Result, class... Arguments>
-Result Program::call(const Arguments&... arguments) const {
-  const CallSite site = detail::latest_site;
+template <class Result, class... Rest>
+Result Program::call(detail::FirstArgument first, const Rest&... rest) const {
   return detail::invoke<Result>(
-      *this, {detail::object_of(detail::as_shader_value(arguments, site))...}, site);
+      *this, {first.object, detail::object_of(detail::as_shader_value(rest, first.site))...},
+      first.site);
+}
+template <class Result>
+Result Program::call(CallSite site) const {
+  return detail::invoke<Result>(*this, {}, site);
 }
 
 namespace detail {
 
 template <class F>
-struct Signature : Signature<decltype(&F::operator())> {};
+struct Signature {
+  static_assert(sizeof(F) == 0,
+                "a shader's parameters are its inputs, so each needs a type, not auto");
+};
+template <class F>
+  requires requires { &F::operator(); }
+struct Signature<F> : Signature<decltype(&F::operator())> {};
 template <class R, class... P, bool NoExcept>
 struct Signature<R (*)(P...) noexcept(NoExcept)> {
+  static_assert((Reflected<P> && ...),
+                "a parameter must be a shader value, an Array or a struct with SH_STRUCT");
   using Recorded = Callable<ShaderType<R>, Plain<P>...>;
 
   template <class F>

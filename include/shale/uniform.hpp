@@ -44,7 +44,7 @@ class UniformParts {
   ~UniformParts();
 
   void declare(Object object, std::string_view name, Object initial, CallSite site);
-  void share(Object object, const UniformParts& other);
+  void share(Object object, const UniformParts& other, CallSite site);
   void set_range(double low, double high, CallSite site);
   [[nodiscard]] const std::vector<UniformInfo>& list() const { return parts_; }
 
@@ -54,13 +54,16 @@ class UniformParts {
 
 template <class T, class Derived>
 struct Ranged : T {
-  Ranged() : T() {}
   /// The range that a slider should offer. Values outside it are still allowed.
   Derived& range(double low, double high, CallSite site = {}) {
     auto& self = static_cast<Derived&>(*this);
     self.shale_parts.set_range(low, high, site);
     return self;
   }
+
+ private:
+  friend Derived;
+  Ranged() : T() {}
 };
 
 /// A struct's own member called `range` must stay visible.
@@ -84,17 +87,23 @@ class Uniform : public detail::UniformBase<T, Uniform<T>> {
       : Uniform(detail::Suspension{}) {
     shale_parts.declare(detail::object_of(*this), name, detail::object_of(initial), site);
   }
-  Uniform(const Uniform& other) : Uniform(detail::Suspension{}) {
-    shale_parts.share(detail::object_of(*this), other.shale_parts);
+  Uniform(const Uniform& other, CallSite site = {}) : Uniform(detail::Suspension{}) {
+    shale_parts.share(detail::object_of(*this), other.shale_parts, site);
   }
   ~Uniform() = default;
 
-  /// Sets the value for the next draw.
-  Uniform& operator=(const T& value) {
+  /// Sets the value for the next draw. By value, because making the parameter learns the line.
+  Uniform& operator=(T value) {
     static_cast<T&>(*this) = value;
     return *this;
   }
-  Uniform& operator=(const Uniform& other) { return *this = static_cast<const T&>(other); }
+  Uniform& operator=(Uniform other) {
+    static_cast<T&>(*this) = other;
+    return *this;
+  }
+
+  /// Exchanges the values. std::swap cannot, because its spare copy is the same uniform.
+  friend void swap(Uniform& a, Uniform& b) { std::swap<T>(a, b); }
 
   detail::UniformParts shale_parts;
 

@@ -57,12 +57,17 @@ class Vec : public detail::SwizzlesOf<S, N> {
   Vec(const A& a, const B& b, const C& c, const D& d, CallSite site = {})
       : Base(join(site, a, b, c, d)) {}
 
+  /// The components of a Mat2, column after column.
+  template <int C>
+    requires(C* C == N)
+  explicit Vec(const Mat<C, C>& m, CallSite site = {}) : Vec(m[0], m[1], site) {}
+
   template <detail::ForeignFor<Vec> T>
   Vec(const T& other, CallSite site = {}) : Vec(detail::Foreign<T>::convert(other, site)) {}
 
   explicit Vec(const detail::Handle& handle) : Base(handle) {}
-  Vec(const detail::Value& source, detail::Selection selection, CallSite site)
-      : Base(detail::read_lanes(source.shale_handle, selection, site)) {}
+  Vec(const detail::Value* source, detail::LaneDigits lanes, CallSite site)
+      : Base(detail::read_lanes(source->shale_handle, lanes, site)) {}
 
   // By value, because making the parameter is what learns the user's line.
   Vec& operator=(Vec value) & {
@@ -84,16 +89,19 @@ class Vec : public detail::SwizzlesOf<S, N> {
   }
 
   // clang-format off
+  template <detail::VecOrNumber... T> requires(sizeof...(T) == 1 ? ((detail::lanes_of<T> > 1 && detail::lanes_of<T> < N) && ...) : sizeof...(T) > 1 && (detail::lanes_of<T> + ... + 0) != N)
+  explicit Vec(const T&...) = delete;  // the components must add up to the size of the vector
+  template <detail::BadIndex T> mistake::an_index_must_be_one_integer operator[](const T&) const& = delete;
   explicit operator bool() const requires detail::BoolLane<S> = delete;  // a shader condition needs SH_IF or select(), not if
 
   Vec<S, 1> operator[](detail::HostIndex i) const& requires(N > 1) {
-    return {*this, lane(i), i.site};
+    return {this, lane(i), i.site};
   }
   detail::Swizzled<S, 1> operator[](detail::HostIndex i) & requires(N > 1) {
-    return {*this, lane(i), i.site, false};
+    return {this, lane(i), i.site, false};
   }
   detail::Swizzled<S, 1> operator[](detail::HostIndex i) && requires(N > 1) {
-    return {*this, lane(i), i.site, true};
+    return {this, lane(i), i.site, true};
   }
   Vec<S, 1> operator[](detail::ShaderIndex i) const& requires(N > 1) {
     return Vec<S, 1>(detail::read_lane(this->shale_handle, i));
@@ -131,6 +139,8 @@ class Vec : public detail::SwizzlesOf<S, N> {
   friend Vec operator symbol(const Vec& a, Arg b) requires detail::BoolLane<S> {                \
     return Vec(detail::operate(Op::op, shale_type, Arg(a, b.site), b));                         \
   }                                                                                             \
+  template <detail::BoolLane T> requires detail::BoolLane<S>                                    \
+  friend Vec operator symbol(const Vec& a, T b) { return a symbol Arg(b, detail::latest_site); } \
   template <detail::Fits<S, 1> T> requires detail::BoolLane<S> && (N > 1 || !detail::AnyVec<T>) \
   friend Vec operator symbol(const T& a, const Vec& b) {                                        \
     return b symbol Arg(a, detail::latest_site);                                                \
@@ -179,8 +189,8 @@ class Vec : public detail::SwizzlesOf<S, N> {
     return Vec(detail::construct(shale_type, a));
   }
   friend Vec operator-(Arg a) requires detail::NumberLane<S> { return Vec(detail::negate(a)); }
-  Vec operator!() const requires detail::BoolLane<S> {
-    return Vec(detail::negate(Arg(*this, detail::latest_site)));
+  friend Vec operator!(Vec a) requires detail::BoolLane<S> {
+    return Vec(detail::negate(Arg(a, detail::latest_site)));
   }
   friend Vec operator~(Arg a) requires detail::IntegerLane<S> {
     return Vec(detail::operate(Op::bit_not, shale_type, a));
@@ -211,9 +221,9 @@ class Vec : public detail::SwizzlesOf<S, N> {
   static detail::Handle join(CallSite site, const T&... parts) {
     return detail::concatenate(shale_type, {detail::argument_as<S>(parts, site)...});
   }
-  static detail::Selection lane(detail::HostIndex index) {
+  static detail::LaneDigits lane(detail::HostIndex index) {
     detail::check_index(index.value, N, "vector", index.site);
-    return {static_cast<std::uint8_t>(index.value), 1};
+    return static_cast<int>(index.value) + 1;
   }
 };
 
@@ -223,11 +233,12 @@ namespace detail {
 template <class Derived, class S, int N>
 class WriteThrough : public Vec<S, N> {
   using Plain = Vec<S, N>;
+  friend Derived;
 
- public:
   explicit WriteThrough(const Handle& snapshot) : Plain(snapshot) {}
   WriteThrough(const Plain& other, CallSite site) : Plain(other, site) {}
 
+ public:
   // clang-format off
 #define SHALE_COMPOUND(symbol, Right)                                                        \
   using Plain::operator symbol##=;                                                           \
@@ -281,10 +292,10 @@ class Swizzled : public WriteThrough<Swizzled<S, N>, S, N> {
   using Plain = Vec<S, N>;
 
  public:
-  Swizzled(Value& source, Selection selection, CallSite site, bool source_is_temporary)
-      : Base(read_lanes(source.shale_handle, selection, site)),
-        origin_(source_is_temporary ? source.shale_origin_through(selection, site)
-                                    : Origin{&source.shale_handle, selection, site}) {
+  Swizzled(Value* source, LaneDigits lanes, CallSite site, bool source_is_temporary)
+      : Base(read_lanes(source->shale_handle, lanes, site)),
+        origin_(source_is_temporary ? source->shale_origin_through(lanes, site)
+                                    : Origin{&source->shale_handle, lanes, site}) {
     this->shale_origin = &origin_;
   }
   Swizzled(const Swizzled& other, CallSite site = {}) : Swizzled(Plain(other, site), site) {}
@@ -342,6 +353,16 @@ concept VecPair = VecOrNumber<A> && VecOrNumber<B> && (AnyVec<A> || AnyVec<B>);
   template <class A, class B> requires detail::VecPair<A, B> && (!detail::Agree<A, B>)          \
   mistake::operands_need_the_same_component_type_and_size_or_one_must_be_a_scalar               \
   operator symbol(const A&, const B&) = delete;
+#define SHALE_REFUSE_COMPOUND(symbol)                                                           \
+  template <detail::AnyVec A, detail::VecOrNumber B>                                            \
+    requires(!detail::Fits<B, typename A::ShaleLane, A::shale_lanes>)                           \
+  mistake::operands_need_the_same_component_type_and_size_or_one_must_be_a_scalar               \
+  operator symbol(const A&, const B&) = delete;
+#define SHALE_REFUSE_SHIFT(symbol)                                                              \
+  template <class A, class B>                                                                   \
+    requires detail::VecPair<A, B> &&                                                           \
+             (!(detail::Integers<A, detail::lanes_of<A>> && detail::Integers<B, detail::lanes_of<B>>)) \
+  mistake::operator_is_not_defined_for_this_component_type operator symbol(const A&, const B&) = delete;
 #define SHALE_REFUSE_UNLESS(symbol, Lane)                                                       \
   SHALE_REFUSE(symbol)                                                                          \
   template <class A, class B>                                                                   \
@@ -355,11 +376,14 @@ SHALE_REFUSE_UNLESS(%, IntegerLane) SHALE_REFUSE_UNLESS(&, IntegerLane)
 SHALE_REFUSE_UNLESS(|, IntegerLane) SHALE_REFUSE_UNLESS(^, IntegerLane)
 SHALE_REFUSE_UNLESS(&&, BoolLane) SHALE_REFUSE_UNLESS(||, BoolLane)
 SHALE_REFUSE(==) SHALE_REFUSE(!=)
+SHALE_REFUSE_COMPOUND(+=) SHALE_REFUSE_COMPOUND(-=) SHALE_REFUSE_COMPOUND(*=) SHALE_REFUSE_COMPOUND(/=)
+SHALE_REFUSE_SHIFT(<<) SHALE_REFUSE_SHIFT(>>)
 #undef SHALE_REFUSE
+#undef SHALE_REFUSE_COMPOUND
+#undef SHALE_REFUSE_SHIFT
 #undef SHALE_REFUSE_UNLESS
-    // clang-format on
-
-    using Float = Vec<float, 1>;
+using Float = Vec<float, 1>;
+// clang-format on
 using Vec2 = Vec<float, 2>;
 using Vec3 = Vec<float, 3>;
 using Vec4 = Vec<float, 4>;

@@ -246,6 +246,16 @@ void copy_object(Object target, Object source, CallSite site) {
   for_each_pair(target, source, store);
 }
 
+Handle objects_equal(Object a, Object b) {
+  Boolean same = true;
+  for_each_pair(a, b, [&](const Handle& x, const Handle& y) {
+    const Handle lanes = operate(Op::eq, ir::vector_type(ScalarType::boolean, x.type.rows),
+                                 argument(x, latest_site), argument(y, latest_site));
+    same = same && Boolean(operate(Op::all, ir::bool_type, argument(lanes, latest_site)));
+  });
+  return same.shale_handle;
+}
+
 void select_object(Object target, const Handle& condition, Object if_true, CallSite site) {
   for_each_pair(target, if_true, [&](Handle& to, const Handle& from) {
     store(to, operate(Op::select, to.type, argument(condition, site), argument(from, site),

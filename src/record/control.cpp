@@ -15,7 +15,8 @@ using Pending = ThreadState::Pending;
 
 Recorder* as_recorder(void* pointer) { return static_cast<Recorder*>(pointer); }
 
-void check_depth(const Recorder& recorder) {
+void count_construct(Recorder& recorder) {
+  ++recorder.operations;
   if (recorder.depth() >= ir::max_nesting)
     recorder.fail("control flow is nested past the limit of 1,000 levels.");
 }
@@ -49,6 +50,7 @@ void jump(ir::Jump kind, CallSite site) {
   if (!is_break && recorder->loops.back().first_of_step != ir::ValueId::none) {
     recorder->fail("SH_CONTINUE cannot be part of a loop's step or of its closing test.");
   }
+  ++recorder->operations;
   recorder->builder.jump(kind);
   if (!is_break) recorder->loops.back().continues.push_back(recorder->builder.block());
 }
@@ -69,7 +71,7 @@ Construct::~Construct() {
 
 If::If(const Condition& condition) : Construct(condition.site) {
   if (Recorder* recorder = as_recorder(recorder_)) {
-    check_depth(*recorder);
+    count_construct(*recorder);
     recorder->builder.begin_if(recorder->read(condition));
     recorder->ifs.push_back({recorder->function.value_count(), recorder->function.block_count()});
     recorder->open_region();
@@ -108,7 +110,7 @@ bool If::next_side() {
 
 Loop::Loop(CallSite site) : Construct(site) {
   if (Recorder* recorder = as_recorder(recorder_)) {
-    check_depth(*recorder);
+    count_construct(*recorder);
     recorder->builder.begin_loop();
     recorder->loops.emplace_back();
     recorder->open_region();

@@ -168,6 +168,14 @@ void Recorder::close_region() {
   enclosing_regions_.pop_back();
 }
 
+void enter_host_file(CallSite site) {
+  if (is_library_file(site.file)) {
+    thread_state.library_file = site.file;
+  } else {
+    thread_state.host_site = site;
+  }
+}
+
 Recorder& require_recorder(CallSite site, std::string_view what) {
   Recorder* recorder = recorder_at(site);
   if (recorder == nullptr) {

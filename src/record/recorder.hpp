@@ -64,6 +64,10 @@ class Recorder {
   /// that a loop cannot change it later.
   std::optional<ir::Constant> constant_value(ir::Operand operand, unsigned& budget);
 
+  [[nodiscard]] bool was_assigned(ir::ValueId id) const {
+    return raw(id) < marks_.size() && (marks_[raw(id)] & assigned) != 0;
+  }
+
   Handle add_place(ValueType type, const Place& place);
   const Place& place_of(const Handle& handle);
   Handle column_place(std::span<const Handle> columns, ir::Operand index);
@@ -155,16 +159,22 @@ struct ThreadState {
   /// Arrays made now get one element, which stands for all of them.
   bool making_pattern = false;
   CallSite host_site = latest_site;
+  /// The last file that was found not to be the user's.
+  const char* library_file = nullptr;
 };
 extern constinit thread_local ThreadState thread_state;
+
+void enter_host_file(CallSite site);
 
 /// The recording under way, moved to `site`; null on the host.
 inline Recorder* recorder_at(CallSite site) {
   Recorder* recorder = thread_state.recorder;
   if (recorder != nullptr) {
     recorder->at(site);
-  } else if (site.file != nullptr) {
-    thread_state.host_site = site;
+  } else if (site.file == thread_state.host_site.file) {
+    thread_state.host_site.line = site.line;
+  } else if (site.file != nullptr && site.file != thread_state.library_file) {
+    enter_host_file(site);
   }
   return recorder;
 }

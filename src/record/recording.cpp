@@ -49,7 +49,7 @@ bool is_whole_literal(Object leaf) {
   const ir::Function& function = recorder->function;
   const ir::ValueId id{handle.recorded.id};
   return raw(id) < function.value_count() && function[id].op == Op::copy &&
-         function.is_constant(function.operand(id, 0));
+         !recorder->was_assigned(id) && function.is_constant(function.operand(id, 0));
 }
 
 bool fits(const Port& given, const Port& wanted, bool is_literal) {

@@ -82,7 +82,8 @@ void UniformParts::declare(Object object, std::string_view name, Object initial,
   bind(object, parts_);
 }
 
-void UniformParts::share(Object object, const UniformParts& other) {
+void UniformParts::share(Object object, const UniformParts& other, CallSite site) {
+  recorder_at(site);
   bind(object, parts_ = other.parts_);
 }
 

@@ -53,6 +53,7 @@ Handle perform(Op op, ValueType type, const std::array<const Argument*, N>& argu
                              negate_last && i == N - 1);
     }
   }
+  if (op == Op::ddx || op == Op::ddy) return host_handle({type, {}});  // there are no neighbours
   Constant result;
   eval::evaluate({op, type}, operands, N, result);
   return host_handle(result);
@@ -70,6 +71,10 @@ Origin Value::shale_origin_through(Selection selection, CallSite site) {
   if (shale_origin == nullptr) return {&shale_handle, selection, site};
   return {shale_origin->source,
           Swizzle(shale_origin->selection).then(Swizzle(selection)).selection(), site};
+}
+
+std::uint32_t truncated(double number, ScalarType integer) {
+  return ir::from_number(integer, number);
 }
 
 Handle zero(ValueType type, CallSite site) {

@@ -94,6 +94,8 @@ struct Selection {
   std::uint8_t lanes, count;
 };
 
+/// The bits of `number` as an integer. C++ leaves that undefined where it does not fit.
+std::uint32_t truncated(double number, ScalarType integer);
 Handle zero(ValueType type, CallSite site);
 /// Copies `source`, converting its scalar type and repeating or dropping lanes to fit `type`.
 Handle construct(ValueType type, const Argument& source);

@@ -65,10 +65,7 @@ struct FirstLane<T, Rest...> {
 template <class... T>
 using LaneOf = typename FirstLane<T...>::Type;
 template <class... T>
-inline constexpr int widest = ((lanes_of<T> == 4) || ...)   ? 4
-                              : ((lanes_of<T> == 3) || ...) ? 3
-                              : ((lanes_of<T> == 2) || ...) ? 2
-                                                            : 1;
+inline constexpr int widest = std::bit_width(((1U << lanes_of<T>) | ...)) - 1;
 template <class... T>
 using Common = Vec<LaneOf<T...>, widest<T...>>;
 
@@ -78,6 +75,11 @@ concept Fits = LiteralOf<T, S> || (AnyVec<T> && std::is_same_v<typename T::Shale
 /// Operands of one lane type, each a scalar or as wide as the widest.
 template <class... T>
 concept Agree = (Fits<T, LaneOf<T...>, widest<T...>> && ...);
+
+template <class T, int N>
+concept Integers = Fits<T, std::int32_t, N> || Fits<T, std::uint32_t, N>;
+template <class T>
+concept BadIndex = VecOrNumber<T> && !Integers<T, 1>;
 
 /// Specialized, with a `convert` function, for the types of another maths library.
 template <class T>
@@ -90,6 +92,8 @@ template <class S, class T>
 Argument argument_as(const T& operand, CallSite site) {
   if constexpr (AnyVec<T>) {
     return argument(operand.shale_handle, site);
+  } else if constexpr (std::is_floating_point_v<T> && IntegerLane<S>) {
+    return {nullptr, truncated(static_cast<double>(operand), scalar_type<S>), scalar_type<S>, site};
   } else {
     return {nullptr, to_bits(static_cast<S>(operand)), scalar_type<S>, site};
   }
@@ -106,8 +110,7 @@ struct Arg : Argument {
 /// A shift count or an index, which may be signed or unsigned.
 template <int N>
 struct IntegerArg : Argument {
-  template <class T>
-    requires Fits<T, std::int32_t, N> || Fits<T, std::uint32_t, N>
+  template <Integers<N> T>
   IntegerArg(const T& operand, CallSite where = {})
       : Argument(argument_as<std::int32_t>(operand, where)) {}
 };
@@ -138,6 +141,7 @@ struct operator_is_not_defined_for_this_component_type {};
 struct matrix_and_operand_sizes_do_not_match {};
 struct arguments_must_be_float_vectors_of_the_same_size {};
 struct arguments_must_be_Vec3 {};
+struct an_index_must_be_one_integer {};
 struct arguments_need_a_suitable_component_type_and_one_size_or_scalars {};
 }  // namespace mistake
 

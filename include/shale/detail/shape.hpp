@@ -47,6 +47,9 @@ using Plain = typename PlainOf<std::remove_cvref_t<T>>::Type;
 
 template <class T>
 concept Reflected = requires { Reflect<Plain<T>>::shape; };
+template <class T>
+concept Aggregate =
+    !AnyOperand<T> && Reflected<T> && Reflect<Plain<T>>::shape.kind >= Shape::Kind::array;
 
 template <class S, int N>
 struct Reflect<Vec<S, N>> {
@@ -93,6 +96,7 @@ inline constexpr Factory factory{&Reflect<T>::shape, sizeof(T),
                                  [](void* objects) { delete[] static_cast<T*>(objects); }};
 
 void copy_object(Object target, Object source, CallSite site);
+Handle objects_equal(Object a, Object b);
 void select_object(Object target, const Handle& condition, Object if_true, CallSite site);
 
 template <class T, auto Pointer>

@@ -21,6 +21,15 @@ struct Origin {
   CallSite site;
 };
 
+/// A swizzle spelled as decimal digits, with 1 for x: 321 is zyx.
+struct LaneDigits : Selection {
+  constexpr LaneDigits(int digits) : Selection{0, 0} {
+    for (; digits != 0; digits /= 10, ++count) {
+      lanes = static_cast<std::uint8_t>(4 * lanes + digits % 10 - 1);
+    }
+  }
+};
+
 /// The state of every scalar and vector.
 struct Value {
   explicit Value(const Handle& handle) : shale_handle(handle) {}
@@ -42,34 +51,31 @@ struct Value {
 #define SHALE_STPQ_w q
 #define SHALE_RGBA_
 #define SHALE_STPQ_
-#define SHALE_LANE_x 0
-#define SHALE_LANE_y 1
-#define SHALE_LANE_z 2
-#define SHALE_LANE_w 3
-#define SHALE_LANE_ 0
+#define SHALE_LANE_x 1
+#define SHALE_LANE_y 2
+#define SHALE_LANE_z 3
+#define SHALE_LANE_w 4
+#define SHALE_LANE_
 #define SHALE_PASTE(a, b, c, d) a##b##c##d
 #define SHALE_JOIN(...) SHALE_PASTE(__VA_ARGS__)
-#define SHALE_READABLE(name, count, lanes)                          \
-  Vec<S, count> name(CallSite site = {}) const& {                   \
-    return {static_cast<const Value&>(*this), Selection{lanes, count}, site}; \
-  }
-#define SHALE_WRITABLE(name, count, lanes)                          \
-  SHALE_READABLE(name, count, lanes)                                \
-  Swizzled<S, count> name(CallSite site = {}) & {                    \
-    return {*this, Selection{lanes, count}, site, false};           \
-  }                                                                 \
-  Swizzled<S, count> name(CallSite site = {}) && {                   \
-    return {*this, Selection{lanes, count}, site, true};            \
-  }
-#define SHALE_NAMES(DECLARE, a, b, c, d, lanes)                                                    \
-  DECLARE(a##b##c##d, sizeof(#a #b #c #d) - 1, lanes)                                              \
-  DECLARE(SHALE_JOIN(SHALE_RGBA_##a, SHALE_RGBA_##b, SHALE_RGBA_##c, SHALE_RGBA_##d),              \
-          sizeof(#a #b #c #d) - 1, lanes)                                                          \
-  DECLARE(SHALE_JOIN(SHALE_STPQ_##a, SHALE_STPQ_##b, SHALE_STPQ_##c, SHALE_STPQ_##d),              \
-          sizeof(#a #b #c #d) - 1, lanes)
-#define SHALE_SWIZZLE(DECLARE, a, b, c, d) \
-  SHALE_NAMES(DECLARE, a, b, c, d,         \
-              SHALE_LANE_##a + 4 * SHALE_LANE_##b + 16 * SHALE_LANE_##c + 64 * SHALE_LANE_##d)
+// Every user's file parses some 1,400 of these, so each body is as few tokens as it can be.
+#define SHALE_READABLE(name, count, digits) \
+  Vec<S, count> name(CallSite site = {}) const& { return {this, digits, site}; }
+#define SHALE_WRITABLE(name, count, digits)                                                 \
+  SHALE_READABLE(name, count, digits)                                                       \
+  Swizzled<S, count> name(CallSite site = {}) & { return {this, digits, site, false}; }     \
+  Swizzled<S, count> name(CallSite site = {}) && { return {this, digits, site, true}; }
+#define SHALE_NAMES(DECLARE, xyzw, rgba, stpq, count, digits) \
+  DECLARE(xyzw, count, digits) DECLARE(rgba, count, digits) DECLARE(stpq, count, digits)
+#define SHALE_FIFTH(a, b, c, d, e, ...) e
+#define SHALE_COUNT(...) SHALE_FIFTH(__VA_ARGS__ 4, 3, 2, 1, )
+#define SHALE_ONE(...) __VA_OPT__(,)
+#define SHALE_SWIZZLE(DECLARE, a, b, c, d)                                                   \
+  SHALE_NAMES(DECLARE, a##b##c##d,                                                           \
+              SHALE_JOIN(SHALE_RGBA_##a, SHALE_RGBA_##b, SHALE_RGBA_##c, SHALE_RGBA_##d),    \
+              SHALE_JOIN(SHALE_STPQ_##a, SHALE_STPQ_##b, SHALE_STPQ_##c, SHALE_STPQ_##d),    \
+              SHALE_COUNT(SHALE_ONE(a) SHALE_ONE(b) SHALE_ONE(c) SHALE_ONE(d)),              \
+              SHALE_JOIN(SHALE_LANE_##a, SHALE_LANE_##b, SHALE_LANE_##c, SHALE_LANE_##d))
 #define SHALE_R(a, b, c, d) SHALE_SWIZZLE(SHALE_READABLE, a, b, c, d)
 #define SHALE_W(a, b, c, d) SHALE_SWIZZLE(SHALE_WRITABLE, a, b, c, d)
 
@@ -181,6 +187,9 @@ struct Swizzles4 : Swizzles3<S> {
 #undef SHALE_READABLE
 #undef SHALE_WRITABLE
 #undef SHALE_NAMES
+#undef SHALE_FIFTH
+#undef SHALE_COUNT
+#undef SHALE_ONE
 #undef SHALE_SWIZZLE
 #undef SHALE_R
 #undef SHALE_W

@@ -1,0 +1,2 @@
+find_package(glm CONFIG REQUIRED)
+shale_test(language glm::glm)
