@@ -26,7 +26,8 @@ MatrixHandles matrix_resized(ValueType type, const Columns& source, CallSite sit
 /// A lasting reference to the column that `index` chooses.
 Value& matrix_column(Value* const* columns, int count, const Argument& index);
 
-template <int C, int R>
+/// `Owner` lets argument-dependent lookup find the matrix's operators.
+template <int C, int R, class Owner = Mat<C, R>>
 struct MatArg {
   MatArg(const Mat<C, R>& operand, CallSite where = {}) : matrix(operand), site(where) {}
   const Mat<C, R>& matrix;
