@@ -8,9 +8,9 @@ namespace shale {
 /// An input or output, by name or by position.
 class PortId {
  public:
-  PortId(const char* name) : name_(name) {}
-  PortId(std::string name) : name_(std::move(name)) {}
-  PortId(int index) : index_(index), by_name_(false) {}
+  PortId(const char* name);
+  PortId(std::string name);
+  PortId(int index);
 
   /// The position in `ports`, or -1.
   [[nodiscard]] int find_in(const std::vector<Port>& ports) const;
@@ -60,19 +60,13 @@ Program bind_number(const Program& f, double number, CallSite site);
 Program bind_first(const Program& f, const Program& source, CallSite site);
 Program replace_uniform(const Program& f, Object uniform, const UniformParts& parts, bool by_input);
 
+/// Ends a recording with `copies` of its only input, `value`, as outputs of the same names.
+Program finish_passing_on(Recording& recording, Object value, int copies, CallSite site);
+
 template <class T>
 Program pass_on(int copies, std::string_view name, CallSite site) {
   Recording recording(Stage::none, site);
-  const T value = input<T>(name, site);
-  const Object object = object_of(value);
-  const Program program = copies == 0   ? recording.finish({})
-                          : copies == 1 ? recording.finish({object})
-                                        : recording.finish({object, object});
-  std::vector<std::string> names;
-  for (int copy = 0; copy < copies; ++copy) {
-    for (const Port& port : program.inputs()) names.push_back(port.name);
-  }
-  return name_outputs(program, names, site);
+  return finish_passing_on(recording, object_of(input<T>(name, site)), copies, site);
 }
 
 }  // namespace detail

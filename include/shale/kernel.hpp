@@ -40,6 +40,7 @@ class Ptr {
   // Named through T, so that a file with no Ptr does not pay to instantiate them.
   using Words = detail::Deferred<UVec2, T>;
   using Index = detail::Deferred<Int, T>;
+  using Size = detail::Deferred<UInt, T>;
   static constexpr const detail::Shape& element = detail::Reflect<T>::shape;
 
  public:
@@ -79,8 +80,8 @@ class Ptr {
   friend Boolean operator>=(Arg a, Arg b) { return b <= a; }
 
   /// The number of elements from here to the end of the buffer.
-  [[nodiscard]] UInt size(CallSite site = {}) const {
-    return UInt(detail::elements_left(handle(), element, site));
+  [[nodiscard]] Size size(CallSite site = {}) const {
+    return Size(detail::elements_left(handle(), element, site));
   }
 
   Words shale_pointer;
@@ -100,7 +101,7 @@ class Address {
  public:
   Address(CallSite site = {});
   Address(const Address& other, CallSite site = {});
-  explicit Address(const UVec3& address);
+  Address(const UVec2& pointer, CallSite site);
   Address& operator=(const Address& other) &;
   ~Address() = default;
 
@@ -118,20 +119,20 @@ class Address {
   friend Boolean operator>=(const Address& a, const Address& b);
 
   /// The buffer, whole words, and further bytes. Keeping words apart keeps their stride evident.
-  UVec3 shale_address;
+  /// It is the handle of a UVec3, so that a file with no Address need not instantiate that type.
+  detail::Handle shale_address;
 };
 
 template <class T>
 Address address_of(const Ptr<T>& pointer, CallSite site = {}) {
-  return Address(UVec3(pointer.shale_pointer, 0, site));
+  return Address(pointer.shale_pointer, site);
 }
 
 /// An address that is not a multiple of 4 is an error where that can be proved, and is otherwise
 /// rounded down.
 template <class T>
 Ptr<T> pointer_to(const Address& address, CallSite site = {}) {
-  return Ptr<T>(
-      detail::pointer_at(address.shale_address.shale_handle, detail::Reflect<T>::shape, site));
+  return Ptr<T>(detail::pointer_at(address.shale_address, detail::Reflect<T>::shape, site));
 }
 
 namespace detail {
@@ -150,7 +151,7 @@ struct Reflect<Ptr<T>> {
 template <>
 struct Reflect<Address> {
   static void* part(void* object, unsigned /*column*/) {
-    return &static_cast<Address*>(object)->shale_address.shale_handle;
+    return &static_cast<Address*>(object)->shale_address;
   }
   static constexpr Shape shape{
       .kind = Shape::Kind::vector, .type = {ScalarType::u32, 3, 1}, .part = part};

@@ -85,7 +85,7 @@ class Program {
   template <class Result = void>
   Result call(CallSite site = {}) const;
 
-  [[nodiscard]] const detail::ProgramData& shale_data() const { return *data_; }
+  [[nodiscard]] const detail::ProgramData& shale_data() const;
 
  private:
   std::shared_ptr<const detail::ProgramData> data_;
@@ -207,16 +207,18 @@ struct Signature<R (*)(P...) noexcept(NoExcept)> {
   template <class F>
   static Program record(F& body, Stage stage, CallSite site) {
     Recording recording(stage, site);
-    std::tuple<Plain<P>...> parameters;
-    const auto run = [&](auto&... parameter) {
-      (add_input(object_of(parameter), {}, site), ...);
-      return body(static_cast<P&&>(parameter)...);
-    };
+    return record_with(body, recording, site, Plain<P>{}...);
+  }
+
+ private:
+  template <class F>
+  static Program record_with(F& body, Recording& recording, CallSite site, Plain<P>&&... inputs) {
+    (add_input(object_of(inputs), {}, site), ...);
     if constexpr (std::is_void_v<R>) {
-      std::apply(run, parameters);
+      body(static_cast<P&&>(inputs)...);
       return recording.finish({});
     } else {
-      return with_objects(std::apply(run, parameters), site,
+      return with_objects(body(static_cast<P&&>(inputs)...), site,
                           [&](Objects results) { return recording.finish(results); });
     }
   }

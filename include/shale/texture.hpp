@@ -29,7 +29,7 @@ struct TextureData;
 /// A texture of any kind. A copy is the same texture.
 class AnyTexture {
  public:
-  explicit AnyTexture(std::shared_ptr<detail::TextureData> data) : data_(std::move(data)) {}
+  explicit AnyTexture(std::shared_ptr<detail::TextureData> data);
 
   [[nodiscard]] const std::string& name() const;
   [[nodiscard]] TextureKind kind() const;
@@ -46,7 +46,7 @@ class AnyTexture {
   void update(const Image& image, CallSite site = {}) const;
   void update(const std::vector<Image>& layers, CallSite site = {}) const;
 
-  bool operator==(const AnyTexture&) const = default;
+  bool operator==(const AnyTexture& other) const;
   [[nodiscard]] const std::shared_ptr<detail::TextureData>& shale_data() const { return data_; }
 
  protected:

@@ -13,7 +13,7 @@ namespace shale {
 /// A struct has one for each member ("light.colour"); an array of structs has an array for each.
 class UniformInfo {
  public:
-  explicit UniformInfo(std::shared_ptr<detail::UniformData> data) : data_(std::move(data)) {}
+  explicit UniformInfo(std::shared_ptr<detail::UniformData> data);
 
   [[nodiscard]] const std::string& name() const;
   [[nodiscard]] ValueType type() const;
@@ -26,7 +26,7 @@ class UniformInfo {
   [[nodiscard]] std::vector<double> get() const;
   void set(const std::vector<double>& numbers) const;
 
-  bool operator==(const UniformInfo&) const = default;
+  bool operator==(const UniformInfo& other) const;
   [[nodiscard]] const std::shared_ptr<detail::UniformData>& shale_data() const { return data_; }
 
  private:

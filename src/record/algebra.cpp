@@ -203,6 +203,10 @@ Program rearranged(const Program& f, Side side, const std::vector<PortId>& ids, 
 
 }  // namespace
 
+PortId::PortId(const char* name) : name_(name) {}
+PortId::PortId(std::string name) : name_(std::move(name)) {}
+PortId::PortId(int index) : index_(index), by_name_(false) {}
+
 int PortId::find_in(const std::vector<Port>& ports) const {
   if (!by_name_) return index_ >= 0 && index_ < static_cast<int>(ports.size()) ? index_ : -1;
   const auto found = std::find_if(ports.begin(), ports.end(),

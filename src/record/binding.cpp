@@ -112,6 +112,17 @@ Program bind_first(const Program& f, const Program& source, CallSite site) {
   return connect(source, f, site);
 }
 
+Program finish_passing_on(Recording& recording, Object value, int copies, CallSite site) {
+  const Program program = copies == 0   ? recording.finish({})
+                          : copies == 1 ? recording.finish({value})
+                                        : recording.finish({value, value});
+  std::vector<std::string> names;
+  for (int copy = 0; copy < copies; ++copy) {
+    for (const Port& port : program.inputs()) names.push_back(port.name);
+  }
+  return name_outputs(program, names, site);
+}
+
 Program replace_uniform(const Program& f, Object uniform, const UniformParts& parts,
                         bool by_input) {
   const ir::Function& original = f.shale_data().function();

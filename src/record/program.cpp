@@ -114,6 +114,7 @@ Program::Program(const Program& other) = default;
 Program& Program::operator=(const Program& other) = default;
 Program::~Program() = default;
 
+const detail::ProgramData& Program::shale_data() const { return *data_; }
 Stage Program::stage() const { return data_->stage; }
 std::vector<Port> Program::inputs() const { return data_->part().inputs.to_vector(); }
 std::vector<Port> Program::outputs() const { return data_->part().outputs.to_vector(); }

@@ -11,6 +11,9 @@ AnyTexture::AnyTexture(TextureKind kind, std::string_view name, Sampler sampler)
   data_->sampler = sampler;
 }
 
+AnyTexture::AnyTexture(std::shared_ptr<detail::TextureData> data) : data_(std::move(data)) {}
+bool AnyTexture::operator==(const AnyTexture& other) const = default;
+
 const std::string& AnyTexture::name() const { return data_->name; }
 TextureKind AnyTexture::kind() const { return data_->kind; }
 int AnyTexture::width() const { return data_->width; }

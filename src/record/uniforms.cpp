@@ -2,6 +2,9 @@
 
 namespace shale {
 
+UniformInfo::UniformInfo(std::shared_ptr<detail::UniformData> data) : data_(std::move(data)) {}
+bool UniformInfo::operator==(const UniformInfo& other) const = default;
+
 const std::string& UniformInfo::name() const { return data_->name; }
 ValueType UniformInfo::type() const { return data_->type; }
 unsigned UniformInfo::array_size() const {
