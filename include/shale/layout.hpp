@@ -11,7 +11,8 @@ namespace shale {
 
 /// Each entry has the user's `name`, and the `identifier` that stands for it in the shader. They
 /// differ where the name is reserved, repeated or not an identifier. A `type` is the one that the
-/// shader declares: float for an integer on ARB and GLSL 1.20, uint for a bool elsewhere.
+/// shader declares: float for an integer on ARB and GLSL 1.20, and uint for a bool
+/// anywhere but in a GLSL uniform.
 struct Layout {
   /// An attribute, a varying or a colour output. A matrix takes a location for each column.
   struct Variable {

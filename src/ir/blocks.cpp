@@ -117,6 +117,7 @@ void Function::relink() {
       predecessors_[target.first_predecessor + target.predecessor_count++] = id;
     }
   }
+  last_block_ = last;
   linked_ = true;
 }
 

@@ -5,8 +5,11 @@ namespace shale::ir {
 Operand Importer::leaf(ValueId id) {
   const Instruction& original = source_[id];
   if (original.op == Op::constant) return target_.constant(source_.constant_of(source_.whole(id)));
-  if (original.op == Op::uniform) return target_.uniform(source_.uniforms[original.uniform()]);
-  return target_.leaf(original.op, original.type, original.index);
+  const std::uint32_t index =
+      original.op == Op::uniform
+          ? raw(target_.uniforms.intern(source_.uniforms[original.uniform()]))
+          : original.index;
+  return target_.leaf(original.op, original.type, index);
 }
 
 Operation Importer::operation(Operation original) {

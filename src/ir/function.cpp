@@ -17,6 +17,14 @@ std::uint64_t hash_leaf(Op op, Type type, const std::uint32_t* key, unsigned key
 
 Function::Function() { blocks_.add({}); }
 
+Function Function::copy_with_room() const {
+  Function copy;
+  copy.reserve(value_count() + value_count() / 4 + 16, operand_count() + operand_count() / 4 + 32,
+               block_count());
+  copy = *this;
+  return copy;
+}
+
 void Function::reserve(std::uint32_t values, std::uint32_t operands, std::uint32_t blocks) {
   values_.reserve(values);
   locations_.reserve(values);
@@ -127,7 +135,13 @@ ArrayId Function::constant_array(Type type, const Extents& extents,
 
 ArrayId Function::import_array(const Function& source, ArrayId array) {
   const Array& original = source.arrays[array];
-  if (original.storage == Storage::uniform) return uniform_array(source.uniforms[original.uniform]);
+  if (original.storage == Storage::uniform) {
+    // Lowering may have changed how the shader sees the uniform.
+    const ArrayId id = uniform_array(source.uniforms[original.uniform]);
+    arrays[id].type = original.type;
+    arrays[id].extents = original.extents;
+    return id;
+  }
   if (original.storage == Storage::constant) {
     return constant_array(original.type, original.extents, *original.constants);
   }
@@ -213,6 +227,27 @@ IdMap<ValueId, std::uint32_t> count_uses(const Function& function) {
     if (function[block].exit == Exit::open_if) ++uses[function[block].condition.value];
   }
   return uses;
+}
+
+bool is_speculable(const Function& function, ValueId id) {
+  const Instruction& it = function[id];
+  // SPIR-V leaves the whole program undefined if an integer is divided by zero.
+  if ((it.op == Op::div || it.op == Op::rem) && is_integer(it.type.scalar))
+    return function.is_constant(function.operand(id, 1));
+  if (it.op == Op::load) return function.arrays[it.array()].is_read_only() && !it.in_bounds;
+  return info(it.op).foldable || it.op == Op::buffer_words;
+}
+
+ValueId remove_prints(Function& function) {
+  ValueId first = ValueId::none;
+  if (function.messages.empty()) return first;
+  function.for_each_instruction([&](ValueId id) {
+    if (function[id].op != Op::print) return;
+    function.remove(id);
+    if (first == ValueId::none) first = id;
+  });
+  function.messages.clear();
+  return first;
 }
 
 std::uint32_t count_instructions(const Function& function) {

@@ -48,7 +48,8 @@ struct Location {
 struct Operation {
   Op op = Op::copy;
   Type type = no_type;
-  /// The port, resource, column, message or built-in variable that the operation names.
+  /// The port, resource, column, message or built-in variable that the operation names. For a
+  /// buffer access it is 0, until lowering has found the buffer and put its number here.
   std::uint32_t index = 0;
   Atomic atomic = Atomic::add;
   /// The access is known to be inside its array or buffer wherever it is reached.
@@ -180,6 +181,8 @@ class Function : public Interface {
  public:
   /// One empty block.
   Function();
+  /// A copy that passes can add to without reallocating at once.
+  [[nodiscard]] Function copy_with_room() const;
   void reserve(std::uint32_t values, std::uint32_t operands, std::uint32_t blocks);
 
   ResourceTable<UniformId, UniformData> uniforms;
@@ -336,6 +339,7 @@ class Function : public Interface {
     return {predecessors_.data() + blocks_[block].first_predecessor,
             blocks_[block].predecessor_count};
   }
+  [[nodiscard]] BlockId last_block() const { return last_block_; }
   [[nodiscard]] bool has_branches() const { return has_branches_; }
   [[nodiscard]] bool has_loops() const { return has_loops_; }
   [[nodiscard]] bool is_loop_header(BlockId block) const {
@@ -367,11 +371,16 @@ class Function : public Interface {
   std::unordered_multimap<std::uint64_t, ArrayId> read_only_arrays_;
 
   std::vector<BlockId> predecessors_;
+  BlockId last_block_{0};
   bool linked_ = false, has_branches_ = false, has_loops_ = false;
 };
 
 /// How many operands and conditions read each value.
 IdMap<ValueId, std::uint32_t> count_uses(const Function& function);
 std::uint32_t count_instructions(const Function& function);
+/// Whether an instruction may run where the program would not have reached it.
+bool is_speculable(const Function& function, ValueId id);
+/// Returns the first that there was, or none.
+ValueId remove_prints(Function& function);
 
 }  // namespace shale::ir

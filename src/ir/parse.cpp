@@ -206,8 +206,12 @@ class DeclarationParser {
 
 class BodyParser {
  public:
-  BodyParser(Scanner& in, ParsedFunction& parsed)
-      : in_(in), function_(parsed.function), labels_(parsed.labels), builder_(function_) {}
+  BodyParser(Scanner& in, ParsedFunction& parsed, Purpose purpose)
+      : purpose_(purpose),
+        in_(in),
+        function_(parsed.function),
+        labels_(parsed.labels),
+        builder_(function_) {}
 
   void run() {
     for (; in_.next_line(); in_.end_line()) line();
@@ -216,6 +220,7 @@ class BodyParser {
     labels_.grown_to(ValueId{function_.value_count()});
     resolve_forward_references();
     function_.link();
+    if (purpose_ == Purpose::display) return;
     std::optional<Fault> fault = find_fault(function_, Form::recorded);
     if (!fault) fault = find_stage_fault(function_);
     if (fault) {
@@ -312,6 +317,8 @@ class BodyParser {
         (row->rule == Rule::array || row->rule == Rule::buffer) && in_.accept("unchecked");
     if (it.op == Op::atomic || it.op == Op::buffer_atomic)
       it.atomic = static_cast<Atomic>(in_.one_of(atomic_names));
+    if (row->rule == Rule::buffer && purpose_ == Purpose::display)
+      it.index = in_.accept_numbered("buffer").value_or(0);
     if (row->rule == Rule::array) {
       it.index = read_reference(in_, "a", function_.arrays.size());
     } else if (row->rule == Rule::texture) {
@@ -439,6 +446,7 @@ class BodyParser {
     }
   }
 
+  Purpose purpose_;
   Scanner& in_;
   Function& function_;
   Labels& labels_;
@@ -452,7 +460,7 @@ class BodyParser {
 
 }  // namespace
 
-ParsedFunction parse_text(std::string_view text) {
+ParsedFunction parse_text(std::string_view text, Purpose purpose) {
   ParsedFunction parsed;
   Scanner in(text);
   DeclarationParser(in, parsed.function).run();
@@ -462,7 +470,7 @@ ParsedFunction parse_text(std::string_view text) {
   } catch (const Error& error) {
     fail_at(end_of_declarations, error.what());
   }
-  BodyParser(in, parsed).run();
+  BodyParser(in, parsed, purpose).run();
   return parsed;
 }
 

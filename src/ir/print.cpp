@@ -227,6 +227,7 @@ void Printer::subject(std::string& out, const Instruction& it) const {
   if (it.op == Op::output) name(out += ' ', function_.outputs[it.index].name, "out", it.index);
   if (it.op == Op::print) name(out += ' ', in_quotes(function_.messages[it.index]), "m", it.index);
   if (it.op == Op::set_builtin) append_all(out, ' ', info(it.builtin()).name);
+  if (rule == Rule::buffer && it.index != 0) append_all(out, " buffer", it.index);
   if (it.op == Op::column) append_all(out, ' ', it.index);
 }
 

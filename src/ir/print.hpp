@@ -60,7 +60,9 @@ struct ParsedFunction {
   /// The labels that the text gave.
   Labels labels;
 };
+/// A dump of a lowered function can be shown, but not run or compiled again.
+enum class Purpose : std::uint8_t { use, display };
 /// Throws an Error with the line and column for text that is malformed or breaks a rule.
-ParsedFunction parse_text(std::string_view text);
+ParsedFunction parse_text(std::string_view text, Purpose purpose = Purpose::use);
 
 }  // namespace shale::ir

@@ -74,6 +74,12 @@ UniformData::UniformData(std::string uniform_name, ValueType element_type, Exten
       extents(std::move(array_extents)),
       bits(element_count(extents) * type.components()) {}
 
+void UniformData::assign(std::span<const std::uint32_t> components) {
+  if (std::ranges::equal(bits, components)) return;
+  std::ranges::copy(components, bits.begin());
+  touch();
+}
+
 void TextureData::set_layers(Level new_layers, CallSite site) {
   const auto refuse = [&](std::string_view reason) {
     fail(site, concat("texture ", in_quotes(name), ' ', reason));

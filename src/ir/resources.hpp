@@ -4,6 +4,7 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,8 @@ std::uint64_t element_count(const Extents& extents);
 struct UniformData : std::enable_shared_from_this<UniformData> {
   UniformData(std::string uniform_name, ValueType element_type, Extents array_extents = {});
   void touch() { version = next_stamp(); }
+  /// Sets every component. The version changes only if one of them does.
+  void assign(std::span<const std::uint32_t> components);
 
   std::string name;
   ValueType type;

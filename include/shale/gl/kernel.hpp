@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "shale/cpu.hpp"
 #include "shale/gl/buffer.hpp"
 
@@ -18,7 +20,7 @@ KernelArgument device_argument(const T& value) {
   return value_argument(value);
 }
 
-void launch(KernelData& kernel, Extent extent, std::initializer_list<KernelArgument> arguments);
+void launch(KernelData& kernel, Extent extent, std::span<const KernelArgument> arguments);
 
 }  // namespace detail
 
@@ -32,11 +34,15 @@ class Kernel {
   /// or value for each other parameter. Whatever follows sees its writes.
   template <class... Arguments>
   void run(Extent extent, const Arguments&... arguments) const {
-    detail::launch(*data_, extent, {detail::device_argument(arguments)...});
+    detail::launch(*data_, extent,
+                   std::array<detail::KernelArgument, sizeof...(Arguments)>{
+                       detail::device_argument(arguments)...});
   }
 
   /// The Shader that was uploaded.
   [[nodiscard]] const Shader& shader() const;
+
+  [[nodiscard]] detail::KernelData& shale_data() const { return *data_; }
 
  private:
   std::shared_ptr<detail::KernelData> data_;

@@ -1,0 +1,280 @@
+// Sparse conditional constant propagation, per component. A decided branch gets a constant
+// condition, and straightening removes the other arm.
+//
+// One forward sweep assumes that a loop's phis keep their first values. Only where a back edge
+// disproves that are use lists built and a worklist run. A lane goes from known to unknown at
+// most once, and a phi meets one operand at a time, so the work is linear.
+#include "eval/arithmetic.hpp"
+#include "ir/builder.hpp"
+#include "opt/pass.hpp"
+
+namespace shale::opt {
+namespace {
+
+using namespace ir;
+
+class ConstantPropagation {
+ public:
+  ConstantPropagation(Function& function, const Context& context)
+      : function_(function),
+        context_(context),
+        cells_(function.value_count()),
+        blocks_(function.block_count()) {}
+
+  bool run() {
+    blocks_[function_.entry()].is_reached = true;
+    for (const BlockId block : function_.blocks()) {
+      if (!blocks_[block].is_reached) continue;
+      pending_blocks_.clear();  // only later blocks, which the sweep will come to
+      visit_block(block);
+    }
+    pending_blocks_.clear();
+    if (!lowered_.empty()) drain();
+    return (any_known_ || !lowered_.empty()) && rewrite();
+  }
+
+ private:
+  struct Cell {
+    LaneMask known = 0;
+    bool is_set = false;
+    std::uint32_t offset = 0;  // of its components in `bits_`
+  };
+  struct BlockState {
+    bool is_reached = false, is_visited = false, leaves = false;
+  };
+  /// An instruction's operand, or a block's condition if `user` is none.
+  struct Use {
+    ValueId user;
+    std::uint32_t position, next;
+  };
+
+  /// Which lanes of an operand are known.
+  [[nodiscard]] LaneMask known_lanes(Operand operand) const {
+    const Instruction& source = function_[operand.value];
+    const LaneMask known = source.op == Op::constant ? 0xFFFF : cells_[operand.value].known;
+    if (known == 0 || source.type.is_matrix()) return known;
+    LaneMask mask = 0;
+    for (unsigned i = 0; i < operand.size(); ++i) {
+      if (has_lane(known, operand.swizzle[i])) mask |= lane_bit(i);
+    }
+    return mask;
+  }
+  [[nodiscard]] bool is_known(Operand operand) const {
+    const LaneMask all = first_lanes(function_.type_of(operand).components());
+    return (known_lanes(operand) & all) == all;
+  }
+  [[nodiscard]] Constant value_of(Operand operand) const {
+    if (function_.is_constant(operand)) return function_.constant_of(operand);
+    const Cell& cell = cells_[operand.value];
+    if (cell.known == 0) return {function_.type_of(operand), {}};
+    return Constant::read(function_[operand.value].type, &bits_[cell.offset], operand);
+  }
+
+  void meet(ValueId id, LaneMask known, const Constant& value) {
+    Cell& cell = cells_[id];
+    const unsigned count = function_[id].type.components();
+    if (!cell.is_set) {
+      cell = {static_cast<LaneMask>(known & first_lanes(count)), true, size_of(bits_)};
+      if (cell.known != 0) bits_.insert(bits_.end(), value.bits, value.bits + count);
+      any_known_ |= cell.known != 0;
+      return;
+    }
+    known &= cell.known;
+    for (unsigned i = 0; i < count; ++i) {
+      if (has_lane(known, i) && bits_[cell.offset + i] != value.bits[i]) known ^= lane_bit(i);
+    }
+    if (std::exchange(cell.known, known) != known && blocks_[function_[id].block].is_visited)
+      lowered_.push_back(id);
+  }
+
+  /// Which lanes of the result follow from the known lanes of the operands.
+  [[nodiscard]] LaneMask result_lanes(ValueId id) const {
+    const Op op = function_[id].op;
+    const Operands operands = function_.operands(id);
+    LaneMask mask = 0;
+    if (op == Op::vector) {
+      unsigned shift = 0;
+      for (const Operand part : operands)
+        mask |=
+            static_cast<LaneMask>(known_lanes(part) << std::exchange(shift, shift + part.size()));
+      return mask;
+    }
+    if (op == Op::select || op == Op::both || op == Op::either) {
+      const LaneMask first = known_lanes(operands[0]);
+      const LaneMask second = known_lanes(operands[1]);
+      for (unsigned i = 0; (first | second) != 0 && i < operands[0].size(); ++i) {
+        const auto is = [&](unsigned position, bool truth) {
+          return has_lane(position == 0 ? first : second, i) &&
+                 (value_of(operands[position]).bits[i] != 0) == truth;
+        };
+        const bool decided =
+            op == Op::select
+                ? (is(0, true) && has_lane(second, i)) ||
+                      (is(0, false) && has_lane(known_lanes(operands[2]), i))
+                : is(0, op == Op::either) || is(1, op == Op::either) || has_lane(first & second, i);
+        if (decided) mask |= lane_bit(i);
+      }
+      return mask;
+    }
+    const bool by_lane = info(op).lanewise || info(op).rule == Rule::convert;
+    mask = 0xFFFF;
+    for (const Operand operand : operands) {
+      mask &= by_lane ? known_lanes(operand) : is_known(operand) ? LaneMask{0xFFFF} : LaneMask{0};
+      if (mask == 0) break;
+    }
+    return mask;
+  }
+
+  void evaluate(ValueId id) {
+    const Instruction& it = function_[id];
+    Cell& cell = cells_[id];
+    if (cell.is_set && cell.known == 0) return;
+    const LaneMask known = info(it.op).foldable ? result_lanes(id) : 0;
+    if (known == 0 && !cell.is_set) {
+      cell.is_set = true;
+      return;
+    }
+    Constant operands[4];
+    Constant result;
+    for (std::uint32_t i = 0; i < it.operand_count; ++i)
+      operands[i] = value_of(function_.operand(id, i));
+    eval::evaluate(it, operands, it.operand_count, result);
+    meet(id, known, result);
+  }
+
+  void meet_operand(ValueId phi, std::uint32_t position) {
+    const Operand operand = function_.operand(phi, position);
+    meet(phi, known_lanes(operand), value_of(operand));
+  }
+
+  void reach(BlockId block) {
+    if (!std::exchange(blocks_[block].is_reached, true)) pending_blocks_.push_back(block);
+  }
+
+  void follow_condition(BlockId id) {
+    const Block& block = function_[id];
+    const bool is_decided = is_known(block.condition);
+    const bool truth = is_decided && value_of(block.condition).bits[0] != 0;
+    if (!is_decided || truth) reach(block.successors[0]);
+    if (!is_decided || !truth) reach(block.successors[1]);
+  }
+
+  void visit_block(BlockId id) {
+    for (const ValueId value : function_.instructions(id)) {
+      if (function_[value].op != Op::phi) evaluate(value);
+    }
+    blocks_[id].is_visited = true;
+    const Block& block = function_[id];
+    if (block.exit == Exit::open_if) return follow_condition(id);
+    if (block.successors[0] == BlockId::none) return;
+    blocks_[id].leaves = true;
+    function_.for_each_phi(block.successors[0],
+                           [&](ValueId phi) { meet_operand(phi, block.edge_index); });
+    reach(block.successors[0]);
+  }
+
+  void drain() {
+    IdMap<ValueId, std::uint32_t> first_use(function_.value_count());
+    std::vector<Use> uses(1);  // 0 ends a list
+    uses.reserve(function_.operand_count());
+    const auto add_use = [&](Operand operand, ValueId user, std::uint32_t position) {
+      const Cell& cell = cells_[operand.value];
+      // A value that is unknown already can change no further, unless its users have yet to hear.
+      if (is_leaf(function_.op_of(operand)) ||
+          (cell.is_set && cell.known == 0 && function_.op_of(operand) != Op::phi))
+        return;
+      uses.push_back({user, position, std::exchange(first_use[operand.value], size_of(uses))});
+    };
+    for (const BlockId block : function_.blocks()) {
+      for (const ValueId id : function_.instructions(block)) {
+        for (std::uint32_t i = 0; i < function_[id].operand_count; ++i)
+          add_use(function_.operand(id, i), id, i);
+      }
+      if (function_[block].exit == Exit::open_if)
+        add_use(function_[block].condition, ValueId::none, raw(block));
+    }
+    for (std::size_t done = 0; done < lowered_.size() || !pending_blocks_.empty();) {
+      if (done == lowered_.size()) {
+        const BlockId block = pending_blocks_.back();
+        pending_blocks_.pop_back();
+        visit_block(block);
+        continue;
+      }
+      for (std::uint32_t next = first_use[lowered_[done++]]; next != 0; next = uses[next].next)
+        revisit(uses[next]);
+    }
+  }
+
+  void revisit(const Use& use) {
+    if (use.user == ValueId::none) {
+      if (blocks_[BlockId{use.position}].is_visited) follow_condition(BlockId{use.position});
+      return;
+    }
+    const BlockId block = function_[use.user].block;
+    if (function_[use.user].op != Op::phi) {
+      if (blocks_[block].is_visited) evaluate(use.user);
+    } else if (blocks_[function_.predecessors(block)[use.position]].leaves) {
+      meet_operand(use.user, use.position);
+    }
+  }
+
+  /// Constants made from here on have no cells, and need none.
+  template <class User>
+  bool substitute(Operand& operand, User user) {
+    if (function_.is_constant(operand) || cells_[operand.value].known == 0 || !is_known(operand))
+      return false;
+    context_.note(function_, user, '%', raw(operand.value),
+                  " is a constant on every path that can run");
+    operand = function_.constant(value_of(operand));
+    return true;
+  }
+
+  bool rewrite_vector(ValueId id) {
+    Parts parts(function_);
+    bool changed = false;
+    for (const Operand part : function_.operands(id)) {
+      for (unsigned i = 0; i < part.size(); ++i) {
+        Operand lane = part.lane(i);
+        changed |= substitute(lane, id);
+        parts.add(lane);
+      }
+    }
+    if (changed) function_.rewrite(id, parts.op(), parts.list());
+    return changed;
+  }
+
+  bool rewrite() {
+    bool changed = false;
+    for (const BlockId block : function_.blocks()) {
+      if (!blocks_[block].is_reached) continue;
+      for (const ValueId id : function_.instructions(block)) {
+        if (function_[id].op == Op::vector) {
+          changed |= rewrite_vector(id);
+          continue;
+        }
+        for (Operand& operand : function_.operands(id)) changed |= substitute(operand, id);
+      }
+      if (function_[block].exit == Exit::open_if)
+        changed |= substitute(function_[block].condition, block);
+    }
+    return changed;
+  }
+
+  Function& function_;
+  const Context& context_;
+  IdMap<ValueId, Cell> cells_;
+  IdMap<BlockId, BlockState> blocks_;
+  std::vector<std::uint32_t> bits_;
+  /// Values that lost known lanes after their users had seen them.
+  std::vector<ValueId> lowered_;
+  std::vector<BlockId> pending_blocks_;
+  bool any_known_ = false;
+};
+
+}  // namespace
+
+bool propagate_constants(Function& function, const Context& context) {
+  return ConstantPropagation(function, context).run();
+}
+
+}  // namespace shale::opt

@@ -1,0 +1,93 @@
+// Unrolls innermost loops whose count is a small constant. A loop that indexes a local array may
+// grow more, since constant indices let the array become plain values.
+#include "ir/cloner.hpp"
+#include "opt/counter.hpp"
+#include "opt/pass.hpp"
+
+namespace shale::opt {
+namespace {
+
+using namespace ir;
+
+constexpr std::uint32_t most_turns = 32;
+constexpr std::uint32_t usual_budget = 64;
+constexpr std::uint32_t budget_with_array = 256;
+
+struct Candidate {
+  Counter counter;
+  BlockId last, merge;
+  std::uint32_t turns;
+};
+
+std::optional<Candidate> consider(const Function& function, BlockId opener) {
+  const std::optional<Counter> counter = find_counter(function, opener);
+  const std::optional<std::uint32_t> turns =
+      counter ? count_turns(function, *counter, most_turns) : std::nullopt;
+  if (!turns) return std::nullopt;
+  const BlockId merge = function[opener].merge;
+  std::uint32_t size = 0;
+  bool indexes_array = false;
+  for (BlockId block = counter->header; block != merge; block = function[block].next) {
+    if (function[block].exit == Exit::open_loop || size > budget_with_array) return std::nullopt;
+    for (const ValueId id : function.instructions(block)) {
+      const Instruction& it = function[id];
+      if (it.op != Op::phi) size += it.op == Op::mad ? 2 : 1;
+      indexes_array |=
+          info(it.op).rule == Rule::array && function.arrays[it.array()].storage == Storage::local;
+    }
+  }
+  if (size * *turns > (indexes_array ? budget_with_array : usual_budget)) return std::nullopt;
+  return Candidate{*counter, function[merge].previous, merge, *turns};
+}
+
+void unroll(const Candidate& loop, Builder& builder, Cloner& cloner) {
+  Function& function = builder.function();
+  const BlockId header = loop.counter.header;
+  builder.move_to_end(function[header].previous);
+  std::vector<std::pair<ValueId, Operand>> phis;
+  function.for_each_phi(header, [&](ValueId phi) { phis.emplace_back(phi, Operand{}); });
+  for (std::uint32_t turn = 0;; ++turn) {
+    for (auto& [phi, value] : phis)
+      value = cloner.translate(function.operand(phi, turn == 0 ? 0 : 1));
+    for (const auto& [phi, value] : phis) cloner.map(phi, value);
+    for (const ValueId id : function.instructions(header)) {
+      if (function[id].op != Op::phi) cloner.clone_instruction(id);
+    }
+    if (turn == loop.turns) break;
+    cloner.clone_blocks(loop.counter.body, loop.last);
+  }
+  for (const ValueId id : function.instructions(loop.counter.exit_arm))
+    cloner.clone_instruction(id);
+
+  // Both kinds of phi may be used after the loop.
+  function.for_each_phi(loop.merge, [&](ValueId phi) {
+    function.replace(phi, cloner.translate(function.operand(phi, 0)));
+  });
+  const BlockId opener = function[header].previous;
+  for (const auto& [phi, value] : phis) {
+    function.replace(phi, value);
+    function.move(phi, opener);
+  }
+  function[opener].merge = loop.merge;
+  function.remove_construct(opener);
+}
+
+}  // namespace
+
+bool unroll_loops(Function& function, const Context& context) {
+  std::vector<Candidate> loops;
+  for (const BlockId block : function.blocks()) {
+    if (function[block].exit != Exit::open_loop) continue;
+    if (const std::optional<Candidate> loop = consider(function, block)) {
+      context.note(function, block, "its loop is small and turns ", loop->turns, " times");
+      loops.push_back(*loop);
+    }
+  }
+  if (loops.empty()) return false;
+  Builder builder(function);
+  Cloner cloner(function, builder);
+  for (const Candidate& loop : loops) unroll(loop, builder, cloner);
+  return true;
+}
+
+}  // namespace shale::opt

@@ -1,0 +1,74 @@
+// The passes. Each takes a linked function in SSA form, is right alone and in any order, and
+// returns true only if it changed something.
+#pragma once
+
+#include <span>
+
+#include "ir/function.hpp"
+#include "support/diagnostics.hpp"
+
+namespace shale::opt {
+
+/// Work on uniforms alone that the host does in the shader's place.
+struct LiftedWork {
+  /// It has no inputs, and one output for each of `results`.
+  ir::Function function;
+  std::vector<std::shared_ptr<ir::UniformData>> results;
+};
+
+struct Context {
+  bool fast_math = false;
+  /// Null where nobody would run the work, which turns uniform-lifting off.
+  LiftedWork* lifted = nullptr;
+  /// How many vec4s of derived uniforms the target has room for.
+  unsigned lifting_slots = 64;
+  MessageHandler trace = nullptr;
+  std::string_view pass_name{};
+
+  /// Traces what is about to happen to an instruction, or to a block's construct, and why.
+  template <class Id, class... Parts>
+  void note(const ir::Function& function, Id id, const Parts&... parts) const {
+    if (trace != nullptr) [[unlikely]] {
+      send(function, id, concat(parts...));
+    }
+  }
+
+ private:
+  void send(const ir::Function& function, ir::ValueId id, const std::string& what) const;
+  void send(const ir::Function& function, ir::BlockId id, const std::string& what) const;
+};
+
+using PassFunction = bool(ir::Function& function, const Context& context);
+
+PassFunction propagate_copies, propagate_constants, simplify_algebra, number_values,
+    remove_dead_code, straighten, propagate_array_copies, forward_stores, remove_dead_components,
+    substitute_forward, vectorize, convert_branches, unroll_loops, hoist_invariants,
+    remove_bounds_checks, lift_uniforms, fuse_multiply_add;
+
+/// Part of array-copy-propagation: splits arrays along dimensions whose indices are all constant.
+bool split_arrays(ir::Function& function, const Context& context);
+
+struct Pass {
+  enum class When : std::uint8_t {
+    loop,      // until nothing changes
+    settled,   // once, when the loop has settled, which then runs again if need be
+    last,      // once, at the end: its result would hide work from the others
+    pipeline,  // on two stages together; src/compile/varyings.cpp has these
+  };
+  /// What a function must have for the pass to be worth running.
+  enum class Needs : std::uint8_t { nothing, blocks, branches, loops, arrays };
+
+  std::string_view name;
+  PassFunction* run;
+  int level;
+  When when;
+  Needs needs;
+  std::string_view summary;
+};
+
+/// In the order in which they run.
+std::span<const Pass> pass_table();
+/// An unknown name is an error that lists the known ones.
+const Pass& pass_named(std::string_view name);
+
+}  // namespace shale::opt

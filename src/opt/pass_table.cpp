@@ -1,0 +1,46 @@
+#include "opt/pass.hpp"
+
+namespace shale::opt {
+namespace {
+
+using enum Pass::When;
+using enum Pass::Needs;
+
+// clang-format off
+constexpr Pass passes[] = {
+  {"copy-propagation",           propagate_copies,       1, loop,     nothing,  "reads each component from where it was computed"},
+  {"constant-propagation",       propagate_constants,    2, loop,     nothing,  "folds constant components and decides branches"},
+  {"algebraic-simplification",   simplify_algebra,       2, loop,     nothing,  "applies identities, and fuses saturation"},
+  {"value-numbering",            number_values,          2, loop,     nothing,  "reuses equal values, and conditions already tested"},
+  {"dead-code",                  remove_dead_code,       1, loop,     nothing,  "removes values, stores, branches and loops with no effect"},
+  {"straightening",              straighten,             1, loop,     blocks,   "merges blocks, and removes empty and unreachable ones"},
+  {"array-copy-propagation",     propagate_array_copies, 2, loop,     arrays,   "reads a copied array's source, and turns arrays into values"},
+  {"store-forwarding",           forward_stores,         2, loop,     arrays,   "reuses stored elements, and removes overwritten stores"},
+  {"dead-components",            remove_dead_components, 2, loop,     nothing,  "narrows vectors to the components that are read"},
+  {"forward-substitution",       substitute_forward,     1, loop,     nothing,  "folds moves, swizzles and negations together"},
+  {"branch-to-select",           convert_branches,       2, loop,     branches, "turns small branches into selects"},
+  {"loop-invariant-code-motion", hoist_invariants,       2, loop,     loops,    "moves unchanging work out of loops"},
+  {"loop-unrolling",             unroll_loops,           2, loop,     loops,    "unrolls small loops with a constant count"},
+  {"vectorization",              vectorize,              2, loop,     nothing,  "merges lane-by-lane code into vector operations"},
+  {"bounds-check-removal",       remove_bounds_checks,   2, loop,     arrays,   "marks indices that cannot be out of range"},
+  {"uniform-lifting",            lift_uniforms,          2, settled,  nothing,  "moves work on uniforms alone to the host, in the GL runtime"},
+  {"multiply-add-fusion",        fuse_multiply_add,      2, last,     nothing,  "fuses a product into the sum that uses it"},
+  {"varying-elimination",        nullptr,                2, pipeline, nothing,  "removes unread and constant varyings"},
+  {"varying-packing",            nullptr,                2, pipeline, nothing,  "packs varyings into ARB's eight slots"},
+};
+// clang-format on
+
+}  // namespace
+
+std::span<const Pass> pass_table() { return passes; }
+
+const Pass& pass_named(std::string_view name) {
+  for (const Pass& pass : passes) {
+    if (pass.name == name) return pass;
+  }
+  std::string names;
+  for (const Pass& pass : passes) append_all(names, names.empty() ? "" : ", ", pass.name);
+  throw Error(concat("there is no pass called ", in_quotes(name), ". The passes are: ", names));
+}
+
+}  // namespace shale::opt

@@ -1,0 +1,203 @@
+#include "opt/runner.hpp"
+
+#include <unistd.h>
+
+#include <atomic>
+#include <chrono>
+#include <cstdio>
+#include <cstdlib>
+#include <filesystem>
+
+#include "ir/print.hpp"
+#include "ir/ssa.hpp"
+#include "support/files.hpp"
+
+namespace shale::opt {
+namespace {
+
+std::string_view environment(const char* name) {
+  const char* value = std::getenv(name);
+  return value == nullptr ? "" : value;
+}
+
+bool switched(const char* name, bool otherwise) {
+  const std::string_view value = environment(name);
+  return value.empty() ? otherwise : value != "0";
+}
+
+int chosen_level(const Options& options) {
+  const std::string_view forced = environment("SHALE_LEVEL");
+  if (!forced.empty() && forced != "0" && forced != "1" && forced != "2") {
+    throw Error(concat("SHALE_LEVEL must be 0, 1 or 2, and is ", in_quotes(forced)));
+  }
+  if (options.level < 0 || options.level > 2) {
+    throw Error(concat("Options::level must be 0, 1 or 2, and is ", options.level));
+  }
+  return forced.empty() ? options.level : forced[0] - '0';
+}
+
+bool has_what_it_needs(const Pass& pass, const ir::Function& function) {
+  switch (pass.needs) {
+    case Pass::Needs::nothing: break;
+    case Pass::Needs::blocks:
+      return function[function.entry()].next != ir::BlockId::none ||
+             function[function.entry()].jump != ir::Jump::none;
+    case Pass::Needs::branches: return function.has_branches();
+    case Pass::Needs::loops: return function.has_loops();
+    case Pass::Needs::arrays: return !function.arrays.empty();
+  }
+  return true;
+}
+
+std::string three_digits(unsigned number) {
+  return concat(number < 10 ? "00" : number < 100 ? "0" : "", number);
+}
+
+bool is_dump_file(const std::filesystem::path& path) {
+  const std::string name = path.filename();
+  const std::size_t digits = name.find_first_not_of("0123456789");
+  const bool is_step = name.ends_with(".dot") && digits >= 3 && name[digits] == '-';
+  return is_step || name == "shader.arb" || name == "shader.glsl" || name == "shader.spv";
+}
+
+}  // namespace
+
+void Context::send(const ir::Function& function, ir::ValueId id, const std::string& what) const {
+  trace(concat(prefix_for(function.site(id)), pass_name, ": %", raw(id), " (",
+               ir::info(function[id].op).name, "): ", what));
+}
+
+void Context::send(const ir::Function& function, ir::BlockId id, const std::string& what) const {
+  trace(concat(prefix_for(function.site(function[id].location)), pass_name, ": b",
+               function[id].order, ": ", what));
+}
+
+Runner::Runner(const Options& options, Stage stage, Dump where)
+    : verifies_(switched("SHALE_VERIFY", options.verify)),
+      keeps_prints_(switched("SHALE_DEBUG", options.debug)) {
+  const int level = chosen_level(options);
+  for (const Pass& pass : pass_table()) enabled_[index_of(pass)] = pass.level <= level;
+  for (const std::string& name : options.disabled) enabled_.reset(index_of(pass_named(name)));
+  for (std::string_view rest = environment("SHALE_DISABLE"); !rest.empty();) {
+    const std::string_view name = rest.substr(0, rest.find_first_of(", "));
+    if (!name.empty()) enabled_.reset(index_of(pass_named(name)));
+    rest.remove_prefix(std::min(name.size() + 1, rest.size()));
+  }
+  context.fast_math = options.fast_math;
+  context.trace = options.trace;
+  if (context.trace == nullptr && switched("SHALE_TRACE", false)) {
+    context.trace = [](const std::string& line) { std::fprintf(stderr, "%s\n", line.c_str()); };
+  }
+  if (where != Dump::never)
+    open_dump_folder(options, stage,
+                     where == Dump::by_stage ? ir::stage_names[ir::raw(stage)] : "");
+}
+
+void Runner::open_dump_folder(const Options& options, Stage stage, std::string_view subfolder) {
+  namespace fs = std::filesystem;
+  static std::atomic<unsigned> programs_dumped{0};
+  if (!options.dump_dir.empty()) {
+    dump_folder_ = fs::path(options.dump_dir) / subfolder;
+  } else if (const std::string_view root = environment("SHALE_DUMP"); !root.empty()) {
+    dump_folder_ =
+        fs::path(root) / concat(getpid(), '-', three_digits(programs_dumped++), '-',
+                                stage == Stage::none ? "program" : ir::stage_names[ir::raw(stage)]);
+  } else {
+    return;
+  }
+  try {
+    fs::create_directories(dump_folder_);
+    // An earlier dump's steps would read as part of this one.
+    for (const fs::path& path : std::vector<fs::path>(fs::directory_iterator(dump_folder_), {})) {
+      if (is_dump_file(path)) fs::remove(path);
+    }
+  } catch (const fs::filesystem_error& error) {
+    throw Error(concat("cannot dump to ", in_quotes(dump_folder_), ": ", error.code().message()));
+  }
+}
+
+void Runner::save(std::string_view file_name, std::string_view contents) const {
+  if (is_dumping()) write_file(std::filesystem::path(dump_folder_) / file_name, contents);
+}
+
+void Runner::dump(std::string_view step, const ir::Function& function) {
+  if (!is_dumping()) return;
+  const std::string title = concat(three_digits(steps_dumped_++), '-', step);
+  const ir::Labels labels = ir::id_labels(function);
+  std::string dot = ir::print_dot(function, labels, title);
+  for (const char c : ir::print_text(function, labels, ir::Texels::left_out)) {
+    if (dot.back() == '\n') dot += embedded_text_marker;
+    dot += c;
+  }
+  save(title + ".dot", dot);
+}
+
+bool Runner::after(std::string_view step, ir::Function& function, bool changed) {
+  if (verifies_) ir::verify(function, ir::Form::ssa, step);
+  function.link();
+  if (changed) dump(step, function);
+  return changed;
+}
+
+ir::Function Runner::begin(const ir::Function& recorded) {
+  if (verifies_) ir::verify(recorded, ir::Form::recorded, "recording");
+  dump("recorded", recorded);
+  ir::Function function = recorded.copy_with_room();
+  if (!keeps_prints_) ir::remove_prints(function);
+  after("ssa", function, ir::to_ssa(function));
+  return function;
+}
+
+bool Runner::run(const Pass& pass, ir::Function& function) {
+  if (!has_what_it_needs(pass, function)) return false;
+  context.pass_name = pass.name;
+  if (statistics == nullptr) return after(pass.name, function, pass.run(function, context));
+  const auto start = std::chrono::steady_clock::now();
+  const bool changed = pass.run(function, context);
+  statistics->resize(pass_table().size());
+  PassStatistics& entry = (*statistics)[index_of(pass)];
+  entry.name = pass.name;
+  entry.seconds += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  ++entry.runs;
+  entry.changes += changed ? 1 : 0;
+  return after(pass.name, function, changed);
+}
+
+void Runner::loop(ir::Function& function, PassSet chosen) {
+  const std::span<const Pass> table = pass_table();
+  // A pass that has just run need not run again until another changes something, or it did itself.
+  for (std::size_t next = 0, quiet = 0; quiet < table.size(); next = (next + 1) % table.size()) {
+    const Pass& pass = table[next];
+    quiet = chosen[next] && pass.when == Pass::When::loop && run(pass, function) ? 0 : quiet + 1;
+  }
+}
+
+void Runner::settle(ir::Function& function) { loop(function, enabled_); }
+
+void Runner::tidy(ir::Function& function) {
+  static const PassSet tidying = [] {
+    PassSet set;
+    for (const char* name : {"copy-propagation", "constant-propagation", "value-numbering",
+                             "dead-code", "straightening"}) {
+      set.set(index_of(pass_named(name)));
+    }
+    return set;
+  }();
+  loop(function, enabled_ & tidying);
+}
+
+void Runner::optimize(ir::Function& function) {
+  settle(function);
+  for (const Pass& pass : pass_table()) {
+    if (!is_enabled(pass) || (pass.when != Pass::When::settled && pass.when != Pass::When::last))
+      continue;
+    if (run(pass, function) && pass.when == Pass::When::settled) settle(function);
+  }
+}
+
+void Runner::end(ir::Function& function) {
+  function = ir::renumbered(function);
+  if (verifies_) ir::verify(function, ir::Form::ssa, "renumbering");
+}
+
+}  // namespace shale::opt

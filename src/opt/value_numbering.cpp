@@ -1,0 +1,159 @@
+// Replaces a value with an equal one that dominates it, and a condition with what an enclosing
+// branch has shown it to be.
+//
+// A value is visible only where it dominates, so one table serves the whole dominator tree: an
+// entry that is not visible belongs to a finished subtree, and is overwritten.
+#include <bit>
+
+#include "ir/hash.hpp"
+#include "opt/pass.hpp"
+
+namespace shale::opt {
+namespace {
+
+using namespace ir;
+
+class ValueNumbering {
+ public:
+  ValueNumbering(Function& function, const Context& context)
+      : function_(function),
+        context_(context),
+        table_(std::bit_ceil(2 * function.value_count()), ValueId::none) {}
+
+  bool run() {
+    for (const BlockId block : function_.blocks()) {
+      learn_conditions(block);
+      const bool is_header = function_.is_loop_header(block);
+      bool replaced_phi = false;
+      for (const ValueId id : function_.instructions(block)) {
+        const Op op = function_[id].op;
+        if (op == Op::copy || (op == Op::phi && is_header)) continue;
+        if (op != Op::phi) {
+          for (Operand& operand : function_.operands(id)) update(operand, block);
+        } else if (changed_) {
+          for (Operand& operand : function_.operands(id))
+            operand = function_.canonical(function_.source_of(operand));
+        }
+        replaced_phi |= is_repeatable(id) && number(id) && op == Op::phi;
+      }
+      if (replaced_phi) function_.gather_phis(block);
+      if (function_[block].exit == Exit::open_if) update(function_[block].condition, block);
+    }
+    return changed_;
+  }
+
+ private:
+  /// A scalar bool's value in the blocks up to an order.
+  struct Fact {
+    bool is_set = false, truth = false;
+    std::uint32_t until = 0;
+  };
+  /// A comparison in the one spelling that it shares with its opposite.
+  struct Key {
+    Op op;
+    Operand first, second;
+    bool inverted = false;
+  };
+
+  void learn(Operand condition, bool truth, BlockId from) {
+    if (function_[condition.value].type != bool_type || function_.is_constant(condition)) return;
+    Fact& fact = facts_.grown_to(condition.value);
+    if (fact.is_set && function_[from].order <= fact.until) return;
+    fact = {true, truth != condition.negated, function_[from].scope_end};
+  }
+
+  void learn_conditions(BlockId block) {
+    const BlockId previous = function_[block].previous;
+    if (previous == BlockId::none) return;
+    const Block& before = function_[previous];
+    if (before.exit == Exit::open_if) learn(before.condition, true, block);
+    if (before.exit == Exit::open_else) learn(function_[before.parent].condition, false, block);
+    if (before.exit == Exit::close_if && function_[block].predecessor_count == 1) {
+      learn(function_[before.parent].condition, function_.predecessors(block)[0] != previous,
+            block);
+    }
+  }
+
+  void update(Operand& operand, BlockId block) {
+    if (changed_ && function_.op_of(operand) == Op::copy)
+      operand = function_.canonical(function_.source_of(operand));
+    if (!facts_.contains(operand.value)) return;
+    const Fact fact = facts_[operand.value];
+    if (!fact.is_set || function_[block].order > fact.until) return;
+    context_.note(function_, block, "a branch has already decided %", raw(operand.value));
+    operand = function_.constant(function_.type_of(operand), fact.truth != operand.negated ? 1 : 0);
+    changed_ = true;
+  }
+
+  [[nodiscard]] bool is_repeatable(ValueId id) const {
+    const Instruction& it = function_[id];
+    if (it.op == Op::load) return function_.arrays[it.array()].is_read_only();
+    return it.op != Op::buffer_load && info(it.op).effect != Effect::writes && it.operand_count > 0;
+  }
+
+  [[nodiscard]] Key key_of(ValueId id) const {
+    const Operands operands = function_.operands(id);
+    Key key{function_[id].op, operands[0], operands[operands.size() > 1 ? 1 : 0]};
+    if (key.op == Op::ne) key = {Op::eq, key.first, key.second, true};
+    // Not for floats, where a NaN makes both false.
+    if (key.op == Op::le && is_integer(function_[key.first.value].type.scalar))
+      key = {Op::lt, key.second, key.first, true};
+    if ((info(key.op).commutative || key.op == Op::dot || key.op == Op::mad) &&
+        key.second.key() < key.first.key()) {
+      std::swap(key.first, key.second);
+    }
+    return key;
+  }
+
+  [[nodiscard]] bool are_equal(ValueId id, const Key& key, ValueId other,
+                               const Key& other_key) const {
+    const Instruction& a = function_[id];
+    const Instruction& b = function_[other];
+    if (key.op != other_key.op || key.first != other_key.first || key.second != other_key.second ||
+        a.type != b.type || a.index != b.index || a.operand_count != b.operand_count ||
+        (a.op == Op::phi && a.block != b.block)) {
+      return false;
+    }
+    for (std::uint32_t i = 2; i < a.operand_count; ++i) {
+      if (function_.operand(id, i) != function_.operand(other, i)) return false;
+    }
+    return true;
+  }
+
+  bool number(ValueId id) {
+    const Instruction& it = function_[id];
+    const Key key = key_of(id);
+    std::uint64_t slot = hash_in(
+        hash_in(raw(key.op) + (std::uint64_t{it.op == Op::phi ? raw(it.block) : it.index} << 40),
+                key.first.key()),
+        key.second.key());
+    for (std::uint32_t i = 2; i < it.operand_count; ++i)
+      slot = hash_in(slot, function_.operand(id, i).key());
+    for (; table_[slot &= table_.size() - 1] != ValueId::none; ++slot) {
+      const ValueId other = table_[slot];
+      const Key other_key = key_of(other);
+      if (!are_equal(id, key, other, other_key)) continue;
+      if (!function_.is_visible(other, it.block)) break;
+      context_.note(function_, id, "repeats %", raw(other));
+      const Operand same = function_.whole(other);
+      function_.replace(id, key.inverted == other_key.inverted ? same : -same);
+      return changed_ = true;
+    }
+    table_[slot] = id;
+    return false;
+  }
+
+  Function& function_;
+  const Context& context_;
+  std::vector<ValueId> table_;
+  IdMap<ValueId, Fact> facts_;
+  bool changed_ = false;
+};
+
+}  // namespace
+
+bool number_values(Function& function, const Context& context) {
+  return function.value_count() > 0 && ValueNumbering(function, context).run();
+}
+
+}  // namespace shale::opt
