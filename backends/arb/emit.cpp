@@ -1,0 +1,188 @@
+// Prints an ARB program, and counts what it uses.
+#include "arb/emit.hpp"
+
+#include <cmath>
+
+#include "arb/machine.hpp"
+#include "support/diagnostics.hpp"
+
+namespace shale::arb {
+namespace {
+
+using File = Place::File;
+using ir::Swizzle;
+
+constexpr int varying_slots = 8;
+
+void check_varyings(const Layout& layout) {
+  for (const Layout::Variable& varying :
+       layout.stage == Stage::vertex ? layout.outputs : layout.inputs) {
+    if (varying.location + varying.type.columns <= varying_slots) continue;
+    throw Error(concat("ARB programs have ", varying_slots,
+                       " slots of four floats for varyings, and ", in_quotes(varying.identifier),
+                       " does not fit.\n  Compiling both stages together packs them; otherwise use "
+                       "fewer, or a GLSL target."));
+  }
+}
+
+/// As ARB_fragment_program defines it: a new phase begins at a look-up whose coordinate was
+/// written, or whose target was used by arithmetic, in the present phase.
+int count_indirections(const Machine& machine, unsigned registers) {
+  int phase = 1;
+  std::vector<int> written(registers);
+  std::vector<int> in_arithmetic(registers);
+  const auto marked = [&](const std::vector<int>& marks, const Place& place) {
+    return place.file == File::temporary && marks[place.index] == phase;
+  };
+  const auto mark = [&](std::vector<int>& marks, const Place& place) {
+    if (place.file == File::temporary) marks[place.index] = phase;
+  };
+  for (const Instruction& it : machine.code) {
+    if (!it.uses_texture_unit()) {
+      for (const Place& place : {it.target, it.sources[0], it.sources[1], it.sources[2]})
+        mark(in_arithmetic, place);
+    } else if (marked(written, it.sources[0]) || marked(in_arithmetic, it.target)) {
+      ++phase;
+    }
+    mark(written, it.target);
+  }
+  return phase;
+}
+
+class Printer {
+ public:
+  Printer(const ir::Function& function, const Layout& layout, const Machine& machine)
+      : function_(function),
+        layout_(layout),
+        machine_(machine),
+        is_vertex_(layout.stage == Stage::vertex) {}
+
+  std::string run(unsigned registers) {
+    out_ = is_vertex_ ? "!!ARBvp1.0\n" : "!!ARBfp1.0\n";
+    if (!is_vertex_ && std::ranges::any_of(layout_.outputs, &Layout::Variable::location))
+      out_ += "OPTION ARB_draw_buffers;\n";
+    if (std::ranges::any_of(layout_.textures, detail::is_shadow, &Layout::TextureEntry::kind))
+      out_ += "OPTION ARB_fragment_program_shadow;\n";
+    for (const Layout::Variable& input : layout_.inputs) {
+      if (input.type.is_matrix()) continue;
+      append_all(out_, "ATTRIB ", input.identifier,
+                 is_vertex_ ? " = vertex.attrib[" : " = fragment.texcoord[", input.location,
+                 "];\n");
+    }
+    declare_parameters();
+    for (unsigned i = 0; i < registers; ++i)
+      append_all(out_, i == 0 ? "TEMP r" : ", r", i, i + 1 == registers ? ";\n" : "");
+    if (machine_.uses_address) out_ += "ADDRESS A0;\n";
+    for (const Instruction& instruction : machine_.code) print(instruction);
+    return std::move(out_ += "END\n");
+  }
+
+  [[nodiscard]] int parameters() const { return parameters_; }
+
+ private:
+  void numbers(ScalarType scalar, std::span<const std::uint32_t> bits) {
+    for (std::size_t i = 0; i < bits.size(); ++i) {
+      const auto number = static_cast<float>(ir::to_number(scalar, bits[i]));
+      if (!std::isfinite(number))
+        throw Error(
+            "an ARB program cannot index a table that holds an infinity or a NaN.\n  Make the "
+            "table a Uniform.");
+      append_float(out_ += i == 0 ? "{" : ", ", number);
+    }
+    out_ += '}';
+    ++parameters_;
+  }
+
+  void declare_parameters() {
+    for (const Layout::UniformEntry& it : layout_.uniforms) {
+      const int count = static_cast<int>(std::max(1U, it.array_size)) * it.type.columns;
+      parameters_ += count;
+      if (it.array_size == 0 && count == 1) {
+        append_all(out_, "PARAM ", it.identifier, " = program.local[", it.location, "];\n");
+      } else {
+        append_all(out_, "PARAM ", it.identifier, '[', count, "] = {program.local[", it.location,
+                   count > 1 ? concat("..", it.location + count - 1) : "", "]};\n");
+      }
+    }
+    for (const ir::ArrayId id : function_.arrays.ids()) {
+      const ir::Array& array = function_.arrays[id];
+      if (array.storage != ir::Storage::constant) continue;
+      append_all(out_, "PARAM a", ir::raw(id), '[', array.size(), "] = {");
+      for (std::size_t i = 0; i < array.size(); ++i) {
+        if (i > 0) out_ += ", ";
+        numbers(array.type.scalar,
+                std::span(*array.constants).subspan(i * array.type.rows, array.type.rows));
+      }
+      out_ += "};\n";
+    }
+    for (std::size_t i = 0; i < machine_.constants.size(); ++i) {
+      append_all(out_, "PARAM c", i, " = ");
+      numbers(ScalarType::f32, machine_.constants[i]);
+      out_ += ";\n";
+    }
+  }
+
+  void name(const Place& place) {
+    if (place.file == File::named) return append(out_, machine_.names[place.index]);
+    append_all(out_, place.file == File::temporary ? 'r' : 'c', place.index);
+  }
+  void letters(Swizzle lanes) {
+    out_ += '.';
+    for (unsigned i = 0; i < lanes.size(); ++i) out_ += "xyzw"[lanes[i]];
+  }
+
+  /// Position n of the source must arrive in lane `wanted[n]`. A swizzle has one letter or four.
+  void source(const Place& place, Swizzle wanted, bool is_scalar) {
+    if (place.negated) out_ += '-';
+    name(place);
+    if (!is_scalar && place.lanes == wanted) return;
+    if (place.lanes.is_splat()) return letters(Swizzle::splat(place.lanes[0]));
+    unsigned lanes[] = {0, 1, 2, 3};
+    for (unsigned i = 0; i < wanted.size(); ++i) lanes[wanted[i]] = place.lanes[i];
+    Swizzle full;
+    for (const unsigned lane : lanes) full.push(lane);
+    letters(full);
+  }
+
+  void print(const Instruction& it) {
+    append_all(out_, it.opcode, it.saturates ? "_SAT " : " ");
+    if (it.target.file != File::none) {
+      name(it.target);
+      if (it.target.lanes.size() < 4) letters(Swizzle::of(it.target.lanes.mask()));
+    }
+    bool needs_comma = it.target.file != File::none;
+    for (const Place& place : it.sources) {
+      if (place.file == File::none) break;
+      if (std::exchange(needs_comma, true)) out_ += ", ";
+      source(place,
+             it.reads == Reads::by_lane ? it.target.lanes : Swizzle::identity(place.lanes.size()),
+             it.reads == Reads::scalar);
+    }
+    append_all(out_, it.texture.empty() ? "" : ", ", it.texture, ";\n");
+  }
+
+  const ir::Function& function_;
+  const Layout& layout_;
+  const Machine& machine_;
+  bool is_vertex_;
+  std::string out_;
+  int parameters_ = 0;
+};
+
+}  // namespace
+
+std::string emit(const ir::Function& function, Layout& layout) {
+  check_varyings(layout);
+  Machine machine = select_instructions(function, lower::Entries(function, layout));
+  const unsigned registers = allocate_registers(machine);
+  Printer printer(function, layout, machine);
+  std::string text = printer.run(registers);
+  layout.arb = {
+      static_cast<int>(machine.code.size()),
+      static_cast<int>(std::ranges::count_if(machine.code, &Instruction::uses_texture_unit)),
+      static_cast<int>(registers), printer.parameters(),
+      layout.stage == Stage::fragment ? count_indirections(machine, registers) : 0};
+  return text;
+}
+
+}  // namespace shale::arb

@@ -1,0 +1,94 @@
+#include "glsl/declarations.hpp"
+
+#include "support/diagnostics.hpp"
+
+namespace shale::glsl {
+
+using namespace ir;
+
+namespace {
+
+void declare_variables(std::string& out, const std::vector<Layout::Variable>& variables,
+                       const char* storage, bool has_location) {
+  for (const Layout::Variable& it : variables) {
+    if (has_location) append_all(out, "layout(location = ", it.location, ") ");
+    append_all(out, it.flat ? "flat " : "", storage, ' ', type_name(it.type), ' ', it.identifier,
+               ";\n");
+  }
+}
+
+void declare_uniforms(std::string& out, const Layout& layout, const Dialect& dialect) {
+  const Layout::Block& block = layout.block;
+  if (block.declared)
+    append_all(out, "layout(std140",
+               dialect.has_bindings ? concat(", binding = ", block.binding) : "", ") uniform ",
+               block.identifier, " {\n");
+  for (const Layout::UniformEntry& it : layout.uniforms) {
+    append_all(out, block.declared ? "  " : "uniform ", type_name(it.type), ' ', it.identifier);
+    if (it.array_size > 0) append_all(out, '[', it.array_size, ']');
+    out += ";\n";
+  }
+  if (block.declared) out += "};\n";
+  for (const Layout::TextureEntry& it : layout.textures) {
+    if (dialect.has_bindings)
+      append_all(out, "layout(binding = ", it.binding, it.storage ? ", rgba32f) writeonly " : ") ");
+    append_all(out, "uniform ", dialect.sampler_precision,
+               it.storage ? "image2D" : type_name(it.kind), ' ', it.identifier, ";\n");
+  }
+}
+
+void declare_buffers(std::string& out, const Function& function, const lower::Entries& entries) {
+  if (entries.buffers.empty()) return;
+  bool has_barrier = false;
+  function.for_each_instruction([&](ValueId id) { has_barrier |= function[id].op == Op::barrier; });
+  // None is `restrict`, since two arguments may be the same buffer.
+  for (std::size_t i = 0; i < entries.buffers.size(); ++i) {
+    const Layout::BufferEntry& it = entries.layout.buffers[i];
+    append_all(out, "layout(std430, binding = ", it.binding, ") ", has_barrier ? "coherent " : "",
+               "buffer f", it.binding, " { ", type_name(vector_type(entries.buffers[i].scalar)),
+               ' ', it.identifier, "[]; };\n");
+  }
+}
+
+void declare_arrays(std::string& out, const Function& function, Expressions& expressions) {
+  for (const ArrayId id : function.arrays.ids()) {
+    const ir::Array& array = function.arrays[id];
+    if (array.storage == Storage::local || array.storage == Storage::uniform) continue;
+    append_all(out, array.is_shared() ? "shared " : "const ", type_name(array.type), " a", raw(id),
+               '[', array.size(), ']');
+    if (array.storage == Storage::constant) {
+      append_all(out, " = ", type_name(array.type), '[', array.size(), "](");
+      for (std::size_t i = 0; i < array.size(); ++i) {
+        out += i == 0 ? "" : i * array.type.rows % 12 == 0 ? ",\n    " : ", ";
+        expressions.constant(Constant::read(array.type, &(*array.constants)[i * array.type.rows],
+                                            {ValueId::none, Swizzle::identity(array.type.rows)}));
+      }
+      out += ')';
+    }
+    out += ";\n";
+  }
+}
+
+}  // namespace
+
+void declare_globals(std::string& out, const Function& function, const lower::Entries& entries,
+                     const Dialect& dialect, Expressions& expressions) {
+  const Layout& layout = entries.layout;
+  append_all(out, dialect.header, '\n');
+  if (layout.stage == Stage::compute) {
+    const auto& [x, y, z] = layout.group_size;
+    append_all(out, "layout(local_size_x = ", x, ", local_size_y = ", y, ", local_size_z = ", z,
+               ") in;\n");
+  } else if (layout.stage == Stage::vertex) {
+    declare_variables(out, layout.inputs, dialect.attribute, dialect.has_locations);
+    declare_variables(out, layout.outputs, dialect.varying_out, dialect.has_bindings);
+  } else {
+    declare_variables(out, layout.inputs, dialect.varying_in, dialect.has_bindings);
+    if (dialect.has_locations) declare_variables(out, layout.outputs, "out", true);
+  }
+  declare_uniforms(out, layout, dialect);
+  declare_buffers(out, function, entries);
+  declare_arrays(out, function, expressions);
+}
+
+}  // namespace shale::glsl

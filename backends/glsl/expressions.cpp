@@ -1,0 +1,337 @@
+// An operand is printed exactly once, since it may hold an inlined expression. A repeated scalar
+// is printed bare wherever GLSL has an overload for that.
+#include "glsl/expressions.hpp"
+
+#include <cmath>
+
+#include "support/diagnostics.hpp"
+
+namespace shale::glsl {
+
+using namespace ir;
+
+namespace {
+
+Binding tighter(Binding binding) { return static_cast<Binding>(raw(binding) + 1); }
+
+bool is_repeated(Operand operand) { return operand.size() > 1 && operand.swizzle.is_splat(); }
+Operand bare(Operand operand) { return is_repeated(operand) ? operand.lane(0) : operand; }
+
+}  // namespace
+
+class Expressions::Parentheses {
+ public:
+  Parentheses(std::string& out, Binding actual, Binding needed)
+      : out_(actual < needed ? &out : nullptr) {
+    if (out_ != nullptr) out += '(';
+  }
+  Parentheses(const Parentheses&) = delete;
+  Parentheses& operator=(const Parentheses&) = delete;
+  ~Parentheses() {
+    if (out_ != nullptr) *out_ += ')';
+  }
+
+ private:
+  std::string* out_;
+};
+
+const char* builtin_name(Builtin builtin) {
+  static constexpr const char* names[builtin_count] = {
+      "gl_FragCoord",     "gl_FrontFacing",          "gl_PointCoord",        "gl_VertexID",
+      "gl_InstanceID",    "gl_GlobalInvocationID",   "gl_LocalInvocationID", "gl_WorkGroupID",
+      "gl_NumWorkGroups", "gl_LocalInvocationIndex", "gl_FragDepth",         "gl_PointSize"};
+  return names[raw(builtin)];
+}
+
+void Expressions::variable(ValueId id) {
+  std::uint32_t& number = numbers_[plan_.variable_of(id)];
+  if (number == 0) number = new_number();
+  append_all(out_, 't', number);
+}
+
+void Expressions::literal(ScalarType scalar, std::uint32_t bits) {
+  const auto number = from_bits<float>(bits);
+  if (scalar == ScalarType::boolean) {
+    out_ += bits != 0 ? "true" : "false";
+  } else if (scalar == ScalarType::u32) {
+    append_all(out_, bits, 'u');
+  } else if (scalar == ScalarType::i32) {
+    bits == 0x8000'0000U ? append(out_, "(-2147483647 - 1)")
+                         : append(out_, from_bits<std::int32_t>(bits));
+  } else if (std::isfinite(number)) {
+    append_float(out_, number);
+  } else if (dialect_.is_modern) {
+    append_all(out_, "uintBitsToFloat(", bits, "u)");
+  } else {
+    out_ += std::isnan(number) ? "(0.0 / 0.0)" : number > 0 ? "(1.0 / 0.0)" : "(-1.0 / 0.0)";
+  }
+}
+
+void Expressions::constant(const Constant& constant) {
+  const unsigned count = constant.type.components();
+  if (count > 1) append_all(out_, type_name(constant.type), '(');
+  for (unsigned i = 0; i < (constant.is_uniform() && !constant.type.is_matrix() ? 1 : count); ++i) {
+    if (i > 0) out_ += ", ";
+    literal(constant.type.scalar, constant.bits[i]);
+  }
+  if (count > 1) out_ += ')';
+}
+
+void Expressions::leaf(const Instruction& it) {
+  if (it.op == Op::input) {
+    out_ += entries_.layout.inputs[it.index].identifier;
+  } else if (it.op == Op::uniform) {
+    out_ += entries_.uniforms[it.uniform()]->identifier;
+  } else {
+    out_ += builtin_name(it.builtin());
+  }
+}
+
+bool Expressions::can_invert(ValueId id) const {
+  const Op op = function_[id].op;
+  if (!plan_.is_inlined(id) || op < Op::lt || op > Op::ne) return false;
+  return op >= Op::eq || is_integer(function_.type_of(function_.operand(id, 0)).scalar);
+}
+
+void Expressions::operand(Operand operand, Binding needed) {
+  const Instruction& source = function_[operand.value];
+  if (source.op == Op::constant) {
+    const Parentheses around(
+        out_, operand.size() == 1 && is_negative(operand) ? Binding::unary : Binding::atom, needed);
+    return constant(function_.constant_of(operand));
+  }
+  if (source.type.rows == 1 && operand.size() > 1)
+    return call(type_name(function_.type_of(operand)), std::array{operand.lane(0)});
+  const bool is_swizzled = operand.swizzle != Swizzle::identity(source.type.rows);
+  if (operand.negated) {
+    const bool is_bool = source.type.scalar == ScalarType::boolean;
+    if (!is_swizzled && can_invert(operand.value)) return comparison(operand.value, true, needed);
+    if (is_bool && operand.size() > 1) return call("not", std::array{-operand});
+    const Parentheses around(out_, Binding::unary, needed);
+    out_ += is_bool ? '!' : '-';
+    return this->operand(-operand, Binding::atom);
+  }
+  if (is_leaf(source.op)) {
+    leaf(source);
+  } else if (plan_.is_inlined(operand.value)) {
+    value(operand.value, is_swizzled ? Binding::atom : needed);
+  } else {
+    variable(operand.value);
+  }
+  if (!is_swizzled) return;
+  out_ += '.';
+  for (unsigned i = 0; i < operand.size(); ++i) out_ += "xyzw"[operand.swizzle[i]];
+}
+
+/// `may_be_scalar` has a bit for each argument that may be bare, provided that they all are.
+void Expressions::call(std::string_view name, Operands arguments, unsigned may_be_scalar) {
+  for (unsigned i = 0; i < arguments.size(); ++i) {
+    if ((may_be_scalar >> i & 1U) != 0 && !is_repeated(arguments[i])) may_be_scalar = 0;
+  }
+  append_all(out_, name, '(');
+  for (unsigned i = 0; i < arguments.size(); ++i) {
+    if (i > 0) out_ += ", ";
+    operand((may_be_scalar >> i & 1U) != 0 ? bare(arguments[i]) : arguments[i]);
+  }
+  out_ += ')';
+}
+
+void Expressions::infix(const char* symbol, Binding binding, Operand a, Operand b, Binding needed) {
+  const Parentheses around(out_, binding, needed);
+  operand(is_repeated(b) || binding == Binding::shift ? a : bare(a), binding);
+  append_all(out_, ' ', symbol, ' ');
+  operand(bare(b), tighter(binding));
+}
+
+bool Expressions::is_negative(Operand operand) const {
+  if (!function_.is_constant(operand)) return operand.negated;
+  const Constant value = function_.constant_of(operand);
+  return value.type.scalar != ScalarType::boolean && value.is_uniform() && value.as_int(0) < 0;
+}
+
+void Expressions::sum(ValueId id, Binding needed) {
+  Operand a = function_.operand(id, 0);
+  Operand b = function_.operands(id).back();
+  if (function_[id].op == Op::add) {
+    if (is_negative(a) && !is_negative(b)) std::swap(a, b);
+    return infix(is_negative(b) ? "-" : "+", Binding::sum, a, is_negative(b) ? -b : b, needed);
+  }
+  const Parentheses around(out_, Binding::sum, needed);
+  infix("*", Binding::product, a, function_.operand(id, 1), Binding::sum);
+  out_ += is_negative(b) ? " - " : " + ";
+  operand(bare(is_negative(b) ? -b : b), Binding::product);
+}
+
+void Expressions::comparison(ValueId id, bool inverted, Binding needed) {
+  struct Spelling {
+    const char *symbol, *function;
+  };
+  // Neighbours are each other's opposites, and those two apart are mirror images.
+  static constexpr Spelling spellings[] = {{"<", "lessThan"},    {">=", "greaterThanEqual"},
+                                           {">", "greaterThan"}, {"<=", "lessThanEqual"},
+                                           {"==", "equal"},      {"!=", "notEqual"}};
+  static constexpr unsigned positions[] = {0, 3, 4, 5};  // of lt, le, eq and ne
+  unsigned position = positions[raw(function_[id].op) - raw(Op::lt)] ^ (inverted ? 1U : 0U);
+  std::array operands{function_.operand(id, 0), function_.operand(id, 1)};
+  if (function_.is_constant(operands[0]) && position < 4) {
+    std::swap(operands[0], operands[1]);
+    position ^= 2;
+  }
+  if (operands[0].size() > 1) return call(spellings[position].function, operands);
+  infix(spellings[position].symbol, position < 4 ? Binding::relation : Binding::equality,
+        operands[0], operands[1], needed);
+}
+
+void Expressions::choice(ValueId id, Binding needed) {
+  const Operands in = function_.operands(id);
+  if (!in[0].swizzle.is_splat()) return call("mix", std::array{in[2], in[1], in[0]});
+  const Parentheses around(out_, Binding::choice, needed);
+  operand(in[0].lane(0), Binding::either);
+  out_ += " ? ";
+  operand(in[1], Binding::either);
+  out_ += " : ";
+  operand(in[2]);
+}
+
+void Expressions::element(ValueId id) {
+  const Instruction& it = function_[id];
+  const bool is_buffer = info(it.op).rule == Rule::buffer;
+  if (is_buffer) {
+    out_ += entries_.layout.buffers[entries_.buffer_position(it.index)].identifier;
+    if (it.op == Op::buffer_words) return;
+  } else if (const UniformId uniform = function_.arrays[it.array()].uniform;
+             uniform != UniformId::none) {
+    out_ += entries_.uniforms[uniform]->identifier;
+  } else {
+    append_all(out_, 'a', it.index);
+  }
+  out_ += '[';
+  const Operand index = function_.operand(id, 0).lane(0);
+  // A constant index that is negative, or past the end, does not compile, even where it is guarded.
+  const std::uint32_t size = is_buffer ? 0x8000'0000U : function_.arrays[it.array()].size();
+  if (function_.is_constant(index) && function_.constant_of(index).bits[0] >= size) {
+    out_ += '0';
+  } else {
+    operand(index);
+  }
+  out_ += ']';
+}
+
+void Expressions::atomic(ValueId id) {
+  static constexpr const char* names[] = {"Add", "Min", "Max",      "And",
+                                          "Or",  "Xor", "Exchange", "CompSwap"};
+  append_all(out_, "atomic", names[raw(function_[id].atomic)], '(');
+  element(id);
+  for (const Operand value : function_.operands(id).subspan(1)) {
+    out_ += ", ";
+    operand(value);
+  }
+  out_ += ')';
+}
+
+void Expressions::look_up(ValueId id) {
+  const Instruction& it = function_[id];
+  const Layout::TextureEntry& texture = *entries_.textures[it.texture()];
+  std::vector<Operand> arguments(function_.operands(id).begin(), function_.operands(id).end());
+  if (it.op >= Op::sample && it.op <= Op::sample_grad) {
+    static constexpr const char* old_names[] = {"texture1D",   "texture2D", "texture3D",
+                                                "textureCube", "shadow1D",  "shadow2D"};
+    const Operand offset = arguments[0];
+    const bool has_offset = !function_.is_constant(offset, 0);
+    arguments.erase(arguments.begin());
+    if (has_offset) arguments.insert(arguments.end() - (it.op == Op::sample_bias ? 1 : 0), offset);
+    append_all(out_, dialect_.is_modern ? "texture" : old_names[raw(texture.kind)],
+               it.op == Op::sample_lod    ? "Lod"
+               : it.op == Op::sample_grad ? "Grad"
+                                          : "",
+               has_offset ? "Offset" : "");
+  } else {
+    out_ += it.op == Op::fetch          ? "texelFetch"
+            : it.op == Op::texture_size ? "textureSize"
+                                        : "imageStore";
+  }
+  append_all(out_, '(', texture.identifier);
+  for (const Operand argument : arguments) {
+    out_ += ", ";
+    operand(argument);
+  }
+  out_ += !dialect_.is_modern && detail::is_shadow(texture.kind) ? ").x" : ")";
+}
+
+void Expressions::value(ValueId id, Binding needed) {
+  const Instruction& it = function_[id];
+  if (info(it.op).rule == Rule::texture) return look_up(id);
+  const Operands in = function_.operands(id);
+  const auto binary = [&](const char* symbol, Binding binding) {
+    infix(symbol, binding, in[0], in[1], needed);
+  };
+  switch (it.op) {
+    case Op::copy: return operand(in[0], needed);
+    case Op::vector:
+    case Op::matrix:
+    case Op::convert: return call(type_name(it.type), in);
+    case Op::bitcast:
+      if (it.type.scalar != ScalarType::f32)
+        return call(it.type.scalar == ScalarType::i32 ? "floatBitsToInt" : "floatBitsToUint", in);
+      return call(
+          function_.type_of(in[0]).scalar == ScalarType::i32 ? "intBitsToFloat" : "uintBitsToFloat",
+          in);
+    case Op::select: return choice(id, needed);
+    case Op::add:
+    case Op::mad: return sum(id, needed);
+    case Op::mul: return binary("*", Binding::product);
+    case Op::div: return binary("/", Binding::product);
+    case Op::rem: return binary("%", Binding::product);
+    case Op::both: return binary("&&", Binding::both);
+    case Op::either: return binary("||", Binding::either);
+    case Op::bit_and: return binary("&", Binding::bit_and);
+    case Op::bit_or: return binary("|", Binding::bit_or);
+    case Op::bit_xor: return binary("^", Binding::bit_xor);
+    case Op::shl: return binary("<<", Binding::shift);
+    case Op::shr: return binary(">>", Binding::shift);
+    case Op::matmul: {
+      const Parentheses around(out_, Binding::product, needed);
+      operand(in[0], Binding::product);
+      out_ += " * ";
+      return operand(in[1], Binding::unary);
+    }
+    case Op::bit_not: {
+      const Parentheses around(out_, Binding::unary, needed);
+      out_ += '~';
+      return operand(in[0], Binding::atom);
+    }
+    case Op::lt:
+    case Op::le:
+    case Op::eq:
+    case Op::ne: return comparison(id, false, needed);
+    case Op::any:
+    case Op::all: return in[0].size() == 1 ? operand(in[0], needed) : call(info(it.op).name, in);
+    case Op::saturate:
+      out_ += "clamp(";
+      operand(in[0]);
+      return append(out_, ", 0.0, 1.0)");
+    case Op::column: operand(in[0], Binding::atom); return append_all(out_, '[', it.index, ']');
+    case Op::min:
+    case Op::max:
+    case Op::mod: return call(info(it.op).name, in, 0b10);
+    case Op::clamp: return call("clamp", in, 0b110);
+    case Op::mix: return call("mix", in, 0b100);
+    case Op::step: return call("step", in, 0b1);
+    case Op::smoothstep: return call("smoothstep", in, 0b11);
+    case Op::round_even: return call("roundEven", in);
+    case Op::atan2: return call("atan", in);
+    case Op::ddx: return call("dFdx", in);
+    case Op::ddy: return call("dFdy", in);
+    case Op::load:
+    case Op::buffer_load: return element(id);
+    case Op::atomic:
+    case Op::buffer_atomic: return atomic(id);
+    case Op::buffer_words:
+      out_ += "uint(";
+      element(id);
+      return append(out_, ".length())");
+    default: return call(info(it.op).name, in);
+  }
+}
+
+}  // namespace shale::glsl

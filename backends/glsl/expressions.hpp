@@ -1,0 +1,73 @@
+// Prints operands, and the expressions that are inlined in them.
+#pragma once
+
+#include "glsl/dialect.hpp"
+#include "glsl/plan.hpp"
+
+namespace shale::glsl {
+
+/// How tightly an expression binds.
+enum class Binding : std::uint8_t {
+  choice,
+  either,
+  both,
+  bit_or,
+  bit_xor,
+  bit_and,
+  equality,
+  relation,
+  shift,
+  sum,
+  product,
+  unary,
+  atom
+};
+
+class Expressions {
+ public:
+  Expressions(std::string& out, const ir::Function& function, const Plan& plan,
+              const lower::Entries& entries, const Dialect& dialect)
+      : out_(out),
+        function_(function),
+        plan_(plan),
+        entries_(entries),
+        dialect_(dialect),
+        numbers_(function.value_count()) {}
+
+  /// In parentheses if it binds less tightly than `needed`.
+  void operand(ir::Operand operand, Binding needed = Binding::choice);
+  /// What an instruction computes.
+  void value(ir::ValueId id, Binding needed = Binding::choice);
+  /// The element that a load, a store or an atomic names.
+  void element(ir::ValueId id);
+  /// Numbers the variable when it is first named.
+  void variable(ir::ValueId id);
+  std::uint32_t new_number() { return ++variables_; }
+  void constant(const ir::Constant& constant);
+
+ private:
+  class Parentheses;
+  void leaf(const ir::Instruction& it);
+  void literal(ScalarType scalar, std::uint32_t bits);
+  void call(std::string_view name, ir::Operands arguments, unsigned may_be_scalar = 0);
+  void infix(const char* symbol, Binding binding, ir::Operand a, ir::Operand b, Binding needed);
+  void sum(ir::ValueId id, Binding needed);
+  void comparison(ir::ValueId id, bool inverted, Binding needed);
+  void choice(ir::ValueId id, Binding needed);
+  void look_up(ir::ValueId id);
+  void atomic(ir::ValueId id);
+  [[nodiscard]] bool is_negative(ir::Operand operand) const;
+  [[nodiscard]] bool can_invert(ir::ValueId id) const;
+
+  std::string& out_;
+  const ir::Function& function_;
+  const Plan& plan_;
+  const lower::Entries& entries_;
+  const Dialect& dialect_;
+  ir::IdMap<ir::ValueId, std::uint32_t> numbers_;
+  std::uint32_t variables_ = 0;
+};
+
+const char* builtin_name(ir::Builtin builtin);
+
+}  // namespace shale::glsl

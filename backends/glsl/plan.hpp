@@ -1,0 +1,49 @@
+// Decides which values get a variable, which share one, and which loops get a `for` or `while`.
+#pragma once
+
+#include "ir/function.hpp"
+#include "opt/counter.hpp"
+
+namespace shale::glsl {
+
+class Plan {
+ public:
+  explicit Plan(const ir::Function& function);
+
+  /// Printed inside its one user.
+  [[nodiscard]] bool is_inlined(ir::ValueId id) const { return values_[id].weight > 0; }
+  /// The value whose variable it uses: itself, or for a phi after a loop perhaps one of the
+  /// header's.
+  [[nodiscard]] ir::ValueId variable_of(ir::ValueId id) const {
+    return values_[id].shares_with == ir::ValueId::none ? id : values_[id].shares_with;
+  }
+  [[nodiscard]] bool is_read_after_its_loop(ir::ValueId phi) const { return values_[phi].escapes; }
+
+  struct LoopShape {
+    /// Set if the loop's first test can stand in its head.
+    std::optional<opt::GuardedLoop> guard;
+    /// Set if a counter's step can too.
+    std::optional<opt::Counter> counter;
+  };
+  /// Also decides the sharing of variables, so it comes before any code of the loop.
+  LoopShape shape_loop(ir::BlockId opener);
+
+ private:
+  struct Value {
+    std::uint32_t uses = 0;
+    /// Where its last use is: the block, and how many writes come before it.
+    ir::BlockId used_in = ir::BlockId::none;
+    std::uint32_t used_after = 0;
+    ir::ValueId shares_with = ir::ValueId::none;
+    /// The size of its expression if it is inlined, and otherwise 0.
+    std::uint8_t weight = 0;
+    bool reads_memory = false, escapes = false;
+  };
+  void find_uses();
+  void choose_inlined();
+
+  const ir::Function& function_;
+  ir::IdMap<ir::ValueId, Value> values_;
+};
+
+}  // namespace shale::glsl

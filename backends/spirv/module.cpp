@@ -1,0 +1,184 @@
+#include "spirv/module.hpp"
+
+#include <algorithm>
+
+#include "shale/texture.hpp"
+
+namespace shale::spirv {
+namespace {
+
+/// What a key of `declared_` is about. Each kind packs its details into the bits below.
+enum class Kind : std::uint8_t { pointer, array, image, sampled_image, scalar, null, list };
+
+/// `small` has 28 bits, which holds any id.
+std::uint64_t key_of(Kind kind, std::uint64_t small, Word word) {
+  return std::uint64_t{ir::raw(kind)} << 60 | small << 32 | word;
+}
+
+}  // namespace
+
+void Section::update_length() {
+  const std::size_t length = words.size() - last_;
+  if (length > 0xFFFF)
+    throw Error(
+        "SPIR-V limits an instruction to 65,535 words, and a table or a list of breaks here is "
+        "longer.\n  Put large tables in a texture or a buffer.");
+  words[last_] =
+      static_cast<Word>(length) << spv::WordCountShift | (words[last_] & spv::OpCodeMask);
+}
+
+void Section::extend(std::span<const Word> more) {
+  for (const Word word : more) words.push_back(word);
+  update_length();
+}
+
+void Section::extend(std::string_view text) {
+  const std::size_t first = words.size();
+  words.resize(first + text.size() / 4 + 1);
+  for (std::size_t i = 0; i < text.size(); ++i)
+    words[first + i / 4] |= Word{static_cast<unsigned char>(text[i])} << 8 * (i % 4);
+  update_length();
+}
+
+template <class... Operands>
+Word Module::shared_type(std::uint64_t key, spv::Op op, Operands... operands) {
+  Word& id = declared_[key];
+  if (id == 0) globals.add(op, id = new_id(), operands...);
+  return id;
+}
+
+Word Module::type(ir::Type wanted) {
+  Word& id = value_types_[ir::raw(wanted.scalar)][wanted.rows - 1][wanted.columns - 1];
+  if (id != 0) return id;
+  if (wanted.components() > 1) {
+    const Word part = type(ir::vector_type(wanted.scalar, wanted.is_matrix() ? wanted.rows : 1));
+    globals.add(wanted.is_matrix() ? spv::OpTypeMatrix : spv::OpTypeVector, id = new_id(), part,
+                wanted.is_matrix() ? wanted.columns : wanted.rows);
+  } else if (ir::is_integer(wanted.scalar)) {
+    globals.add(spv::OpTypeInt, id = new_id(), 32, wanted.scalar == ScalarType::i32);
+  } else if (wanted.scalar == ScalarType::f32) {
+    globals.add(spv::OpTypeFloat, id = new_id(), 32);
+  } else {
+    globals.add(spv::OpTypeBool, id = new_id());
+  }
+  return id;
+}
+
+Word Module::pointer(spv::StorageClass storage, Word pointee) {
+  return shared_type(key_of(Kind::pointer, storage, pointee), spv::OpTypePointer, storage, pointee);
+}
+
+Word Module::array(Word element, std::uint32_t length, std::size_t stride) {
+  const Word size = scalar(ScalarType::i32, length);
+  if (stride == 0)
+    return shared_type(key_of(Kind::array, element, length), spv::OpTypeArray, element, size);
+  const Word id = new_id();
+  globals.add(spv::OpTypeArray, id, element, size);
+  decorations.add(spv::OpDecorate, id, spv::DecorationArrayStride, stride);
+  return id;
+}
+
+Word Module::image(TextureKind kind, bool is_storage) {
+  const int dimensions = detail::dimensions(kind);
+  if (dimensions == 1) require(spv::CapabilitySampled1D);
+  const spv::Dim shape = detail::is_cube(kind) ? spv::DimCube
+                         : dimensions == 1     ? spv::Dim1D
+                         : dimensions == 2     ? spv::Dim2D
+                                               : spv::Dim3D;
+  return shared_type(key_of(Kind::image, is_storage ? 1 : 0, ir::raw(kind)), spv::OpTypeImage,
+                     type(ir::float_type), shape, detail::is_shadow(kind), false, false,
+                     is_storage ? 2 : 1,
+                     is_storage ? spv::ImageFormatRgba32f : spv::ImageFormatUnknown);
+}
+
+Word Module::sampled_image(TextureKind kind) {
+  return shared_type(key_of(Kind::sampled_image, 0, ir::raw(kind)), spv::OpTypeSampledImage,
+                     image(kind, false));
+}
+
+Word Module::scalar(ScalarType scalar_type, Word bits) {
+  const Word of_type = type(ir::vector_type(scalar_type));
+  Word& id = declared_[key_of(Kind::scalar, ir::raw(scalar_type), bits)];
+  if (id != 0) return id;
+  if (scalar_type == ScalarType::boolean) {
+    globals.add(bits != 0 ? spv::OpConstantTrue : spv::OpConstantFalse, of_type, id = new_id());
+  } else {
+    globals.add(spv::OpConstant, of_type, id = new_id(), bits);
+  }
+  return id;
+}
+
+Word Module::constant(const ir::Constant& value) {
+  if (value.type.components() == 1) return scalar(value.type.scalar, value.bits[0]);
+  const unsigned count = value.type.is_matrix() ? value.type.columns : value.type.rows;
+  const ir::Type part = ir::vector_type(value.type.scalar, value.type.components() / count);
+  const Word of_type = type(value.type);
+  Word parts[4];
+  // Each prefix of the list of parts gets a number, so the whole list has one key.
+  Word prefix = of_type;
+  for (std::size_t i = 0; i < count; ++i) {
+    parts[i] = constant(ir::Constant::read(part, value.bits + i * part.rows,
+                                           {ir::ValueId::none, ir::Swizzle::identity(part.rows)}));
+    Word& longer = declared_[key_of(Kind::list, prefix, parts[i])];
+    const bool is_new = longer == 0;
+    prefix = is_new ? longer = new_id() : longer;
+    if (!is_new || i + 1 < count) continue;
+    globals.add(spv::OpConstantComposite, of_type, prefix);
+    globals.extend(std::span(parts, count));
+  }
+  return prefix;
+}
+
+Word Module::null(Word of_type) {
+  Word& id = declared_[key_of(Kind::null, 0, of_type)];
+  if (id == 0) globals.add(spv::OpConstantNull, of_type, id = new_id());
+  return id;
+}
+
+Word Module::variable(spv::StorageClass storage, Word of_type, std::string_view text,
+                      Word initial) {
+  const Word pointer_type = pointer(storage, of_type);
+  const Word id = new_id();
+  Section& section = storage == spv::StorageClassFunction ? code : globals;
+  section.add(spv::OpVariable, pointer_type, id, storage);
+  if (initial != 0) section.extend({initial});
+  if (!text.empty()) name(id, text);
+  return id;
+}
+
+Word Module::instruction_set() {
+  return instruction_set_ != 0 ? instruction_set_ : instruction_set_ = new_id();
+}
+
+void Module::require(spv::Capability capability) {
+  if (std::ranges::count(capabilities_, capability) == 0) capabilities_.push_back(capability);
+}
+
+void Module::name(Word id, std::string_view text) {
+  names.add(spv::OpName, id);
+  names.extend(text);
+}
+
+std::vector<Word> Module::finish() {
+  constexpr Word version_1_0 = 0x10000;
+  constexpr Word highest_bound = 4'194'303;
+  if (next_id_ > highest_bound)
+    throw Error("SPIR-V limits a module to 4,194,303 results, and this program needs more");
+  const auto sections = {&entry, &strings, &names, &decorations, &globals, &code};
+  std::size_t size = 32;
+  for (const Section* section : sections) size += section->words.size();
+  Section all(size);
+  all.words = {spv::MagicNumber, version_1_0, 0, next_id_, 0};
+  all.add(spv::OpCapability, spv::CapabilityShader);
+  for (const spv::Capability capability : capabilities_) all.add(spv::OpCapability, capability);
+  if (instruction_set_ != 0) {
+    all.add(spv::OpExtInstImport, instruction_set_);
+    all.extend("GLSL.std.450");
+  }
+  all.add(spv::OpMemoryModel, spv::AddressingModelLogical, spv::MemoryModelGLSL450);
+  for (const Section* section : sections)
+    all.words.insert(all.words.end(), section->words.begin(), section->words.end());
+  return std::move(all.words);
+}
+
+}  // namespace shale::spirv

@@ -1,0 +1,113 @@
+// The sections of a SPIR-V module, and its types and constants, each declared once.
+#pragma once
+
+#include <spirv/unified1/spirv.hpp>
+
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "ir/hash.hpp"
+#include "ir/operand.hpp"
+
+namespace shale::spirv {
+
+/// A result id, or any other word of an instruction.
+using Word = std::uint32_t;
+
+class Section {
+ public:
+  explicit Section(std::size_t expected_words = 0) { words.reserve(expected_words); }
+
+  template <class... Operands>
+  void add(spv::Op op, Operands... operands) {
+    words.push_back(static_cast<Word>(1 + sizeof...(operands)) << spv::WordCountShift | op);
+    (words.push_back(static_cast<Word>(operands)), ...);
+    last_ = words.size() - 1 - sizeof...(operands);
+  }
+  /// These lengthen the last instruction.
+  void extend(std::span<const Word> more);
+  void extend(std::initializer_list<Word> more) { extend(std::span(more)); }
+  void extend(std::string_view text);
+
+  std::vector<Word> words;
+
+ private:
+  void update_length();
+  std::size_t last_ = 0;
+};
+
+/// A table from 64-bit keys, for lookups that are too many to allocate a node for each.
+template <class T>
+class FlatMap {
+ public:
+  /// The entry for `key`, which starts as T{}. The reference lasts until the next call.
+  T& operator[](std::uint64_t key) {
+    if (2 * ++used_ > slots_.size()) grow();
+    Slot& slot = find(key);
+    used_ -= std::exchange(slot.is_used, true) ? 1U : 0U;
+    slot.key = key;
+    return slot.value;
+  }
+
+ private:
+  struct Slot {
+    std::uint64_t key = 0;
+    T value{};
+    bool is_used = false;
+  };
+  Slot& find(std::uint64_t key) {
+    std::size_t at = ir::hash_in(0, key);
+    while (slots_[at &= slots_.size() - 1].is_used && slots_[at].key != key) ++at;
+    return slots_[at];
+  }
+  void grow() {
+    for (const Slot& slot :
+         std::exchange(slots_, std::vector<Slot>(std::max<std::size_t>(32, 4 * slots_.size())))) {
+      if (slot.is_used) find(slot.key) = slot;
+    }
+  }
+  std::vector<Slot> slots_;
+  std::size_t used_ = 0;
+};
+
+class Module {
+ public:
+  Word new_id() { return next_id_++; }
+  /// The first of `count` new ids in a row.
+  Word new_ids(Word count) { return std::exchange(next_id_, next_id_ + count); }
+
+  Word type(ir::Type type);
+  Word pointer(spv::StorageClass storage, Word pointee);
+  /// With a stride, it is a type apart, for use in a block.
+  Word array(Word element, std::uint32_t length, std::size_t stride = 0);
+  Word image(TextureKind kind, bool is_storage);
+  Word sampled_image(TextureKind kind);
+  Word constant(const ir::Constant& value);
+  Word constant(ir::Type type, double number) {
+    return constant(ir::Constant::filled(type, number));
+  }
+  Word null(Word of_type);
+  Word variable(spv::StorageClass storage, Word of_type, std::string_view name, Word initial = 0);
+  Word instruction_set();
+  void require(spv::Capability capability);
+  void name(Word id, std::string_view text);
+
+  std::vector<Word> finish();
+
+  Section entry{32}, strings, names{64}, decorations{64}, globals{192}, code;
+
+ private:
+  /// Declares something that has no result type, unless an equal one is there.
+  template <class... Operands>
+  Word shared_type(std::uint64_t key, spv::Op op, Operands... operands);
+  Word scalar(ScalarType type, Word bits);
+
+  Word next_id_ = 1;
+  Word instruction_set_ = 0;
+  Word value_types_[4][4][4] = {};
+  FlatMap<Word> declared_;
+  std::vector<spv::Capability> capabilities_;
+};
+
+}  // namespace shale::spirv

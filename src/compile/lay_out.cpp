@@ -1,0 +1,291 @@
+// Gives names, locations, bindings and offsets to the interface of lowered stages.
+#include <map>
+#include <set>
+
+#include "compile/names.hpp"
+#include "compile/unit.hpp"
+
+namespace shale::detail {
+namespace {
+
+using namespace ir;
+
+/// Hands out locations or bindings, around those that the user has placed.
+class Slots {
+ public:
+  explicit Slots(const std::vector<Placement>& placements) : placements_(placements) {}
+
+  /// Every user of these slots is announced before any is assigned.
+  void announce(const std::string& name, int width = 1) {
+    const Placement* placed = find(name);
+    for (int i = 0; placed != nullptr && i < width; ++i) {
+      const auto [owner, is_new] = taken_.emplace(std::pair{placed->set, placed->slot + i}, name);
+      if (!is_new)
+        throw Error(concat(in_quotes(owner->second), " and ", in_quotes(name),
+                           " are both placed at ", placed->slot + i));
+    }
+  }
+  /// The set and the slot.
+  std::pair<int, int> assign(const std::string& name, int width = 1) {
+    if (const Placement* placed = find(name)) return {placed->set, placed->slot};
+    while (taken_.lower_bound({0, next_}) != taken_.lower_bound({0, next_ + width})) ++next_;
+    return {0, std::exchange(next_, next_ + width)};
+  }
+
+ private:
+  [[nodiscard]] const Placement* find(const std::string& name) const {
+    const auto found = std::ranges::find(placements_, name, &Placement::name);
+    return found == placements_.end() ? nullptr : &*found;
+  }
+  const std::vector<Placement>& placements_;
+  std::map<std::pair<int, int>, std::string> taken_;
+  int next_ = 0;
+};
+
+std::string buffer_name(const Port& port, std::size_t index) {
+  return port.name.empty() ? concat("buffer", index) : port.name;
+}
+
+template <class Data>
+void merge_by_serial(std::vector<std::shared_ptr<Data>>& all) {
+  std::ranges::sort(all, {}, &Data::serial);
+  all.erase(std::unique(all.begin(), all.end()), all.end());
+}
+
+class Planner {
+ public:
+  Planner(std::span<Unit* const> units, Target target, const Options& options)
+      : units_(units), target_(target), options_(options) {}
+
+  void run() {
+    check_placements();
+    place_uniforms();
+    for (Unit* unit : units_) place_ports(*unit);
+    place_bindings();
+  }
+
+ private:
+  void check_placements() const {
+    if (options_.placements.empty()) return;
+    std::set<std::string> names{"uniforms", "prints"};
+    for (const Unit* unit : units_) {
+      const Function& program = unit->original;
+      for (std::size_t i = 0; i < program.inputs.size(); ++i) {
+        names.insert(program.inputs[i].pointee_size != 0 ? buffer_name(program.inputs[i], i)
+                                                         : program.inputs[i].name);
+      }
+      for (const Port& port : program.outputs) names.insert(port.name);
+      for (const TextureId id : program.textures.ids()) names.insert(program.textures[id]->name);
+    }
+    names.erase("");
+    for (const Placement& placement : options_.placements) {
+      if (placement.slot < 0 || placement.slot > 0xFFFF || placement.set < 0 ||
+          (placement.set > 0 && target_ != Target::spirv_vulkan)) {
+        throw Error(
+            concat("cannot place ", in_quotes(placement.name),
+                   ": a slot is from 0 to 65535, and only spirv_vulkan has sets other than 0"));
+      }
+      if (names.contains(placement.name)) continue;
+      std::string list;
+      for (const std::string& name : names)
+        append_all(list, list.empty() ? "" : ", ", in_quotes(name));
+      throw Error(concat("cannot place ", in_quotes(placement.name),
+                         ", as nothing has that name. The names are: ", list));
+    }
+  }
+
+  [[nodiscard]] Type declared(Type type) const {
+    const lower::TargetInfo& target = lower::info(target_);
+    if (type.scalar == ScalarType::boolean && target.language == lower::Language::glsl) return type;
+    if (!target.is_modern) type.scalar = ScalarType::f32;
+    if (type.scalar == ScalarType::boolean) type.scalar = ScalarType::u32;
+    return type;
+  }
+
+  void place_uniforms() {
+    std::vector<std::shared_ptr<UniformData>> all;
+    for (const Unit* unit : units_) {
+      all.reserve(all.size() + unit->function.uniforms.size());
+      for (const UniformId id : unit->function.uniforms.ids())
+        all.push_back(unit->function.uniforms[id]);
+    }
+    merge_by_serial(all);
+    block_.identifier = "Uniforms";
+    block_.declared = !all.empty() && (target_ == Target::spirv_vulkan ||
+                                       (options_.uniform_block && lower::info(target_).is_modern));
+    for (const Unit* unit : units_) unit->shader->layout.uniforms.reserve(all.size());
+    int next_location = 0;
+    int next_local[2] = {0, 0};
+    for (const std::shared_ptr<UniformData>& data : all) {
+      Layout::UniformEntry entry{
+          data->name,       namer_.identifier(data->name, "u"), declared(data->type), 0, -1, 0, 0,
+          UniformInfo(data)};
+      entry.array_size = entry.source.array_size();
+      const std::size_t elements = std::max(1U, entry.array_size);
+      // By std140, the elements of an array and the columns of a matrix are whole vec4s.
+      const bool is_padded = entry.array_size > 0 || data->type.is_matrix();
+      const std::size_t alignment =
+          is_padded ? 16 : 4 * std::bit_ceil(std::size_t{data->type.rows});
+      entry.offset = (block_.size + alignment - 1) / alignment * alignment;
+      entry.array_stride = entry.array_size > 0 ? std::size_t{16} * data->type.columns : 0;
+      block_.size = entry.offset + (is_padded ? 16 * elements * data->type.columns
+                                              : std::size_t{4} * data->type.rows);
+      if (target_ == Target::spirv_gl && !block_.declared)
+        entry.location = std::exchange(next_location, next_location + static_cast<int>(elements));
+      for (std::size_t i = 0; i < units_.size(); ++i) {
+        if (!block_.declared && units_[i]->function.uniforms.find(data.get()) == UniformId::none)
+          continue;
+        if (target_ == Target::arb)
+          entry.location = std::exchange(
+              next_local[i], next_local[i] + static_cast<int>(elements) * data->type.columns);
+        units_[i]->shader->layout.uniforms.push_back(entry);
+      }
+    }
+    block_.size = (block_.size + 15) / 16 * 16;
+  }
+
+  std::vector<Layout::Variable> place_variables(std::span<const Port> ports, const char* kind,
+                                                const char* prefix) {
+    Slots slots(options_.placements);
+    for (const Port& port : ports) slots.announce(port.name, port.type.columns);
+    std::vector<Layout::Variable> variables;
+    variables.reserve(ports.size());
+    for (const Port& port : ports) {
+      const int location = slots.assign(port.name, port.type.columns).second;
+      variables.push_back(
+          {port.name,
+           namer_.identifier(port.name.empty() ? concat(kind, location) : port.name, prefix),
+           port.type, static_cast<int>(variables.size()), location, false});
+    }
+    return variables;
+  }
+
+  std::vector<Layout::Variable> place_varyings(const Unit& unit, std::span<const Port> ports,
+                                               int first_index) {
+    if (!varyings_) varyings_ = place_variables(ports, "varying", "v");
+    std::vector<Layout::Variable> variables = *varyings_;
+    for (std::size_t i = 0; i < variables.size(); ++i) {
+      const int origin = unit.varying_origins ? (*unit.varying_origins)[i] : variables[i].index;
+      variables[i].index = origin < 0 ? origin : origin + first_index;
+      variables[i].flat = ports[i].flat || ports[i].type.scalar != ScalarType::f32;
+    }
+    return variables;
+  }
+
+  void place_ports(const Unit& unit) {
+    const Function& function = unit.function;
+    Layout& layout = unit.shader->layout;
+    layout.stage = function.stage;
+    layout.group_size = function.group_size;
+    if (function.stage == Stage::vertex) {
+      layout.outputs = place_varyings(unit, std::span(function.outputs).subspan(1), 1);
+      layout.inputs = place_variables(function.inputs, "attribute", "in");
+    } else if (function.stage == Stage::fragment) {
+      layout.inputs = place_varyings(unit, function.inputs, 0);
+      layout.outputs = place_variables(function.outputs, "colour", "out");
+    }
+  }
+
+  void list_buffers(Unit& unit) {
+    if (unit.buffers.empty()) return;
+    // Optimizing may have removed the last access to a buffer.
+    std::set<std::uint32_t> accessed;
+    unit.function.for_each_instruction([&](ValueId id) {
+      if (info(unit.function[id].op).rule == Rule::buffer) accessed.insert(unit.function[id].index);
+    });
+    std::erase_if(unit.buffers,
+                  [&](const lower::BufferUse& use) { return !accessed.contains(use.number); });
+    const std::vector<Port>& ports = unit.shader->parameters.ports;
+    std::vector<std::size_t> pointers;
+    for (std::size_t i = 0; i < ports.size(); ++i) {
+      if (ports[i].pointee_size != 0) pointers.push_back(i);
+    }
+    for (const lower::BufferUse& use : unit.buffers) {
+      Layout::BufferEntry entry{"prints", "", -1, 4, use.is_written};
+      if (use.number <= pointers.size()) {
+        const std::size_t index = pointers[use.number - 1];
+        entry = {buffer_name(ports[index], index), "", static_cast<int>(index),
+                 ports[index].pointee_size, use.is_written};
+      }
+      entry.identifier = namer_.identifier(entry.name, "b");
+      unit.shader->layout.buffers.push_back(entry);
+    }
+  }
+
+  std::vector<Layout::TextureEntry> list_textures() {
+    std::vector<std::shared_ptr<TextureData>> all;
+    std::map<const TextureData*, bool> is_storage;
+    for (const Unit* unit : units_) {
+      const Function& function = unit->function;
+      if (function.textures.empty()) continue;
+      function.for_each_instruction([&](ValueId id) {
+        if (info(function[id].op).rule != Rule::texture) return;
+        const std::shared_ptr<TextureData>& data = function.textures[function[id].texture()];
+        const auto [entry, is_new] =
+            is_storage.emplace(data.get(), function[id].op == Op::image_store);
+        if (is_new) all.push_back(data);
+        if (entry->second != (function[id].op == Op::image_store)) {
+          fail(function.site(id),
+               concat("a kernel cannot both store to and read the texture ", in_quotes(data->name),
+                      ".\n  Use two textures, and pass its size as an argument."));
+        }
+      });
+    }
+    merge_by_serial(all);
+    std::vector<Layout::TextureEntry> entries;
+    entries.reserve(all.size());
+    for (const std::shared_ptr<TextureData>& data : all) {
+      entries.push_back({data->name, namer_.identifier(data->name, "s"), data->kind,
+                         is_storage[data.get()], 0, 0, AnyTexture(data)});
+    }
+    return entries;
+  }
+
+  void place_bindings() {
+    std::vector<Layout::TextureEntry> textures = list_textures();
+    for (Unit* unit : units_) list_buffers(*unit);
+    // OpenGL numbers each kind of binding apart, and Vulkan all together.
+    enum Kind { blocks, samplers, images, buffers };
+    Slots slots[] = {Slots(options_.placements), Slots(options_.placements),
+                     Slots(options_.placements), Slots(options_.placements)};
+    const auto for_each_binding = [&](const auto& visit) {
+      const auto of = [&](Kind kind) -> Slots& {
+        return slots[target_ == Target::spirv_vulkan ? blocks : kind];
+      };
+      if (block_.declared) visit(of(blocks), "uniforms", block_);
+      for (Layout::TextureEntry& entry : textures)
+        visit(of(entry.storage ? images : samplers), entry.name, entry);
+      for (Unit* unit : units_) {
+        for (Layout::BufferEntry& entry : unit->shader->layout.buffers)
+          visit(of(buffers), entry.name, entry);
+      }
+    };
+    for_each_binding(
+        [](Slots& kind, const std::string& name, auto& /*entry*/) { kind.announce(name); });
+    for_each_binding([](Slots& kind, const std::string& name, auto& entry) {
+      std::tie(entry.set, entry.binding) = kind.assign(name);
+    });
+    for (Unit* unit : units_) {
+      unit->shader->layout.block = block_;
+      for (const Layout::TextureEntry& entry : textures) {
+        if (unit->function.textures.find(entry.source.shale_data().get()) != TextureId::none)
+          unit->shader->layout.textures.push_back(entry);
+      }
+    }
+  }
+
+  std::span<Unit* const> units_;
+  Target target_;
+  const Options& options_;
+  Namer namer_;
+  Layout::Block block_;
+  std::optional<std::vector<Layout::Variable>> varyings_;
+};
+
+}  // namespace
+
+void lay_out(std::span<Unit* const> units, Target target, const Options& options) {
+  Planner(units, target, options).run();
+}
+
+}  // namespace shale::detail

@@ -1,0 +1,27 @@
+// One stage on its way to a Shader.
+#pragma once
+
+#include "compile/shader_data.hpp"
+
+namespace shale::detail {
+
+struct Unit {
+  Unit(const ir::Function& program, const Request& request, opt::Runner its_runner);
+
+  const ir::Function& original;
+  opt::Runner runner;
+  ir::Function function;
+  std::shared_ptr<ShaderData> shader = std::make_shared<ShaderData>();
+  std::vector<lower::BufferUse> buffers;
+  /// For each varying that is left, which it was at first, or -1 if packed. Unset for a stage
+  /// alone.
+  std::optional<std::vector<int>> varying_origins;
+};
+
+/// Checks that the stages match, gives them the same varyings, and runs the passes on both.
+void link_varyings(Unit& vertex, Unit& fragment, Target target);
+
+/// Names and places the interface of stages that will be used together.
+void lay_out(std::span<Unit* const> units, Target target, const Options& options);
+
+}  // namespace shale::detail

@@ -1,0 +1,376 @@
+// Runs the function symbolically, emitting straight-line code into a new one.
+//
+// Each path has a predicate. An edge saves its predicate and its phi operands, and a block that
+// edges meet at selects among them. A loop's header is reached only by its back edges, never by
+// its breaks, so a counter stays a constant however the loop may be left early, and the loop is
+// finished once no back edge can be taken.
+#include <map>
+
+#include "ir/cloner.hpp"
+#include "lower/lower.hpp"
+#include "lower/term.hpp"
+#include "support/diagnostics.hpp"
+
+namespace shale::lower {
+namespace {
+
+using namespace ir;
+
+/// Far beyond what any driver loads, yet reached within a moment.
+constexpr std::uint32_t most_values = 250'000;
+constexpr std::uint32_t most_turns = 1'000'000;
+
+class Flattener {
+ public:
+  explicit Flattener(const Function& source)
+      : source_(source),
+        builder_(result_),
+        importer_(source, result_),
+        values_(source.value_count()),
+        elements_(source.arrays.size()),
+        edges_(source.block_count()),
+        always_(builder_, result_.constant(bool_type, 1)),
+        predicate_(always_),
+        discards_(!always_) {
+    static_cast<Interface&>(result_) = source;
+  }
+
+  Function run() {
+    for (BlockId block = source_.entry(); block != BlockId::none;) block = visit(block);
+    if (!discards_.is(0)) {
+      builder_.location = discard_location_;
+      builder_.jump_if(discards_, Jump::discard);
+    }
+    for (const auto& [builtin, value] : builtins_)
+      builder_.emit({Op::set_builtin, no_type, builtin}, {value});
+    for (std::uint32_t port = 0; port < source_.outputs.size(); ++port) {
+      const Operand value =
+          outputs_.empty() ? result_.constant(source_.outputs[port].type, 0) : outputs_[port];
+      builder_.emit({Op::output, no_type, port}, {value});
+    }
+    return std::move(result_);
+  }
+
+ private:
+  struct Edge {
+    /// `chooser` tells this edge from the block's later ones, and may be simpler than `predicate`.
+    Operand predicate, chooser;
+    std::vector<Operand> values;
+  };
+  struct OpenIf {
+    Operand before, condition;
+    /// The predicates with which the arms began, and whether each ran to its end unchanged.
+    Operand then_start, else_start;
+    bool is_whole = true;
+  };
+  struct OpenLoop {
+    BlockId opener;
+    Operand before;
+    std::size_t leaves_before;
+    bool has_constant_test = false, has_dynamic_exit = false;
+  };
+
+  Term term(Operand operand) { return {builder_, operand}; }
+  Term value(Operand operand) {
+    Operand& mapped = values_[operand.value];
+    if (!mapped.exists()) mapped = importer_.leaf(operand.value);
+    return through_vectors(operand.through(mapped));
+  }
+  /// A counter may be one lane of a vector whose other lanes are not constant.
+  Term through_vectors(Operand read) {
+    if (result_.op_of(read) != Op::vector) return term(read);
+    Parts parts(result_);
+    for (unsigned i = 0; i < read.size(); ++i)
+      parts.add(lane_of_vector(result_, read.value, read.swizzle[i]));
+    return term(parts.op() != Op::copy ? read : read.negated ? -parts.list()[0] : parts.list()[0]);
+  }
+
+  Operand select(Term condition, Term if_true, Term if_false) {
+    Operand columns[4];
+    const unsigned count = if_true.type().columns;
+    for (unsigned c = 0; c < count; ++c)
+      columns[c] = condition.select(if_true.column(c), if_false.column(c));
+    return builder_.from_columns({columns, count});
+  }
+
+  /// Returns the next block to visit.
+  BlockId visit(BlockId id) {
+    const Block& block = source_[id];
+    if (!predicate_.is(0)) {
+      for (const ValueId instruction : source_.instructions(id)) {
+        if (source_[instruction].op != Op::phi) emit(instruction);
+      }
+    }
+    if (block.opens() && predicate_.is(0)) return block.merge;
+    if (block.exit == Exit::open_if) return open_if(id);
+    if (block.exit == Exit::open_loop) loops_.push_back({id, predicate_, leaves_});
+    leave(id);
+    switch (block.exit) {
+      case Exit::open_else: predicate_ = term(ifs_.back().else_start); break;
+      case Exit::close_if: close_if(block.next); break;
+      case Exit::open_loop: enter(block.next, true); break;
+      case Exit::close_loop: return close_loop();
+      default: break;
+    }
+    return block.next;
+  }
+
+  void leave(BlockId id) {
+    const Block& block = source_[id];
+    const bool ends_arm = block.exit == Exit::open_else || block.exit == Exit::close_if;
+    Operand chooser = predicate_;
+    if (ends_arm) {
+      OpenIf& open = ifs_.back();
+      open.is_whole &=
+          block.jump == Jump::none
+              ? chooser == (block.exit == Exit::open_else ? open.then_start : open.else_start)
+              : predicate_.is(0);
+      if (block.jump == Jump::none) chooser = open.condition;
+    }
+    if (predicate_.is(0) || (block.exit == Exit::next && block.jump == Jump::none)) return;
+    if (block.jump == Jump::discard) {
+      discards_ = discards_ || predicate_;
+      discard_location_ = importer_.location(block.location);
+    }
+    const BlockId target = block.successors[0];
+    if (target == BlockId::none) ++leaves_;
+    if (!loops_.empty() && (target == BlockId::none || block.jump == Jump::break_loop))
+      loops_.back().has_dynamic_exit = true;
+    if (target != BlockId::none) {
+      Edge edge{predicate_, chooser, {}};
+      source_.for_each_phi(target, [&](ValueId phi) {
+        edge.values.push_back(value(source_.operand(phi, block.edge_index)));
+      });
+      edges_[target].push_back(std::move(edge));
+    }
+    predicate_ = !always_;
+  }
+
+  /// Gives a block's phis their values, and perhaps works out its predicate from its edges'.
+  void enter(BlockId block, bool needs_predicate) {
+    const std::vector<Edge> edges = std::exchange(edges_[block], {});
+    for (const Edge& edge : edges) {
+      if (needs_predicate) predicate_ = predicate_ || term(edge.predicate);
+    }
+    std::size_t position = 0;
+    source_.for_each_phi(edges.empty() ? source_.entry() : block, [&](ValueId phi) {
+      Term chosen = term(edges.back().values[position]);
+      for (std::size_t i = edges.size() - 1; i-- > 0;)
+        chosen = term(edges[i].chooser).select(term(edges[i].values[position]), chosen);
+      values_[phi] = chosen;
+      ++position;
+    });
+  }
+
+  BlockId open_if(BlockId id) {
+    const Block& block = source_[id];
+    builder_.location = importer_.location(block.location);
+    const Term condition = value(block.condition);
+    if (!loops_.empty() && source_[block.next].jump == Jump::break_loop) {
+      loops_.back().has_constant_test |= condition.is(0) || condition.is(1);
+    }
+    ifs_.push_back({predicate_, condition, predicate_ && condition, predicate_ && !condition});
+    predicate_ = term(ifs_.back().then_start);
+    return block.next;
+  }
+
+  void close_if(BlockId merge) {
+    const OpenIf open = ifs_.back();
+    ifs_.pop_back();
+    enter(merge, !open.is_whole);
+    if (open.is_whole) predicate_ = term(open.before);
+  }
+
+  BlockId close_loop() {
+    const OpenLoop loop = loops_.back();
+    const Block& opener = source_[loop.opener];
+    if (!edges_[opener.next].empty()) {
+      if (result_.value_count() > most_values || ++turns_ > most_turns) refuse(loop);
+      enter(opener.next, true);
+      return opener.next;
+    }
+    loops_.pop_back();
+    const bool all_come_out = leaves_ == loop.leaves_before;
+    enter(opener.merge, !all_come_out);
+    if (all_come_out) predicate_ = term(loop.before);
+    return opener.merge;
+  }
+
+  [[noreturn]] void refuse(const OpenLoop& innermost) const {
+    const auto unbounded = std::ranges::find_if(loops_, [](const OpenLoop& loop) {
+      return loop.has_dynamic_exit && !loop.has_constant_test;
+    });
+    if (unbounded != loops_.end()) {
+      fail(source_.site(source_[unbounded->opener].location),
+           "ARB programs cannot loop, and this loop's count is not a constant.\n  Give it a "
+           "constant "
+           "bound and leave early with SH_BREAK, or use a GLSL target.");
+    }
+    fail(source_.site(source_[innermost.opener].location),
+         "ARB programs cannot loop, and unrolling this loop makes more than 250,000 operations or "
+         "never ends.\n  Give it a smaller constant bound, or use a GLSL target.");
+  }
+
+  void emit(ValueId id) {
+    const Instruction& it = source_[id];
+    builder_.location = importer_.location(source_.location(id));
+    operands_.clear();
+    for (const Operand operand : source_.operands(id)) operands_.push_back(value(operand));
+    if (ir::info(it.op).rule == Rule::array) return access(id);
+    if (it.op == Op::output) {
+      outputs_.resize(source_.outputs.size());
+      Operand& output = outputs_[it.index];
+      output =
+          output.exists() ? select(predicate_, term(operands_[0]), term(output)) : operands_[0];
+    } else if (it.op == Op::set_builtin) {
+      // lower_interface has made the first of them unconditional.
+      const auto [entry, is_first] = builtins_.emplace(it.index, operands_[0]);
+      if (!is_first) entry->second = predicate_.select(term(operands_[0]), term(entry->second));
+    } else {
+      values_[id] = compute(it);
+    }
+  }
+
+  /// Folds whatever a loop's count may depend on.
+  Operand compute(const Instruction& it) {
+    if (it.op == Op::copy) return operands_[0];
+    if (it.op == Op::column) return term(operands_[0]).column(it.index);
+    if (it.op == Op::select)
+      return term(operands_[0]).select(term(operands_[1]), term(operands_[2]));
+    if (it.op == Op::both) return term(operands_[0]) && term(operands_[1]);
+    if (it.op == Op::either) return term(operands_[0]) || term(operands_[1]);
+    if (it.op == Op::vector) {
+      std::vector<Operand> lanes;
+      for (const Operand part : operands_) {
+        for (unsigned i = 0; i < part.size(); ++i) lanes.push_back(through_vectors(part.lane(i)));
+      }
+      return builder_.vector(lanes);
+    }
+    const Operand folded = eval::fold(result_, it, operands_);
+    return folded.exists() ? folded : builder_.emit(importer_.operation(it), operands_);
+  }
+
+  std::vector<Operand>& elements_of(ArrayId id) {
+    std::vector<Operand>& elements = elements_[id];
+    elements.resize(source_.arrays[id].size(), result_.constant(source_.arrays[id].type, 0));
+    return elements;
+  }
+
+  Operand element(const Instruction& load, std::uint32_t number) {
+    const ir::Array& array = source_.arrays[load.array()];
+    if (array.storage == Storage::local) return elements_of(load.array())[number];
+    if (array.storage == Storage::uniform)
+      return builder_.emit(importer_.operation(load), result_.indices_of(array.extents, number));
+    return result_.constant(
+        Constant::read(array.type, &(*array.constants)[std::size_t{number} * array.type.rows],
+                       {ValueId::none, Swizzle::identity(array.type.rows)}));
+  }
+
+  /// Calls `visit(element, condition)` for each element that the indices may mean.
+  template <class Visit>
+  void for_each_candidate(const Extents& extents, std::size_t dimension, std::uint32_t number,
+                          Term condition, const Visit& visit) {
+    if (dimension == extents.size()) return visit(number, condition);
+    const Operand index = operands_[dimension];
+    const bool is_fixed = result_.is_constant(index);
+    const std::uint32_t first = is_fixed ? result_.constant_of(index).bits[0] : 0;
+    for (std::uint32_t i = first; i < extents[dimension] && (!is_fixed || i == first); ++i) {
+      for_each_candidate(extents, dimension + 1, number * extents[dimension] + i,
+                         condition && term(index).equals(i), visit);
+    }
+  }
+
+  void access(ValueId id) {
+    const Instruction& it = source_[id];
+    const ir::Array& array = source_.arrays[it.array()];
+    const Operand zero = result_.constant(array.type, 0);
+    if (result_.value_count() > 2 * most_values) {
+      fail(source_.site(id),
+           "ARB programs cannot index, and choosing among this array's elements makes too many "
+           "operations.\n  Use a texture, or a GLSL target.");
+    }
+    if (it.op == Op::clear) {
+      for (Operand& old : elements_of(it.array())) old = predicate_.select(term(zero), term(old));
+    } else if (it.op == Op::store) {
+      for_each_candidate(array.extents, 0, 0, predicate_,
+                         [&](std::uint32_t number, Term condition) {
+                           Operand& old = elements_of(it.array())[number];
+                           old = condition.select(term(operands_.back()), term(old));
+                         });
+    } else if (source_.stage == Stage::vertex && array.is_read_only() &&
+               !std::ranges::all_of(operands_,
+                                    [&](Operand index) { return result_.is_constant(index); })) {
+      // A vertex program can index its parameters. The load now runs unguarded, so it is checked
+      // again.
+      values_[id] = builder_.emit({Op::load, it.type, importer_.operation(it).index}, operands_);
+    } else {
+      values_[id] = zero;
+      for_each_candidate(array.extents, 0, 0, always_, [&](std::uint32_t number, Term condition) {
+        values_[id] = select(condition, term(element(it, number)), term(values_[id]));
+      });
+    }
+  }
+
+  const Function& source_;
+  Function result_;
+  Builder builder_;
+  Importer importer_;
+  IdMap<ValueId, Operand> values_;
+  IdMap<ArrayId, std::vector<Operand>> elements_;
+  IdMap<BlockId, std::vector<Edge>> edges_;
+  Term always_, predicate_, discards_;
+  Location discard_location_;
+  std::vector<OpenIf> ifs_;
+  std::vector<OpenLoop> loops_;
+  std::vector<Operand> operands_, outputs_;
+  std::map<std::uint32_t, Operand> builtins_;
+  /// How many returns and discards have been passed.
+  std::size_t leaves_ = 0;
+  std::uint32_t turns_ = 0;
+};
+
+/// A header's phi that is read after its loop has the value of the turn that broke out, which
+/// here is not the last turn emitted. So each such use goes through a phi after the loop.
+void close_loops(Function& function) {
+  IdMap<ValueId, ValueId> exit_phis(function.value_count(), ValueId::none);
+  const auto redirect = [&](Operand& operand, BlockId reader) {
+    const Instruction phi = function[operand.value];
+    if (phi.op != Op::phi || !function.is_loop_header(phi.block) ||
+        function.encloses(function[phi.block].previous, reader))
+      return;
+    operand.value = exit_phis[operand.value];
+  };
+  for (const BlockId block : function.blocks()) {
+    if (!function.is_loop_header(block)) continue;
+    const BlockId merge = function[function[block].previous].merge;
+    function.for_each_phi(block, [&](ValueId phi) {
+      const std::vector<Operand> operands(function[merge].predecessor_count, function.whole(phi));
+      exit_phis[phi] =
+          function.create({Op::phi, function[phi].type}, operands, function.location(phi));
+      function.insert(exit_phis[phi], merge, function[merge].first);
+    });
+  }
+  for (const BlockId block : function.blocks()) {
+    for (const ValueId id : function.instructions(block)) {
+      for (std::uint32_t i = 0; i < function[id].operand_count; ++i) {
+        redirect(function.operands(id)[i],
+                 function[id].op == Op::phi ? function.predecessors(block)[i] : block);
+      }
+    }
+    if (function[block].exit == Exit::open_if) redirect(function[block].condition, block);
+  }
+}
+
+}  // namespace
+
+bool flatten(Function& function) {
+  function.link();
+  if (!function.has_branches() && !function.has_loops() && function.arrays.empty() &&
+      function.last_block() == function.entry())
+    return false;
+  close_loops(function);
+  function = Flattener(function).run();
+  return true;
+}
+
+}  // namespace shale::lower

@@ -1,0 +1,60 @@
+#include "lower/lower.hpp"
+#include "lower/term.hpp"
+
+namespace shale::lower {
+
+using namespace ir;
+
+bool lower_interface(Function& function, Target target) {
+  Builder builder(function);
+  bool changed = false;
+  const auto start = [&] {
+    move_to_start(builder);
+    changed = true;
+  };
+  const auto is_bool = [](const Port& port) { return port.type.scalar == ScalarType::boolean; };
+
+  if (std::ranges::any_of(function.inputs, is_bool)) {
+    // The conversions get their operands last, or replace_inputs would replace those too.
+    start();
+    std::vector<Operand> conversions(function.inputs.size());
+    for (std::uint32_t port = 0; port < conversions.size(); ++port) {
+      Type& type = function.inputs[port].type;
+      if (type.scalar != ScalarType::boolean) continue;
+      conversions[port] = builder.emit({Op::convert, type}, {function.constant(type, 0)});
+      type.scalar = ScalarType::u32;
+    }
+    replace_inputs(function, conversions);
+    for (std::uint32_t port = 0; port < conversions.size(); ++port) {
+      if (conversions[port].exists())
+        function.rewrite(conversions[port].value, Op::convert, {function.input(port)});
+    }
+  }
+
+  std::optional<Builtin> written;
+  const bool has_bool_output =
+      info(target).is_modern && std::ranges::any_of(function.outputs, is_bool);
+  function.for_each_instruction([&](ValueId id) {
+    if (function[id].op == Op::set_builtin) written = function[id].builtin();
+    if (!has_bool_output || function[id].op != Op::output ||
+        !is_bool(function.outputs[function[id].index]))
+      return;
+    builder.move_before(id);
+    const Operand number = builder.convert(ScalarType::u32, function.operand(id, 0));
+    function.operands(id)[0] = number;
+  });
+  for (Port& port : function.outputs) {
+    if (has_bool_output && is_bool(port)) port.type.scalar = ScalarType::u32;
+  }
+
+  if (written) {
+    start();
+    const Operand usual = *written == Builtin::frag_depth
+                              ? function.builtin(Builtin::frag_coord).lane(2)
+                              : function.constant(float_type, 1);
+    builder.emit({Op::set_builtin, no_type, raw(*written)}, {usual});
+  }
+  return changed || has_bool_output;
+}
+
+}  // namespace shale::lower

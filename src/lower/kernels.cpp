@@ -1,0 +1,128 @@
+// A kernel's parameters, shared memory and prints.
+#include "lower/lower.hpp"
+#include "lower/term.hpp"
+#include "support/diagnostics.hpp"
+
+namespace shale::lower {
+
+using namespace ir;
+
+namespace {
+
+void offset_group_ids(Function& function, KernelParameters& parameters) {
+  const Type type = vector_type(ScalarType::u32, 3);
+  parameters.first_group = std::make_shared<UniformData>("first_group", type);
+  parameters.group_count = std::make_shared<UniformData>("group_count", type);
+  const std::uint32_t old_values = function.value_count();
+  Builder builder(function);
+  move_to_start(builder);
+  const Term first(builder, function.uniform(parameters.first_group));
+  const auto& [x, y, z] = function.group_size;
+  const Operand group = first.with(function.builtin(Builtin::group_id)) + first;
+  const Operand global = first.with(function.builtin(Builtin::global_id)) +
+                         first * first.with(function.constant({type, {x, y, z}}));
+  const Operand count = function.uniform(parameters.group_count);
+  const auto replace = [&](Operand& operand) {
+    if (function.op_of(operand) != Op::builtin) return;
+    const Builtin which = function[operand.value].builtin();
+    if (which == Builtin::group_id) operand = operand.through(group);
+    if (which == Builtin::global_id) operand = operand.through(global);
+    if (which == Builtin::group_count) operand = operand.through(count);
+  };
+  function.for_each_instruction([&](ValueId id) {
+    if (raw(id) < old_values) std::ranges::for_each(function.operands(id), replace);
+  });
+}
+
+}  // namespace
+
+KernelParameters bind_parameters(Function& function, bool may_split_launch) {
+  KernelParameters parameters;
+  parameters.ports = function.inputs;
+  std::vector<Operand> replacements;
+  for (const Port& port : function.inputs) {
+    std::shared_ptr<UniformData>& value = parameters.values.emplace_back();
+    if (port.pointee_size != 0) {
+      replacements.push_back(function.constant({port.type, {++parameters.buffer_count, 0}}));
+    } else {
+      value = std::make_shared<UniformData>(
+          port.name.empty() ? concat("argument", replacements.size()) : port.name, port.type);
+      replacements.push_back(function.uniform(value));
+    }
+  }
+  replace_inputs(function, replacements);
+  function.inputs.clear();
+  if (may_split_launch) offset_group_ids(function, parameters);
+  return parameters;
+}
+
+bool clear_shared_arrays(Function& function) {
+  IdMap<ArrayId, bool> is_used(function.arrays.size());
+  function.for_each_instruction([&](ValueId id) {
+    if (ir::info(function[id].op).rule == Rule::array) is_used[function[id].array()] = true;
+  });
+  Builder builder(function);
+  bool changed = false;
+  const auto& [x, y, z] = function.group_size;
+  for (const ArrayId id : function.arrays.ids()) {
+    const ir::Array array = function.arrays[id];
+    if (array.storage != Storage::shared || !is_used[id]) continue;
+    if (!std::exchange(changed, true)) move_to_start(builder);
+    const Term first = Term(builder, function.builtin(Builtin::local_index)).as(ScalarType::i32);
+    builder.begin_loop();
+    const Term index = first.with(builder.emit({Op::phi, int_type}, {first, first}));
+    builder.jump_if(!(index < array.size()), Jump::break_loop);
+    builder.emit({.op = Op::store, .index = raw(id), .in_bounds = true},
+                 {index, function.constant(array.type, 0)});
+    const Operand next = index + x * y * z;
+    function.operands(Operand(index).value)[1] = next;
+    builder.end_loop();
+  }
+  if (changed) builder.emit({Op::barrier}, {});
+  return changed;
+}
+
+std::vector<PrintFormat> lower_prints(Function& function, std::uint32_t buffer_number) {
+  std::vector<PrintFormat> formats;
+  Builder builder(function);
+  function.for_each_instruction([&](ValueId id) {
+    if (function[id].op != Op::print) return;
+    builder.move_before(id);
+    const CallSite site = function.site(id);
+    PrintFormat& format = formats.emplace_back(PrintFormat{site.file != nullptr ? site.file : "",
+                                                           function.messages[function[id].index],
+                                                           site.line,
+                                                           {}});
+    const Term buffer(builder, function.constant(uint_type, buffer_number));
+    const Term position = buffer.with(function.builtin(
+        function.stage == Stage::compute ? Builtin::global_id : Builtin::frag_coord));
+    std::vector<Term> record{
+        buffer.number(size_of(formats) - 1),
+        buffer.with(Operand(position).swizzled(Swizzle::identity(3))).as(ScalarType::u32)};
+    std::uint32_t words = print_header_words;
+    for (std::uint32_t i = 0; i < function[id].operand_count; ++i) {
+      const Term value = buffer.with(function.operand(id, i));
+      format.values.push_back(value.type());
+      record.push_back(value.bits_as(ScalarType::u32));
+      words += value.size();
+    }
+    const auto pointer = [&](Term word) {
+      return builder.vector(std::array<Operand, 2>{buffer, word});
+    };
+    const Operand counter = pointer(buffer.number(0));
+    // Once the buffer has overflowed the count stops growing, so it cannot wrap around.
+    const Term used = buffer.emit({Op::buffer_load, uint_type}, {counter});
+    builder.begin_if(used < buffer.emit({Op::buffer_words, uint_type}, {buffer}));
+    Term next = buffer.emit({Op::buffer_atomic, uint_type}, {counter, buffer.number(words)}) + 1;
+    for (const Term& part : record) {
+      builder.emit({Op::buffer_store}, {pointer(next), part});
+      next = next + part.size();
+    }
+    builder.begin_else();
+    builder.end_if();
+    function.remove(id);
+  });
+  return formats;
+}
+
+}  // namespace shale::lower

@@ -1,0 +1,65 @@
+// Rewrites that targets need, so that their emitters only print. Each takes a function in SSA
+// form, and returns whether it changed it.
+#pragma once
+
+#include "lower/targets.hpp"
+
+namespace shale::lower {
+
+/// For ARB. Unrolls every loop, and turns branches and local arrays into selects. What is left is
+/// straight-line code with at most one `if`, which discards. Throws for a loop with no fixed bound.
+bool flatten(ir::Function& function);
+
+/// Gives every array one dimension, and every access an index that is surely in range.
+bool check_array_bounds(ir::Function& function, Target target);
+
+/// For targets with no integers. An index is converted back just where it is used.
+bool integers_to_floats(ir::Function& function);
+
+/// Builds the operations that a target lacks out of those that it has.
+bool expand_operations(ir::Function& function, Target target);
+
+/// Makes bool inputs and outputs numbers, and gives the depth and point size a value on every path.
+bool lower_interface(ir::Function& function, Target target);
+
+/// A buffer that the shader uses, as an array of scalars.
+struct BufferUse {
+  /// Counts a kernel's pointers from 1; the buffer for prints comes after them.
+  std::uint32_t number = 0;
+  ScalarType scalar = ScalarType::u32;
+  bool is_written = false;
+};
+
+/// Traces each pointer to its buffers. Afterwards each access names its buffer, moves one scalar
+/// of that buffer's type, is guarded, and has the word's index in both lanes of its pointer.
+bool lower_pointers(ir::Function& function, std::uint32_t buffer_count,
+                    std::vector<BufferUse>& used);
+/// Part of that: divides byte offsets by 4 where they are made, so that no division is left.
+bool scale_byte_offsets(ir::Function& function);
+
+/// What the host sets before it launches a kernel.
+struct KernelParameters {
+  std::vector<Port> ports;
+  /// For each port that is not a pointer, the uniform that holds its value.
+  std::vector<std::shared_ptr<ir::UniformData>> values;
+  /// For a launch that the runtime has split: this part's first group, and the whole count.
+  std::shared_ptr<ir::UniformData> first_group, group_count;
+  std::uint32_t buffer_count = 0;
+};
+/// Turns a kernel's inputs into constant pointers and uniforms.
+KernelParameters bind_parameters(ir::Function& function, bool may_split_launch);
+/// Clears shared arrays as the group starts. Comes after check_array_bounds.
+bool clear_shared_arrays(ir::Function& function);
+
+/// How to read a record in the print buffer. Word 0 of the buffer counts the words asked for
+/// after it. A record is its format's number, three words that name the invocation, and the values.
+struct PrintFormat {
+  std::string file, text;
+  int line = 0;
+  std::vector<ir::Type> values;
+};
+inline constexpr std::uint32_t print_header_words = 4;
+/// Turns prints into stores to a buffer. Comes before lower_pointers.
+std::vector<PrintFormat> lower_prints(ir::Function& function, std::uint32_t buffer_number);
+
+}  // namespace shale::lower
