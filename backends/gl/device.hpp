@@ -1,0 +1,133 @@
+// What the runtime keeps for one OpenGL context, and the ownership of GL objects.
+#pragma once
+
+#include <GL/glew.h>
+
+#include <atomic>
+#include <memory>
+#include <mutex>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "shale/gl/context.hpp"
+#include "support/diagnostics.hpp"
+
+namespace shale::gl::detail {
+
+enum class ObjectKind : std::uint8_t {
+  program,
+  arb_program,
+  buffer,
+  texture,
+  framebuffer,
+  vertex_array
+};
+
+class ProgramCache;
+
+class Device : public std::enable_shared_from_this<Device> {
+ public:
+  /// Asks the context that is current what it can do.
+  Device();
+  Device(const Device&) = delete;
+  Device& operator=(const Device&) = delete;
+  ~Device();
+
+  /// The thread's, or an error that says how to make one.
+  static Device& current();
+  static Device* current_or_null();
+  static void set_current(Device* device);
+  /// Must come before any GL call for an object of this device.
+  void use() {
+    if (current_or_null() != this || has_garbage_ || !is_open_) check_and_collect();
+  }
+  /// Forgets every object. `deletes` is false where the context itself is about to go.
+  void close(bool deletes);
+  static bool is_open(const Device* device);
+
+  GLuint create(ObjectKind kind);
+  /// From any thread. If the context is not current there, the deletion waits for the next use.
+  void destroy(ObjectKind kind, GLuint name);
+  [[nodiscard]] std::size_t live_objects();
+  /// Throws unless the context can run this target, naming what it lacks.
+  void require(Target target) const;
+  /// Null if it lacks nothing.
+  [[nodiscard]] const char* missing_for(Target target) const;
+  /// A vertex array that is set up for each draw.
+  GLuint scratch_vertex_array();
+
+  std::string renderer, version;
+  bool is_compatibility = false, has_arb_programs = false, has_compute = false, has_es3 = false,
+       has_spirv = false, has_binaries = false;
+  Context::Statistics statistics;
+  std::unique_ptr<ProgramCache> programs;
+  std::weak_ptr<ContextOwner> owner;
+
+ private:
+  using Entry = std::pair<ObjectKind, GLuint>;
+  void check_and_collect();
+
+  std::mutex mutex_;
+  std::set<Entry> live_;
+  std::vector<Entry> garbage_;
+  std::atomic<bool> has_garbage_ = false, is_open_ = true;
+  GLuint vertex_array_ = 0;
+};
+
+/// Owns one GL object.
+class Object {
+ public:
+  Object(Device& device, ObjectKind kind)
+      : device_(device.shared_from_this()), kind_(kind), name_(device.create(kind)) {}
+  Object(const Object&) = delete;
+  Object& operator=(const Object&) = delete;
+  ~Object() { device_->destroy(kind_, name_); }
+
+  [[nodiscard]] GLuint name() const { return name_; }
+  [[nodiscard]] Device& device() const { return *device_; }
+
+ private:
+  std::shared_ptr<Device> device_;
+  ObjectKind kind_;
+  GLuint name_;
+};
+
+inline GLint get_integer(GLenum name) {
+  GLint value = 0;
+  glGetIntegerv(name, &value);
+  return value;
+}
+
+/// Binds an object for as long as it lives, then puts back what the application had bound.
+class ScopedBinding {
+ public:
+  using Bind = void(GLAPIENTRY*)(GLenum, GLuint);
+  ScopedBinding(Bind bind, GLenum target, GLenum query, GLuint name)
+      : bind_(bind), target_(target), before_(static_cast<GLuint>(get_integer(query))) {
+    bind(target, name);
+  }
+  ScopedBinding(const ScopedBinding&) = delete;
+  ScopedBinding& operator=(const ScopedBinding&) = delete;
+  ~ScopedBinding() { bind_(target_, before_); }
+
+ private:
+  Bind bind_;
+  GLenum target_;
+  GLuint before_;
+};
+
+/// Runs an action when it goes out of scope.
+template <class Action>
+class Finally {
+ public:
+  explicit Finally(Action action) : action_(action) {}
+  Finally(const Finally&) = delete;
+  Finally& operator=(const Finally&) = delete;
+  ~Finally() { action_(); }
+
+ private:
+  Action action_;
+};
+
+}  // namespace shale::gl::detail
