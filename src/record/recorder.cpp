@@ -138,12 +138,16 @@ std::optional<ir::Constant> Recorder::constant_value(Operand operand, unsigned& 
   if (function.is_constant(operand)) return function.constant_of(operand);
   const ir::Instruction& instruction = function[operand.value];
   if (raw(operand.value) >= marks_.size()) marks_.resize(function.value_count());
-  if (budget == 0 || !ir::info(instruction.op).foldable ||
-      (marks_[raw(operand.value)] & assigned) != 0) {
+  const bool is_load = instruction.op == Op::load;
+  if (budget == 0 || !(is_load || ir::info(instruction.op).foldable) || was_assigned(operand.value))
     return std::nullopt;
-  }
   --budget;
   marks_[raw(operand.value)] |= relied_on;
+  if (is_load) {
+    const std::optional<ir::Constant> element = constant_element(operand.value, budget);
+    if (!element) return std::nullopt;
+    return ir::Constant::read(element->type, element->bits, operand);
+  }
   ir::Constant operands[4];
   for (std::uint32_t i = 0; i < instruction.operand_count; ++i) {
     const std::optional<ir::Constant> value =
@@ -154,6 +158,29 @@ std::optional<ir::Constant> Recorder::constant_value(Operand operand, unsigned& 
   ir::Constant result;
   eval::evaluate(instruction, operands, instruction.operand_count, result);
   return ir::Constant::read(result.type, result.bits, operand);
+}
+
+std::optional<ir::Constant> Recorder::constant_element(ir::ValueId load, unsigned& budget) {
+  const ir::Instruction& wanted = function[load];
+  for (ir::ValueId id = wanted.previous; id != ir::ValueId::none; id = function[id].previous) {
+    const ir::Instruction& write = function[id];
+    if (ir::info(write.op).rule != ir::Rule::array || write.op == Op::load ||
+        write.array() != wanted.array()) {
+      continue;
+    }
+    if (write.op == Op::clear) return ir::Constant{wanted.type, {}};
+    if (function.arrays[write.array()].is_shared()) break;
+    bool is_same = true;
+    for (std::uint32_t i = 0; i < wanted.operand_count; ++i) {
+      const std::optional<ir::Constant> stored_at = constant_value(function.operand(id, i), budget);
+      const std::optional<ir::Constant> read_at = constant_value(function.operand(load, i), budget);
+      if (!stored_at || !read_at || read_at->bits[0] >= function.arrays[write.array()].extents[i])
+        return std::nullopt;
+      is_same &= stored_at->bits[0] == read_at->bits[0];
+    }
+    if (is_same) return constant_value(function.operands(id).back(), budget);
+  }
+  return std::nullopt;
 }
 
 void Recorder::open_region() {

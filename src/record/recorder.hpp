@@ -130,6 +130,8 @@ class Recorder {
     handle.recorded = {id, region_, id_};
     return handle;
   }
+  /// The constant that `load` reads, if its own block stored it.
+  std::optional<ir::Constant> constant_element(ir::ValueId load, unsigned& budget);
   ir::Operand read_other(const Handle& handle);
   ir::Operand read_uniform(const Handle::UniformPart& part);
   ir::Operand read_place(const Handle& handle);

@@ -213,6 +213,16 @@ TEST(Errors, WhatAStageLacks) {
   });
 }
 
+TEST(Errors, AUniformThatStartsFromAShaderValue) {
+  expect_error("must be a constant", {}, [] {
+    record([](Int k) {
+      Array<Float, 2> start{1, 2};
+      start[k] = 3;
+      const Uniform<Array<Float, 2>> list{"list", start};  // here
+    });
+  });
+}
+
 TEST(Errors, Textures) {
   const Texture2D map{"map", Image(2, 2)};
   expect_error("must be a constant", {}, [&] {

@@ -327,6 +327,14 @@ TEST(Uniforms, AreSetWithNoNewRecording) {
   EXPECT_EQ(cpu::evaluate(program, {3}), (Numbers{8, 0, 0, 0}));
 }
 
+TEST(Uniforms, MayBeDeclaredInsideARecording) {
+  expect_result({4, 0, 7, 5}, [](Float, Int k) {
+    const Uniform<Array<Float, 3>> weights{"weights", {2, 2 * Float(2)}};
+    const Uniform<Array<Light, 2>> lights{"lights", {Light{Vec3(5), 1}}};
+    return Vec4(weights[k], weights[2], lights[k].power, lights[0].position.y());
+  });
+}
+
 TEST(Uniforms, ACopyIsTheSameAndAnExpressionIsNot) {
   Uniform<Float> u{"u", 1};
   Uniform<Float> same = u;
