@@ -1,0 +1,237 @@
+// Textures, derivatives and the stages' interfaces on the driver, and what a target must refuse.
+#include <random>
+
+#include "targets.hpp"
+
+using namespace shale;
+using namespace shale::test;
+
+namespace {
+
+/// What a target may lack.
+enum Needs : std::uint8_t { nothing = 0, modern = 1, glsl = 2, one_dimension = 4 };
+
+bool has(Target target, int needs) {
+  const int lacks = target == Target::arb          ? modern | glsl
+                    : target == Target::glsl120    ? modern
+                    : target == Target::glsl_es300 ? one_dimension
+                                                   : nothing;
+  return (needs & lacks) == 0;
+}
+
+std::vector<Image> noise(int width, int height, std::size_t layers) {
+  std::mt19937 random(static_cast<unsigned>(width + height));
+  std::vector<Image> images(layers, Image(width, height));
+  for (Image& image : images) {
+    for (int i = 0; i < width * height; ++i) {
+      for (float& channel : image.data()[i]) channel = static_cast<float>(random() % 256) / 256;
+    }
+  }
+  return images;
+}
+
+constexpr Sampler with_levels{.mipmaps = true};
+const Texture1D line{"line", noise(8, 1, 1)[0], with_levels};
+const Texture2D plane{"plane", noise(8, 8, 1)[0], with_levels};
+const Texture2D blocks{"blocks", noise(5, 3, 1)[0], {Filter::nearest, Wrap::mirror}};
+const Texture2D clamped{"clamped", noise(3, 5, 1)[0], {Filter::linear, Wrap::clamp}};
+const Texture3D volume{"volume", noise(4, 4, 4), with_levels};
+const TextureCube cube{"cube", noise(4, 4, 6), with_levels};
+const TextureCube plain_cube{"plain cube", noise(4, 4, 6)};
+const ShadowTexture1D shadow_line{"shadow line", noise(8, 1, 1)[0]};
+const ShadowTexture2D shadow{"shadow", noise(4, 4, 1)[0]};
+const ShadowTextureCube shadow_cube{"shadow cube", noise(4, 4, 6), {Filter::nearest}};
+
+/// Off the texels' edges, and outside 0 to 1. Its step is one texel of `plane`.
+Vec2 wide(const Vec2& uv) { return 2 * uv - 0.47; }
+/// Covers all six faces.
+Vec3 direction(const Vec2& uv) {
+  const Vec2 angle = uv * Vec2(6.2, 3.1);
+  return {cos(angle.x()) * sin(angle.y()), sin(angle.x()) * sin(angle.y()), cos(angle.y())};
+}
+IVec2 texel(const Vec2& uv) { return IVec2(uv * 4); }
+
+struct Picture {
+  const char* code;
+  int needs;
+  Vec4 (*shade)(Vec2 uv);
+};
+#define PICTURE(needs, ...) \
+  {#__VA_ARGS__, needs, []([[maybe_unused]] Vec2 uv) { return Vec4(__VA_ARGS__); }}
+
+const Picture pictures[] = {
+    PICTURE(nothing, texture(plane, wide(uv))),
+    PICTURE(nothing, texture(plane, 2 * wide(uv))),
+    PICTURE(nothing, texture(plane, wide(uv), 2)),
+    PICTURE(nothing, texture(blocks, wide(uv))),
+    PICTURE(nothing, texture(clamped, wide(uv))),
+    PICTURE(nothing, textureProj(clamped, Vec3(uv, 1 + uv.x()))),
+    PICTURE(nothing, textureProj(plane, Vec4(wide(uv), 9, 2), 2)),
+    PICTURE(nothing, texture(volume, Vec3(uv, uv.x() - uv.y()))),
+    PICTURE(nothing, texture(plain_cube, direction(uv))),
+    PICTURE(nothing, texture(shadow, Vec3(uv, 0.501))),
+    PICTURE(nothing, textureProj(shadow, Vec4(uv, 0.9, 2))),
+    PICTURE(one_dimension, texture(line, 2 * wide(uv).x())),
+    PICTURE(one_dimension, textureProj(line, Vec2(uv.x(), 2))),
+    PICTURE(one_dimension, texture(shadow_line, Vec3(uv.x(), 0, uv.y() + 0.001))),
+    PICTURE(modern, texture(shadow_cube, Vec4(direction(uv), 0.501))),
+    PICTURE(modern, textureOffset(plane, wide(uv), IVec2(-8, 7))),
+    PICTURE(modern, textureOffset(volume, Vec3(uv, 0.3), IVec3(1, -1, 2), 3)),
+    PICTURE(modern, textureProjOffset(plane, Vec3(uv, 2), IVec2(1, 2))),
+    PICTURE(modern, textureOffset(shadow, Vec3(uv, 0.501), IVec2(1, 0))),
+    PICTURE(modern, textureLod(plane, uv, 1.5)),
+    PICTURE(modern, textureLod(volume, Vec3(uv, 0.3), 1)),
+    PICTURE(modern, textureLod(cube, direction(uv), 1)),
+    PICTURE(modern, textureLod(shadow, Vec3(uv, 0.501), 0)),
+    PICTURE(modern, textureProjLodOffset(plane, Vec3(uv, 2), 1, IVec2(1, 2))),
+    PICTURE(modern, textureGrad(plane, uv, Vec2(0.25, 0), Vec2(0, 0.125))),
+    PICTURE(modern, textureProjGradOffset(plane, Vec3(uv, 2), Vec2(0.25, 0), Vec2(), IVec2(1))),
+    PICTURE(modern, textureGrad(cube, direction(uv), Vec3(0.01), Vec3(0.01))),
+    PICTURE(modern, texelFetch(plane, texel(uv), 1)),
+    PICTURE(modern, texelFetchOffset(plane, texel(uv), 0, IVec2(2, 3))),
+    PICTURE(modern, texelFetch(volume, IVec3(texel(uv), 2), 0)),
+    PICTURE(modern, textureSize(blocks, 0), textureSize(cube, 1)),
+    PICTURE(modern, textureSize(volume, 1), textureSize(shadow, 0).x()),
+    PICTURE(modern | one_dimension, texelFetch(line, texel(uv).x(), 1).xyz(), textureSize(line, 2)),
+    PICTURE(modern | one_dimension, textureLodOffset(line, uv.x(), 1, 1)),
+    PICTURE(glsl, dFdx(uv* uv), dFdy(uv* uv)),
+    PICTURE(glsl, fwidth(Vec3(uv, uv.x() - 3 * uv.y())), front_facing()),
+    PICTURE(nothing, frag_coord().xy(), uv),
+    PICTURE(modern, texel(uv) & 1, texel(uv) << 2),
+    PICTURE(modern, floatBitsToInt(frag_coord().x()) / 65536),
+};
+
+constexpr int side = 16;
+
+double largest_difference(const Image& a, const Image& b) {
+  double largest = 0;
+  for (int i = 0; i < a.width() * a.height(); ++i) {
+    for (std::size_t c = 0; c < 4; ++c) {
+      const double difference = std::fabs(a.data()[i][c] - b.data()[i][c]);
+      if (std::isnan(difference) || difference > largest) largest = difference;
+    }
+  }
+  return largest;
+}
+
+void expect_refusal(const Program& program, Target target, const char* what) {
+  const std::string message = error_of([&] { compile(program, target); });
+  EXPECT_THAT(message,
+              testing::Not(testing::AnyOf("no error", testing::HasSubstr("internal error"))))
+      << what;
+}
+
+SHALE_ON_EVERY_TARGET(Drawing);
+
+TEST_P(Drawing, MatchesTheInterpreterOrIsRefused) {
+  std::vector<const Picture*> drawable;
+  for (const Picture& picture : pictures) {
+    if (has(GetParam(), picture.needs)) {
+      drawable.push_back(&picture);
+    } else {
+      expect_refusal(fragment_shader(picture.shade), GetParam(), picture.code);
+    }
+  }
+  Uniform<Float> chosen{"chosen"};
+  const Program all = fragment_shader([&](Vec2 uv) {
+    Vec4 shown;
+    for (std::size_t n = 0; n < drawable.size(); ++n)
+      shown = select(chosen >= n, drawable[n]->shade(uv), shown);
+    return shown;
+  });
+  const gl::Pipeline pipeline{all, GetParam()};
+  const gl::RenderTarget target(side, side);
+  for (const Picture* picture : drawable) {
+    pipeline.draw(target);
+    const Image expected = cpu::render(fragment_shader(picture->shade), side, side);
+    // OpenGL asks for only eight bits in a filter's weights.
+    EXPECT_LT(largest_difference(target.read(), expected), 0.01) << picture->code;
+    chosen += 1;
+  }
+}
+
+gl::Mesh covering_triangle() { return gl::Mesh().add(std::vector<float>{-1, -1, 3, -1, -1, 3}); }
+
+void expect_pixel(const Image& image, int x, const Image::Pixel& expected) {
+  EXPECT_THAT(image.at(x, 0), testing::Pointwise(testing::FloatNear(1e-5F), expected))
+      << "at x = " << x;
+}
+
+TEST_P(Drawing, WritesSeveralTargetsAndDepth) {
+  const Program vertex =
+      vertex_shader([](Vec2 p) { return std::tuple{Vec4(p, 0, 1), p * 0.5 + 0.5}; });
+  const Program fragment = fragment_shader([](Vec2 uv) {
+    SH_IF (uv.x() > 0.75) {
+      discard();
+    }
+    SH_IF (uv.x() > 0.25) {
+      set_frag_depth(uv.x());
+    }
+    return std::tuple{Vec4(uv, -1, 2), Vec4(3, 4, uv * 8)};
+  });
+  const gl::RenderTarget target(4, 1, 2);
+  target.clear({0, 0, 0, 0}, 0.55F);
+  gl::Pipeline{vertex, fragment, GetParam()}.draw(covering_triangle(), target);
+  // The first keeps the triangle's depth of 0.5, the third is too deep, and the last is discarded.
+  for (int x = 0; x < 4; ++x) {
+    const float u = (static_cast<float>(x) + 0.5F) / 4;
+    expect_pixel(target.read(0), x, x < 2 ? Image::Pixel{u, 0.5, -1, 2} : Image::Pixel{});
+    expect_pixel(target.read(1), x, x < 2 ? Image::Pixel{3, 4, 8 * u, 4} : Image::Pixel{});
+  }
+  EXPECT_NEAR(target.depth().image().at(1, 0)[0], 0.375, 1e-5);
+  const Program reader = fragment_shader([&](Vec2 uv) { return texture(target.colour(1), uv); });
+  expect_pixel(gl::render(reader, 4, 1, GetParam()), 1, {3, 4, 3, 4});
+}
+
+TEST_P(Drawing, HasFlatVaryingsAndInstancesOrRefusesThem) {
+  const Program vertex = vertex_shader([](Vec2 p, Float tag) {
+    // Each instance covers the target from its own pixel rightwards.
+    const Vec2 position(p.x() + Float(instance_id()), p.y());
+    return std::tuple{Vec4(position, 0, 1), Flat(p.y() + tag), vertex_id(), instance_id() > 0,
+                      p.y()};
+  });
+  const Program fragment =
+      fragment_shader([](Flat<Float> flat, Int corner, Bool is_later, Float smooth) {
+        return Vec4(flat, corner, is_later, smooth);
+      });
+  if (!is_modern(GetParam())) {
+    expect_refusal(vertex_shader([] { return Vec4(vertex_id()); }), GetParam(), "vertex_id");
+    expect_refusal(vertex_shader([] { return Vec4(instance_id()); }), GetParam(), "instance_id");
+    expect_refusal(fragment_shader([](Flat<Float> x) { return Vec4(x); }), GetParam(), "Flat");
+    return;
+  }
+  const gl::RenderTarget target(2, 1);
+  gl::Pipeline{vertex, fragment, GetParam()}.draw(
+      covering_triangle().add(std::vector<float>{10, 20}, gl::Rate::per_instance), target,
+      {.depth_test = false, .instances = 2});
+  // A flat varying comes from the last vertex.
+  expect_pixel(target.read(), 0, {13, 2, 0, 0});
+  expect_pixel(target.read(), 1, {23, 2, 1, 0});
+}
+
+TEST_P(Drawing, SamplesAndLoopsInAVertexShaderOrRefusesTo) {
+  const Uniform<Int> count{"count", 3};
+  const auto sampling =
+      record([](Vec2 p) { return std::tuple{Vec4(p, 0, 1), texture(clamped, p * 0 + 0.3)}; });
+  const auto looping = record([&](Vec4 p) {
+    SH_FOR (Int i = 0, i < count, ++i) {
+      p *= 2;
+    }
+    return p;
+  });
+  if (GetParam() == Target::arb) {
+    expect_refusal(vertex_shader(sampling), GetParam(), "a vertex texture");
+    expect_refusal(fragment_shader(looping), GetParam(), "a loop with no bound");
+    expect_refusal(fragment_shader([] { return Vec4(front_facing()); }), GetParam(),
+                   "front_facing");
+    return;
+  }
+  const Program vertex = vertex_shader((keep<Vec4>() & looping) << sampling);
+  const gl::RenderTarget target(1, 1);
+  gl::Pipeline{vertex, fragment_shader(keep<Vec4>()), GetParam()}.draw(covering_triangle(), target);
+  EXPECT_THAT(
+      target.read().at(0, 0),
+      testing::Pointwise(testing::FloatNear(0.05F), (8 * texture(clamped, Vec2(0.3))).value()));
+}
+
+}  // namespace
