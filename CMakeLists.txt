@@ -35,6 +35,18 @@ function(shale_internals target)
   shale_warnings(${target})
 endfunction()
 
+# Compiles the sources of each folder as one unit. Most of a file's time goes on its headers, so
+# this is several times quicker.
+function(shale_add_folders target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  foreach(folder IN LISTS ARGN)
+    file(GLOB sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/*.cpp)
+    target_sources(${target} PRIVATE ${sources})
+    string(MAKE_C_IDENTIFIER ${folder} group)
+    set_source_files_properties(${sources} TARGET_DIRECTORY ${target} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+endfunction()
+
 add_subdirectory(src)
 add_subdirectory(backends)
 if(SHALE_BUILD_TOOL)
@@ -42,6 +54,9 @@ if(SHALE_BUILD_TOOL)
 endif()
 include(cmake/Install.cmake)
 
+if((SHALE_BUILD_TESTS OR SHALE_BUILD_BENCH) AND SHALE_BUILD_GL)
+  include(cmake/Khronos.cmake)
+endif()
 if(SHALE_BUILD_EXAMPLES AND SHALE_BUILD_GL)
   add_subdirectory(examples)
 endif()

@@ -1,13 +1,12 @@
 find_path(SPIRV_HEADERS_DIR spirv/unified1/spirv.hpp REQUIRED)
-file(GLOB emitters CONFIGURE_DEPENDS arb/*.cpp glsl/*.cpp spirv/*.cpp)
-target_sources(shale PRIVATE ${emitters})
+shale_add_folders(shale arb glsl spirv)
 target_include_directories(shale SYSTEM PRIVATE ${SPIRV_HEADERS_DIR})
 
 if(SHALE_BUILD_GL)
   find_package(OpenGL REQUIRED COMPONENTS OpenGL EGL)
   find_package(GLEW REQUIRED)
-  file(GLOB runtime CONFIGURE_DEPENDS gl/*.cpp)
-  add_library(shale-gl ${runtime})
+  add_library(shale-gl)
+  shale_add_folders(shale-gl gl)
   add_library(shale::gl ALIAS shale-gl)
   shale_internals(shale-gl)
   set_target_properties(shale-gl PROPERTIES EXPORT_NAME gl

@@ -1,9 +1,8 @@
 find_package(Boost 1.74 CONFIG REQUIRED)
 pkg_check_modules(STB REQUIRED stb)
 
-file(GLOB sources CONFIGURE_DEPENDS
-     support/*.cpp ir/*.cpp eval/*.cpp record/*.cpp opt/*.cpp lower/*.cpp compile/*.cpp library/*.cpp)
-add_library(shale ${sources})
+add_library(shale)
+shale_add_folders(shale support ir eval record opt lower compile library)
 add_library(shale::shale ALIAS shale)
 shale_internals(shale)
 set_target_properties(shale PROPERTIES

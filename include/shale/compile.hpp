@@ -71,12 +71,12 @@ class Shader {
   [[nodiscard]] Target target() const;
   /// The source. For SPIR-V it is the lowered IR, for people to read.
   [[nodiscard]] const std::string& text() const&;
-  [[nodiscard]] std::string text() const&& { return text(); }
+  [[nodiscard]] std::string text() const&&;
   /// The SPIR-V module; empty for the other targets.
   [[nodiscard]] const std::vector<std::uint32_t>& words() const&;
-  [[nodiscard]] std::vector<std::uint32_t> words() const&& { return words(); }
+  [[nodiscard]] std::vector<std::uint32_t> words() const&&;
   [[nodiscard]] const Layout& layout() const&;
-  [[nodiscard]] Layout layout() const&& { return layout(); }
+  [[nodiscard]] Layout layout() const&&;
 
   [[nodiscard]] const detail::ShaderData& shale_data() const { return *data_; }
 

@@ -196,6 +196,10 @@ Target Shader::target() const { return data_->target; }
 const std::vector<std::uint32_t>& Shader::words() const& { return data_->words; }
 const Layout& Shader::layout() const& { return data_->layout; }
 
+std::string Shader::text() const&& { return text(); }
+std::vector<std::uint32_t> Shader::words() const&& { return words(); }
+Layout Shader::layout() const&& { return layout(); }
+
 const std::string& Shader::text() const& {
   if (data_->lowered) {
     std::call_once(data_->text_once, [&] {

@@ -55,12 +55,16 @@ std::string three_digits(unsigned number) {
 
 bool is_dump_file(const std::filesystem::path& path) {
   const std::string name = path.filename();
-  const std::size_t digits = name.find_first_not_of("0123456789");
-  const bool is_step = name.ends_with(".dot") && digits >= 3 && name[digits] == '-';
-  return is_step || name == "shader.arb" || name == "shader.glsl" || name == "shader.spv";
+  return is_step_file(name) || name == "shader.arb" || name == "shader.glsl" ||
+         name == "shader.spv";
 }
 
 }  // namespace
+
+bool is_step_file(std::string_view name) {
+  const std::size_t digits = name.find_first_not_of("0123456789");
+  return name.ends_with(".dot") && digits >= 3 && name[digits] == '-';
+}
 
 void Context::send(const ir::Function& function, ir::ValueId id, const std::string& what) const {
   trace(concat(prefix_for(function.site(id)), pass_name, ": %", raw(id), " (",

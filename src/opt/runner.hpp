@@ -62,6 +62,9 @@ class Runner {
   unsigned steps_dumped_ = 0;
 };
 
+/// Whether a file is named like a step of a dump, as 012-dead-code.dot is.
+bool is_step_file(std::string_view name);
+
 /// Begins each line of the IR text that a dump's dot file carries, for the report to read.
 inline constexpr std::string_view embedded_text_marker = "//| ";
 

@@ -3,7 +3,7 @@
 #include <cstdlib>
 
 int main(int argc, char** argv) {
-  setenv("SHALE_VERIFY", "1", 1);
+  setenv("SHALE_VERIFY", "1", 0);
   testing::InitGoogleTest(&argc, argv);
   return RUN_ALL_TESTS();
 }

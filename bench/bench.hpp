@@ -1,0 +1,61 @@
+// Each file registers its benchmarks, and says which rows of the table follow from their results.
+#pragma once
+
+#include <benchmark/benchmark.h>
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "shale/gl.hpp"
+
+namespace shale::bench {
+
+enum class Clock : std::uint8_t {
+  thread,  // this thread's processor time, which other load disturbs least
+  wall,    // for work on other threads, in a driver, or in another process
+};
+
+benchmark::internal::Benchmark* add(const std::string& name, Clock clock,
+                                    const std::function<void(benchmark::State&)>& body);
+
+/// The best time of a benchmark in seconds, or one of its counters. NaN if it was not run.
+double result(const std::string& name, const std::string& counter = "");
+
+enum class Goal : std::uint8_t { at_least, at_most };
+/// A row is left out if its figure is NaN.
+void add_row(const std::string& measure, Goal goal, double target,
+             const std::function<double()>& figure);
+
+void add_compile_benchmarks();
+void add_scaling_benchmarks();
+void add_driver_benchmarks();
+void add_kernel_benchmarks();
+
+/// Counts what this thread allocates for as long as it lives.
+class AllocationMeter {
+ public:
+  AllocationMeter();
+  AllocationMeter(const AllocationMeter&) = delete;
+  AllocationMeter& operator=(const AllocationMeter&) = delete;
+  ~AllocationMeter();
+  long long count = 0, bytes = 0, peak_bytes = 0;
+};
+
+/// A shader in Shale, and the same one well written by hand.
+struct Sample {
+  std::string name;
+  std::function<Program()> record;
+  /// A fragment shader without its #version line, with `uv` as its one input.
+  std::string glsl;
+};
+std::vector<Sample> real_shaders();
+Sample uniform_heavy_shader();
+Sample chain(int operations);
+Sample branches(int pairs);
+
+const gl::Context& context();
+/// A program from hand-written stages: each a GL shader type and its text.
+unsigned link_by_hand(const std::vector<std::pair<unsigned, std::string>>& stages);
+
+}  // namespace shale::bench

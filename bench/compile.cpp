@@ -1,0 +1,155 @@
+// Compile time and code size beside glslang with spirv-opt, and the cost of Shale's headers.
+#include <glslang/Public/ResourceLimits.h>
+#include <glslang/Public/ShaderLang.h>
+#include <glslang/SPIRV/GlslangToSpv.h>
+#include <spawn.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+
+#include <cmath>
+#include <spirv-tools/optimizer.hpp>
+#include <thread>
+
+#include "bench.hpp"
+
+namespace shale::bench {
+namespace {
+
+using Words = std::vector<std::uint32_t>;
+
+Words compile_with_peer(const std::string& source) {
+  [[maybe_unused]] static const bool is_ready = glslang::InitializeProcess();
+  const char* strings[] = {"#version 450\n", source.c_str()};
+  glslang::TShader shader(EShLangFragment);
+  shader.setStrings(strings, 2);
+  shader.setEnvInput(glslang::EShSourceGlsl, EShLangFragment, glslang::EShClientOpenGL, 100);
+  shader.setEnvClient(glslang::EShClientOpenGL, glslang::EShTargetOpenGL_450);
+  shader.setEnvTarget(glslang::EShTargetSpv, glslang::EShTargetSpv_1_0);
+  glslang::TProgram program;
+  program.addShader(&shader);
+  if (!shader.parse(GetDefaultResources(), 450, false, EShMsgSpvRules) ||
+      !program.link(EShMsgSpvRules))
+    throw Error(shader.getInfoLog());
+  Words words;
+  glslang::GlslangToSpv(*program.getIntermediate(EShLangFragment), words);
+  spvtools::Optimizer optimizer(SPV_ENV_OPENGL_4_5);
+  optimizer.RegisterPerformancePasses();
+  spvtools::OptimizerOptions options;
+  options.set_run_validator(false);
+  if (!optimizer.Run(words.data(), words.size(), &words, options)) throw Error("spirv-opt failed");
+  return words;
+}
+
+/// Without names and source notes, which are opcodes 2 to 8.
+double count_instructions(const Words& words) {
+  double count = 0;
+  for (std::size_t at = 5; at < words.size(); at += words[at] >> 16)
+    count += (words[at] & 0xFFFF) < 2 || (words[at] & 0xFFFF) > 8 ? 1 : 0;
+  return count;
+}
+
+void add_sample(const Sample& sample) {
+  add("compile/" + sample.name + "/peer", Clock::thread, [=](benchmark::State& state) {
+    state.counters["instructions"] = count_instructions(compile_with_peer(sample.glsl));
+    while (state.KeepRunning()) benchmark::DoNotOptimize(compile_with_peer(sample.glsl));
+  });
+  for (const Target target : {Target::glsl330, Target::spirv_gl}) {
+    add("compile/" + sample.name + "/" + target_name(target), Clock::thread,
+        [=](benchmark::State& state) {
+          if (target == Target::spirv_gl)
+            state.counters["instructions"] =
+                count_instructions(compile(sample.record(), target).words());
+          while (state.KeepRunning()) benchmark::DoNotOptimize(compile(sample.record(), target));
+        });
+  }
+}
+
+double speedup(const std::string& name, const std::string& target) {
+  return result("compile/" + name + "/peer") / result("compile/" + name + "/" + target);
+}
+double relative_size(const std::string& name) {
+  return result("compile/" + name + "/spirv_gl", "instructions") /
+         result("compile/" + name + "/peer", "instructions");
+}
+
+void add_threads(const Sample& sample) {
+  for (const int count : {1, 2}) {
+    add("threads/" + std::to_string(count), Clock::wall, [=](benchmark::State& state) {
+      while (state.KeepRunning()) {
+        std::vector<std::jthread> threads(static_cast<std::size_t>(count));
+        for (std::jthread& thread : threads) {
+          thread = std::jthread([&] {
+            for (int i = 0; i < 400; ++i)
+              benchmark::DoNotOptimize(compile(sample.record(), Target::glsl330));
+          });
+        }
+      }
+    });
+  }
+  add_row("Throughput of two threads over one", Goal::at_least, 1.8,
+          [] { return 2 * result("threads/1") / result("threads/2"); });
+}
+
+/// The compiler's processor time, in seconds.
+double time_compiler(const std::string& file) {
+  std::string words[] = {SHALE_COMPILER,
+                         "-std=c++20",
+                         "-O2",
+                         std::string("-I") + SHALE_SOURCE_DIR + "/include",
+                         "-c",
+                         "-o/dev/null",
+                         SHALE_SOURCE_DIR "/bench/compile_time/" + file + ".cpp"};
+  std::vector<char*> arguments;
+  for (std::string& word : words) arguments.push_back(word.data());
+  arguments.push_back(nullptr);
+  pid_t child = 0;
+  int status = 0;
+  rusage usage{};
+  if (posix_spawn(&child, arguments[0], nullptr, nullptr, arguments.data(), environ) != 0 ||
+      wait4(child, &status, 0, &usage) < 0 || status != 0) {
+    throw Error("cannot compile " + file);
+  }
+  return static_cast<double>(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+         static_cast<double>(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
+}
+
+}  // namespace
+
+void add_compile_benchmarks() {
+  const std::vector<Sample> real = real_shaders();
+  for (const Sample& sample : real) add_sample(sample);
+  for (const Sample& sample : {chain(4000), branches(300)}) add_sample(sample);
+  for (const std::string target : {"glsl330", "spirv_gl"}) {
+    add_row("Three real shaders to " + target + ", times faster (geometric mean)", Goal::at_least,
+            50, [=] {
+              return std::cbrt(speedup(real[0].name, target) * speedup(real[1].name, target) *
+                               speedup(real[2].name, target));
+            });
+    add_row("4,000-operation chain to " + target + ", times faster", Goal::at_least, 100,
+            [=] { return speedup("chain", target); });
+    add_row("300 if/else pairs to " + target + ", times faster", Goal::at_least, 100,
+            [=] { return speedup("branches", target); });
+  }
+  for (const std::string name : {"blinn-phong", "ggx", "ray-marcher", "chain", "branches"}) {
+    add_row("SPIR-V instructions over spirv-opt's: " + name, Goal::at_most, 1,
+            [=] { return relative_size(name); });
+  }
+  add_row("SPIR-V instructions over spirv-opt's: mean of the real shaders", Goal::at_most, 0.9,
+          [=] {
+            return (relative_size(real[0].name) + relative_size(real[1].name) +
+                    relative_size(real[2].name)) /
+                   3;
+          });
+  add_threads(real[1]);
+  for (const std::string file : {"one_shader", "standard_headers"}) {
+    add("headers/" + file, Clock::wall, [=](benchmark::State& state) {
+      while (state.KeepRunning()) state.counters["processor ms"] = 1000 * time_compiler(file);
+    })->Iterations(1);
+  }
+  add_row("Compiling a file with one shader, over the standard headers", Goal::at_most, 2, [] {
+    return result("headers/one_shader", "processor ms") /
+           result("headers/standard_headers", "processor ms");
+  });
+}
+
+}  // namespace shale::bench

@@ -1,0 +1,131 @@
+// How time and memory grow with the program, in every shape that has been known to go quadratic.
+#include "bench.hpp"
+
+namespace shale::bench {
+namespace {
+
+struct Shape {
+  const char* name;
+  /// Records about this many operations.
+  std::function<Program(int operations)> record;
+};
+
+template <class Body>
+Shape shape(const char* name, Body body) {
+  return {name, [=](int operations) {
+            return fragment_shader(
+                [&](const Vec2& uv) { return Vec4(body(operations, uv.x(), uv.y())); });
+          }};
+}
+
+void nest(int depth, Float& x, const Float& y) {
+  if (depth == 0) return;
+  SH_IF (x > depth) {
+    x = sin(x) * y;
+    nest(depth - 1, x, y);
+    x += y;
+  }
+}
+
+Float nested(int operations, Float x, const Float& y) {
+  const int depth = std::min(900, operations / 100);
+  for (int i = 0; i < operations / 4 / depth; ++i) nest(depth, x, y);
+  return x;
+}
+
+Float many_variables(int operations, const Float& x, const Float& y) {
+  std::vector<Float> variables(static_cast<std::size_t>(operations / 4), x);
+  int number = 0;
+  for (Float& variable : variables)
+    SH_IF (y > ++number) variable = sin(variable + number);
+  Float sum;
+  for (const Float& variable : variables) sum += variable;
+  return sum;
+}
+
+Float many_loops(int operations, Float x, const Float& y) {
+  for (int loop = 0; loop < operations / 5; ++loop)
+    SH_FOR (Float i = 0, i < y, ++i) x = sin(x) * y + i;
+  return x;
+}
+
+Float large_arrays(int operations, Float x, const Float& y) {
+  constexpr int size = 2500;
+  const Int k(y);
+  for (int round = 0; round < operations / (4 * size); ++round) {
+    Array<Float, size> values;
+    for (int i = 0; i < size; ++i) values[i] = x + i;
+    const Array<Float, size> copy = values;
+    x = copy[k];
+  }
+  return x;
+}
+
+Float cascade(int operations, const Float& x, const Float& y) {
+  Float known = 1;
+  for (int i = 0; i < operations / 6; ++i) {
+    SH_IF (known > 0) {
+      known = fract(known * 1.5) + 1;
+    } else {
+      known = y;
+    }
+  }
+  // Each turn passes the unknown one variable further.
+  std::vector<Float> delays(static_cast<std::size_t>(operations / 6), known);
+  SH_FOR (Float i = 0, i < y, ++i) {
+    for (std::size_t k = 0; k + 1 < delays.size(); ++k) delays[k] = abs(delays[k + 1]);
+    delays.back() = x;
+  }
+  return delays[0];
+}
+
+Program composition(int operations) {
+  const Program part = record([](const Vec2& p) { return sin(p * p.yx() + 0.5) - p; });
+  Program whole = keep<Vec2>();
+  for (int i = 0; i < operations / 4; ++i) whole = part << whole;
+  return fragment_shader(record([](const Vec2& p) { return Vec4(p, p); }) << whole);
+}
+
+}  // namespace
+
+void add_scaling_benchmarks() {
+  const Shape shapes[] = {shape("chain",
+                                [](int operations, Float x, const Float& y) {
+                                  for (int i = 0; i < operations / 4; ++i) x = sin(x * y + i) - y;
+                                  return x;
+                                }),
+                          shape("branches",
+                                [](int operations, Float x, const Float& y) {
+                                  for (int i = 0; i < operations / 5; ++i)
+                                    SH_IF (x > i)
+                                      x = sin(x) * y;
+                                    else
+                                      x = cos(x) + y;
+                                  return x;
+                                }),
+                          shape("nesting", nested),
+                          shape("variables", many_variables),
+                          shape("loops", many_loops),
+                          shape("arrays", large_arrays),
+                          shape("cascade", cascade),
+                          {"composition", composition}};
+  for (const Shape& each : shapes) {
+    const std::string name = std::string("scaling/") + each.name + "/";
+    for (const int operations : {10'000, 100'000, 1'000'000}) {
+      add(name + std::to_string(operations), Clock::thread, [=](benchmark::State& state) {
+        const AllocationMeter meter;
+        while (state.KeepRunning())
+          benchmark::DoNotOptimize(compile(each.record(operations), Target::glsl330));
+        state.counters["bytes/operation"] = static_cast<double>(meter.peak_bytes) / operations;
+      })->MinTime(0.02);
+    }
+    add_row(std::string(each.name) + ": time for 100,000 operations over 10,000", Goal::at_most, 15,
+            [=] { return result(name + "100000") / result(name + "10000"); });
+    add_row(std::string(each.name) + ": time for 1,000,000 over 100,000", Goal::at_most, 15,
+            [=] { return result(name + "1000000") / result(name + "100000"); });
+    add_row(std::string(each.name) + ": peak bytes for each of 1,000,000", Goal::at_most, 400,
+            [=] { return result(name + "1000000", "bytes/operation"); });
+  }
+}
+
+}  // namespace shale::bench

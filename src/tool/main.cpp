@@ -1,0 +1,219 @@
+// shale-opt: optimizes IR text, compiles it, and reports on what the passes did.
+#include <CLI/CLI.hpp>
+#include <cstdio>
+#include <filesystem>
+
+#include "compile/shader_data.hpp"
+#include "record/program_data.hpp"
+#include "support/files.hpp"
+#include "tool/report.hpp"
+
+namespace shale::tool {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Arguments {
+  std::string input, output = "-", emit = "text", report;
+  std::vector<std::string> passes;
+  Options options;
+  bool prints_layout = false, prints_statistics = false, traces = false;
+};
+
+std::string describe_passes() {
+  std::string text = "Passes, in the order that they run, with the level that turns each on:\n";
+  for (const opt::Pass& pass : opt::pass_table()) {
+    append_all(text, "  ", pass.name, std::string(28 - pass.name.size(), ' '), pass.level, "  ",
+               pass.summary, '\n');
+  }
+  return text +
+         "\nExamples:\n"
+         "  shale-opt blur.shale --emit glsl330 --stats\n"
+         "  shale-opt blur.shale --passes copy-propagation,dead-code --trace\n"
+         "  SHALE_DUMP=dumps ./my-app && shale-opt dumps/1234-000-fragment --report blur.html\n"
+         "shale::to_text(program) writes the input.";
+}
+
+void declare(CLI::App& app, Arguments& arguments) {
+  std::vector<std::string> forms{"text", "dot"};
+  for (const lower::TargetInfo& target : lower::target_table) forms.emplace_back(target.name);
+  Options& options = arguments.options;
+  app.add_option("input", arguments.input,
+                 "A file of IR text, - for standard input, or with --report a dump folder")
+      ->required();
+  app.add_option("-o,--output", arguments.output, "Where the result goes; - is standard output")
+      ->capture_default_str();
+  app.add_option("-e,--emit,--target", arguments.emit, "IR text, a graph, or a shader for a target")
+      ->check(CLI::IsMember(forms))
+      ->capture_default_str();
+  CLI::Option* level =
+      app.add_option("-O,--level", options.level, "0 does nothing, 1 cleans up, 2 runs every pass")
+          ->check(CLI::Range(0, 2))
+          ->capture_default_str();
+  app.add_option("-p,--passes", arguments.passes, "Runs just these, once each and in this order")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->excludes(level);
+  app.add_option("-d,--disable", options.disabled, "Skips these passes")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+  app.add_flag("--fast-math", options.fast_math,
+               "Allows rewrites that may change rounding, NaN or infinity");
+  app.add_flag("--line-info", options.line_info, "Puts C++ lines in SPIR-V");
+  app.add_flag("--layout", arguments.prints_layout,
+               "Gives the shader's layout as JSON in place of the shader");
+  app.add_flag("--stats", arguments.prints_statistics,
+               "Prints sizes, and each pass's runs and time, to standard error");
+  app.add_flag("--trace", arguments.traces,
+               "Prints what each pass does, and why, to standard error");
+  app.add_flag("--verify", options.verify, "Checks the program after every pass");
+  app.add_option("--dump", options.dump_dir, "Writes a Graphviz file for each step to this folder");
+  app.add_option("--report", arguments.report, "Writes an HTML page that steps through the passes");
+  app.footer(describe_passes());
+}
+
+Program read_program(const std::string& path) {
+  const std::string text = read_file(path == "-" ? "/dev/stdin" : path);
+  try {
+    return from_text(text);
+  } catch (const Error& error) {
+    throw Error(concat(path == "-" ? "standard input" : path, ": ", error.what()));
+  }
+}
+
+Program run_passes(const Program& program, const Arguments& arguments,
+                   std::vector<opt::PassStatistics>& statistics) {
+  opt::Runner runner(arguments.options, program.stage());
+  runner.statistics = &statistics;
+  ir::Function function = runner.begin(program.shale_data().function());
+  if (arguments.passes.empty()) runner.optimize(function);
+  for (const std::string& name : arguments.passes) {
+    const opt::Pass& pass = opt::pass_named(name);
+    if (pass.run == nullptr)
+      throw Error(concat(name, " works on two stages together, so it cannot run on one program"));
+    runner.run(pass, function);
+  }
+  runner.end(function);
+  return detail::make_program(std::move(function));
+}
+
+void print_statistics(const std::vector<opt::PassStatistics>& statistics,
+                      const std::string& sizes) {
+  std::fprintf(stderr, "%-28s %5s %8s %10s\n", "pass", "runs", "changed", "time (us)");
+  for (const opt::PassStatistics& pass : statistics) {
+    if (pass.runs > 0)
+      std::fprintf(stderr, "%-28s %5u %8u %10.1f\n", std::string(pass.name).c_str(), pass.runs,
+                   pass.changes, pass.seconds * 1e6);
+  }
+  std::fprintf(stderr, "%s\n", sizes.c_str());
+}
+
+std::string describe_size(const Program& program) {
+  const ir::Function& function = program.shale_data().function();
+  return concat(ir::count_instructions(function), " instructions in ", function.block_count(),
+                " blocks");
+}
+
+std::string describe_size(const Shader& shader) {
+  if (!shader.words().empty()) return concat(shader.words().size(), " words");
+  const Layout::ArbUsage& arb = shader.layout().arb;
+  if (shader.target() != Target::arb) return concat(shader.text().size(), " bytes");
+  return concat(arb.instructions, " instructions, ", arb.temporaries, " temporaries, ",
+                arb.parameters, " parameters, ", arb.indirections, " indirections");
+}
+
+std::string transform(Program program, const Arguments& arguments) {
+  std::vector<opt::PassStatistics> statistics;
+  std::string sizes = concat("before: ", describe_size(program), "\nafter:  ");
+  std::string result;
+  const bool is_ir = arguments.emit == "text" || arguments.emit == "dot";
+  if (is_ir && arguments.prints_layout)
+    throw Error("--layout needs a target, as in --emit glsl330");
+  if (is_ir || !arguments.passes.empty()) program = run_passes(program, arguments, statistics);
+  if (is_ir) {
+    result = arguments.emit == "text" ? to_text(program) : to_dot(program);
+    sizes += describe_size(program);
+  } else {
+    // After chosen passes only lowering is left, and the dump stays theirs.
+    Options options = arguments.options;
+    if (!arguments.passes.empty())
+      options = {.level = 0, .verify = options.verify, .line_info = options.line_info};
+    const Shader shader = detail::compile_stage(
+        program,
+        {.target = target_named(arguments.emit), .options = options, .statistics = &statistics});
+    const std::vector<std::uint32_t>& words = shader.words();
+    result = arguments.prints_layout ? shader.layout().to_json()
+             : words.empty()
+                 ? shader.text()
+                 : std::string(reinterpret_cast<const char*>(words.data()), 4 * words.size());
+    sizes += describe_size(shader);
+  }
+  if (arguments.prints_statistics) print_statistics(statistics, sizes);
+  return result;
+}
+
+/// A folder for a dump that only the report needs.
+struct Scratch {
+  Scratch() {
+    if (mkdtemp(path.data()) == nullptr)
+      throw Error(concat("cannot make the folder ", in_quotes(path)));
+  }
+  Scratch(const Scratch&) = delete;
+  Scratch& operator=(const Scratch&) = delete;
+  ~Scratch() {
+    std::error_code ignored;
+    fs::remove_all(path, ignored);
+  }
+  std::string path = fs::temp_directory_path() / "shale-report-XXXXXX";
+};
+
+void run(Arguments arguments, const CLI::App& app) {
+  const std::string title = fs::path(arguments.input).filename();
+  if (fs::is_directory(arguments.input)) {
+    if (arguments.report.empty())
+      throw Error(concat(in_quotes(arguments.input),
+                         " is a folder. To view a dump, add --report out.html"));
+    return write_file(arguments.report, make_report(read_dump(arguments.input), title));
+  }
+  const Program program = read_program(arguments.input);
+  if (arguments.traces)
+    arguments.options.trace = [](const std::string& line) {
+      std::fprintf(stderr, "%s\n", line.c_str());
+    };
+  std::optional<Scratch> scratch;
+  if (!arguments.report.empty()) {
+    if (arguments.options.dump_dir.empty()) arguments.options.dump_dir = scratch.emplace().path;
+    if (app.count("--emit") == 0 && program.stage() != Stage::none)
+      arguments.emit = program.stage() == Stage::compute ? "glsl430" : "glsl330";
+  }
+  const std::string result = transform(program, arguments);
+  if (!arguments.report.empty()) {
+    Dump dump = read_dump(arguments.options.dump_dir);
+    if (!arguments.emit.starts_with("spirv")) dump.shader = result;
+    write_file(arguments.report, make_report(dump, title));
+  }
+  if (arguments.output != "-") return write_file(arguments.output, result);
+  if (arguments.report.empty() &&
+      (std::fwrite(result.data(), 1, result.size(), stdout) != result.size() ||
+       std::fflush(stdout) != 0)) {
+    throw Error("cannot write to standard output");
+  }
+}
+
+}  // namespace
+}  // namespace shale::tool
+
+int main(int argc, char** argv) {
+  CLI::App app(
+      "Optimizes a Shale program in IR text, compiles it for a target, or reports on its passes.",
+      "shale-opt");
+  shale::tool::Arguments arguments;
+  shale::tool::declare(app, arguments);
+  CLI11_PARSE(app, argc, argv);
+  try {
+    shale::tool::run(arguments, app);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "shale-opt: %s\n", error.what());
+    return 1;
+  }
+}

@@ -1,0 +1,22 @@
+// Reads a dump back.
+#pragma once
+
+#include "ir/print.hpp"
+
+namespace shale::tool {
+
+struct Step {
+  std::string name;
+  ir::ParsedFunction parsed;
+};
+
+struct Dump {
+  std::vector<Step> steps;
+  /// The finished shader, if the dump got that far and it is text.
+  std::string shader;
+};
+
+/// Reads the folder that holds 000-recorded.dot.
+Dump read_dump(const std::string& folder);
+
+}  // namespace shale::tool
