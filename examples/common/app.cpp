@@ -10,6 +10,16 @@ using namespace shale;
 
 namespace {
 
+constexpr Sampler clamped{.wrap = Wrap::clamp};
+
+void add_to(Image& sum, const Image& image) {
+  for (int y = 0; y < sum.height(); ++y) {
+    for (int x = 0; x < sum.width(); ++x) {
+      for (std::size_t c = 0; c < 4; ++c) sum.at(x, y)[c] += image.at(x, y)[c];
+    }
+  }
+}
+
 /// Averages each square of `factor` x `factor` pixels.
 Image shrink(const Image& large, int factor) {
   Image small(large.width() / factor, large.height() / factor);
@@ -31,6 +41,22 @@ void write_file(const std::filesystem::path& path, const std::string& text) {
 
 }  // namespace
 
+Image grid(Size size, int columns, int rows, const std::function<Image(std::size_t, Size)>& draw) {
+  Image whole(size.width, size.height);
+  for (int index = 0; index < columns * rows; ++index) {
+    const int column = index % columns, row = rows - 1 - index / columns;
+    const int left = size.width * column / columns, bottom = size.height * row / rows;
+    const Size cell{size.width * (column + 1) / columns - left,
+                    size.height * (row + 1) / rows - bottom};
+    if (cell.width == 0 || cell.height == 0) continue;
+    const Image part = draw(static_cast<std::size_t>(index), cell);
+    for (int y = 0; y < cell.height; ++y) {
+      for (int x = 0; x < cell.width; ++x) whole.at(left + x, bottom + y) = part.at(x, y);
+    }
+  }
+  return whole;
+}
+
 App::App(const std::string& name, std::string description, Kind kind)
     : description_(std::move(description)), kind_(kind) {
   flags_.output = name + ".png";
@@ -49,8 +75,7 @@ int App::run(int argc, char** argv, const std::function<Image()>& draw) {
     return *status;
   }
   try {
-    std::optional<gl::Context> context;
-    if (!on_cpu() && kind_ != Kind::own_context) context = gl::Context::headless();
+    if (!on_cpu() && kind_ != Kind::own_context) context_ = gl::Context::headless();
     shrink(draw(), flags_.supersample).save(flags_.output);
     std::cout << "wrote " << flags_.output << '\n';
     return 0;
@@ -59,8 +84,6 @@ int App::run(int argc, char** argv, const std::function<Image()>& draw) {
     return 1;
   }
 }
-
-float App::aspect() const { return static_cast<float>(width()) / static_cast<float>(height()); }
 
 gl::Pipeline App::pipeline(const std::string& name, const Program& vertex,
                            const Program& fragment) const {
@@ -76,10 +99,38 @@ gl::Pipeline App::pipeline(const std::string& name, const Program& fragment) con
 }
 
 Image App::render(const std::string& name, const Program& fragment) const {
-  if (on_cpu()) return cpu::render(optimize(fragment, options_for(name)), width(), height());
-  const gl::RenderTarget picture(width(), height());
-  pipeline(name, fragment).draw(picture);
-  return picture.read();
+  return pass(name, fragment, size()).image();
+}
+
+Texture2D App::pass(const std::string& name, const Program& fragment, Size size) const {
+  if (on_cpu()) {
+    const Program optimized = optimize(fragment, options_for(name));
+    return {name, cpu::render(optimized, size.width, size.height), clamped};
+  }
+  const gl::RenderTarget target(size.width, size.height);
+  pipeline(name, fragment).draw(target);
+  return target.colour();
+}
+
+Texture2D App::accumulate(const std::string& name, const Program& fragment, int count,
+                          const std::function<void(int)>& prepare) const {
+  if (on_cpu()) {
+    const Program optimized = optimize(fragment, options_for(name));
+    Image sum(width(), height());
+    for (int done = 0; done < count; ++done) {
+      prepare(done);
+      add_to(sum, cpu::render(optimized, width(), height()));
+    }
+    return {name, sum, clamped};
+  }
+  const gl::RenderTarget sum(width(), height());
+  const gl::Pipeline adder = pipeline(name, fragment);
+  for (int done = 0; done < count; ++done) {
+    prepare(done);
+    adder.draw(sum, gl::Blend::add);
+    context_->finish();
+  }
+  return sum.colour();
 }
 
 Options App::options_for(const std::string& name) const {

@@ -18,6 +18,22 @@ enum class Kind : std::uint8_t {
   own_context
 };
 
+struct Size {
+  int width, height;
+
+  [[nodiscard]] float aspect() const {
+    return static_cast<float>(width) / static_cast<float>(height);
+  }
+  /// Rounds up, so that it is never empty.
+  Size operator/(int divisor) const {
+    return {(width + divisor - 1) / divisor, (height + divisor - 1) / divisor};
+  }
+};
+
+/// Makes one picture of many, from the top left. `draw` is given an index and the cell's size.
+shale::Image grid(Size size, int columns, int rows,
+                  const std::function<shale::Image(std::size_t, Size)>& draw);
+
 class App {
  public:
   /// The picture goes to `name`.png unless --output says otherwise.
@@ -35,15 +51,26 @@ class App {
   /// The size to draw at, which includes the supersampling.
   [[nodiscard]] int width() const { return flags_.width * flags_.supersample; }
   [[nodiscard]] int height() const { return flags_.height * flags_.supersample; }
-  [[nodiscard]] float aspect() const;
+  [[nodiscard]] Size size() const { return {width(), height()}; }
+  [[nodiscard]] float aspect() const { return size().aspect(); }
 
   /// A pipeline for the chosen target. With --dump, its text and graphs are filed under `name`.
   [[nodiscard]] shale::gl::Pipeline pipeline(const std::string& name, const shale::Program& vertex,
                                              const shale::Program& fragment) const;
   [[nodiscard]] shale::gl::Pipeline pipeline(const std::string& name,
                                              const shale::Program& fragment) const;
-  /// Runs a full-screen pass on the chosen target, or on the interpreter.
+
+  // These run full-screen passes on the chosen target, or on the interpreter.
+
+  /// Draws the whole picture.
   [[nodiscard]] shale::Image render(const std::string& name, const shale::Program& fragment) const;
+  /// Draws to a new texture, for later passes to read.
+  [[nodiscard]] shale::Texture2D pass(const std::string& name, const shale::Program& fragment,
+                                      Size size) const;
+  /// Adds up `count` draws. Before each one starts, `prepare` is told how many have finished.
+  [[nodiscard]] shale::Texture2D accumulate(const std::string& name, const shale::Program& fragment,
+                                            int count,
+                                            const std::function<void(int)>& prepare) const;
 
  private:
   [[nodiscard]] shale::Options options_for(const std::string& name) const;
@@ -53,6 +80,7 @@ class App {
   Kind kind_;
   std::vector<NumberFlag> numbers_;
   Flags flags_;
+  std::optional<shale::gl::Context> context_;
 };
 
 }  // namespace example

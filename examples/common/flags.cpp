@@ -11,6 +11,8 @@ std::optional<int> parse_flags(int argc, char** argv, const std::string& descrip
                                const std::vector<NumberFlag>& numbers, Flags& flags) {
   CLI::App parser(description);
   parser.option_defaults()->always_capture_default();
+  // A script can then give a default and let a later flag replace it.
+  parser.option_defaults()->take_last();
   std::pair size{flags.width, flags.height};
   parser.add_option("--target", flags.target, "What runs the shaders")
       ->check(CLI::IsMember(targets));

@@ -78,8 +78,8 @@ Geometry torus(float tube_radius) {
 
 Geometry knot(float tube_radius) {
   return tube(256, tube_radius, {0, 0, 1}, [](float t) {
-    const float reach = 0.62F + 0.28F * std::cos(3 * t);
-    return glm::vec3(reach * std::sin(2 * t), reach * std::cos(2 * t), 0.3F * std::sin(3 * t));
+    return 0.29F * glm::vec3(std::sin(t) + 2 * std::sin(2 * t), 2 * std::cos(2 * t) - std::cos(t),
+                             -1.1F * std::sin(3 * t));
   });
 }
 

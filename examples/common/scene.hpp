@@ -42,7 +42,7 @@ Geometry sphere();
 /// Lies in the xz plane.
 Geometry torus(float tube_radius = 0.3F);
 /// A trefoil that faces along z.
-Geometry knot(float tube_radius = 0.17F);
+Geometry knot(float tube_radius = 0.15F);
 /// The square from -1 to 1 in x and z, facing up.
 Geometry square();
 
