@@ -232,9 +232,9 @@ void add_maths(Catalogue& all) {
   all.pairs<float>(FUNCTION(shale::atan, a == 0 && b == 0 ? undefined : std::atan2(a, b)));
   all.same<float>(FUNCTION(shale::sinh, (exp(a) - exp(-a)) / 2));
   all.same<float>(FUNCTION(shale::cosh, (exp(a) + exp(-a)) / 2));
-  all.same<float>(FUNCTION(shale::tanh, (exp(a) - exp(-a)) / (exp(a) + exp(-a))));
-  all.same<float>(FUNCTION(shale::asinh, log(a + sqrt(a * a + 1))));
-  all.same<float>(FUNCTION(shale::acosh, log(a + sqrt(a * a - 1))));
+  all.same<float>(FUNCTION(shale::tanh, 1 - 2 / (exp(2 * a) + 1)));
+  all.same<float>(FUNCTION(shale::asinh, std::copysign(log(std::fabs(a) + sqrt(a * a + 1)), a)));
+  all.same<float>(FUNCTION(shale::acosh, a < 1 ? undefined : log(a + sqrt(a * a - 1))));
   all.same<float>(FUNCTION(shale::atanh, log((1 + a) / (1 - a)) / 2));
   all.pairs<float>(FUNCTION(shale::pow, power(a, b)));
   all.same<float>(FUNCTION(shale::exp, exp(a)));

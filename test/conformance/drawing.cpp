@@ -116,8 +116,7 @@ double largest_difference(const Image& a, const Image& b) {
 
 void expect_refusal(const Program& program, Target target, const char* what) {
   const std::string message = error_of([&] { compile(program, target); });
-  EXPECT_THAT(message,
-              testing::Not(testing::AnyOf("no error", testing::HasSubstr("internal error"))))
+  EXPECT_THAT(message, testing::ContainsRegex("(ARB programs|GLSL .* shaders) (have no|cannot)"))
       << what;
 }
 

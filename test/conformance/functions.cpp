@@ -28,6 +28,10 @@ constexpr int ints[] = {0,          1,           -1,          2,   -2,
                         2147483647, 0x1234'5678, -0x765'4321, -1,  1,
                         16'777'217, -3};
 constexpr std::size_t small_rows = 24;
+/// For functions of one float, in the last rows.
+constexpr float extremes[] = {50,         -50, 100,  -100,   1000000.5,   8388609,
+                              -8388607.5, 1e9, -1e9, 1e-20F, 0.49999997F, -0.99999994F};
+constexpr std::size_t first_extreme_row = 2 * small_rows;
 
 /// The first operand goes through every number in every lane. The others are random, or equal it.
 std::vector<Row> make_rows() {
@@ -49,6 +53,10 @@ std::vector<Row> make_rows() {
       }
     }
     if (n % 7 == 0) rows[n][1] = rows[n][0];
+  }
+  for (const float number : extremes) {
+    rows.push_back(Row(rows[1]));
+    rows.back()[0].floats[0] = Vec4(number);
   }
   return rows;
 }
@@ -99,6 +107,13 @@ std::string describe(const Case& c, std::size_t row) {
   return text.str();
 }
 
+/// No driver keeps its digits in the sine of a huge angle, or in a sum of terms that cancel.
+bool takes_extremes(const Case& c) {
+  const std::string_view name = c.definition.name;
+  return c.operands.size() == 1 && name != "shale::sin" && name != "shale::cos" &&
+         name != "shale::tan" && c.definition.lane != nullptr;
+}
+
 struct Machine {
   bool has_integers = true;
   bool is_driver = false;
@@ -123,7 +138,8 @@ struct Machine {
 void check(Cases batch, Machine machine, const std::function<Numbers(const Row&)>& results_for) {
   std::map<std::string, std::string> failures;
   std::vector<int> comparisons(batch.size());
-  for (std::size_t row = 0; row < (machine.has_integers ? rows.size() : small_rows); ++row) {
+  for (std::size_t row = 0; row < rows.size(); ++row) {
+    if (!machine.has_integers && row >= small_rows && row < first_extreme_row) continue;
     const Numbers results = results_for(rows[row]);
     std::size_t next = 0;
     for (std::size_t n = 0; n < batch.size(); ++n) {
@@ -135,6 +151,7 @@ void check(Cases batch, Machine machine, const std::function<Numbers(const Row&)
         double got = results.at(next++);
         if (is_integer && machine.has_integers) got = got * 65536 + results.at(next++);
         if (!(std::fabs(expected) < 1e38)) continue;
+        if (row >= first_extreme_row && !takes_extremes(c)) continue;
         if (is_integer) {
           const auto bits = static_cast<std::uint32_t>(static_cast<std::int64_t>(expected));
           const double wrapped =

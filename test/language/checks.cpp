@@ -21,7 +21,10 @@ void expect_result(const Numbers& expected, Vec4 (*body)(Float u, Int k), CallSi
   const testing::ScopedTrace trace(site.file, site.line, "");
   const std::array<float, 4> host = body(2, 1).value();
   EXPECT_EQ(Numbers(host.begin(), host.end()), expected) << "on the host";
-  EXPECT_EQ(cpu::evaluate(record(body), {2, 1}), expected) << "on the interpreter";
+  const Program program = record(body);
+  EXPECT_EQ(cpu::evaluate(program, {2, 1}), expected) << "on the interpreter";
+  EXPECT_EQ(cpu::evaluate(optimize(program), {2, 1}), expected) << "once optimized";
+  EXPECT_EQ(cpu::evaluate(optimize(program << 2 << 1), {}), expected) << "once folded";
 }
 
 void expect_error(const char* cause, CallSite start, const std::function<void()>& action) {

@@ -11,7 +11,7 @@ namespace shale::test {
 
 using Numbers = std::vector<double>;
 
-/// Expects `body(2, 1)` to give `expected` on the host and on the interpreter.
+/// Expects `body(2, 1)` to give `expected` on the host, and interpreted with and without passes.
 void expect_result(const Numbers& expected, Vec4 (*body)(Float u, Int k), CallSite site = {});
 
 /// Expects an Error that holds `cause` and names the first line from `start` on that ends with
