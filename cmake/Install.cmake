@@ -13,7 +13,7 @@ install(EXPORT shale-targets NAMESPACE shale:: DESTINATION ${package_dir})
 
 configure_package_config_file(cmake/shale-config.cmake.in shale-config.cmake
                               INSTALL_DESTINATION ${package_dir})
-write_basic_package_version_file(shale-config-version.cmake COMPATIBILITY AnyNewerVersion)
+write_basic_package_version_file(shale-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/shale-config.cmake
               ${PROJECT_BINARY_DIR}/shale-config-version.cmake cmake/ShaleGenerate.cmake
         DESTINATION ${package_dir})
@@ -21,6 +21,9 @@ install(FILES ${PROJECT_BINARY_DIR}/shale-config.cmake
 # Relative to the .pc file, so that the install can be moved or given a prefix late.
 file(RELATIVE_PATH pkgconfig_to_prefix
      ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_PREFIX})
+# Packagers may give these folders as absolute paths, which cmake_path then keeps.
+cmake_path(APPEND pkgconfig_libdir [[${prefix}]] ${CMAKE_INSTALL_LIBDIR})
+cmake_path(APPEND pkgconfig_includedir [[${prefix}]] ${CMAKE_INSTALL_INCLUDEDIR})
 foreach(library IN LISTS libraries)
   configure_file(cmake/${library}.pc.in ${library}.pc @ONLY)
   install(FILES ${PROJECT_BINARY_DIR}/${library}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)

@@ -1,0 +1,33 @@
+// Writes shaders out at build time, for products that do not ship Shale.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <string>
+
+#include "shale/compile.hpp"
+
+namespace shale {
+
+/// Compiled shaders, each under a name that is a C++ identifier.
+class ShaderBundle {
+ public:
+  void add(const std::string& name, const Shader& shader, CallSite site = {});
+  /// Adds `NAME_vertex` and `NAME_fragment`.
+  void add(const std::string& name, const ShaderPair& pair, CallSite site = {});
+
+  /// Writes each shader's code (`NAME.vert`, `.frag`, `.comp`, `.arb` or `.spv`) and its layout
+  /// (`NAME.json`), then `shaders.txt`, which lists those files.
+  void write_files(const std::string& folder) const;
+  /// A C++17 header with a constant for each shader. It includes only standard headers.
+  [[nodiscard]] std::string to_header(const std::string& name_space) const;
+
+ private:
+  std::map<std::string, Shader> shaders_;
+};
+
+/// The `main` of a generator, as CMake's `shale_generate` runs it: `generator FOLDER` writes files
+/// and `generator HEADER NAMESPACE` a header. Reports a failure, and returns the exit status.
+int generate(int argc, const char* const* argv, const std::function<void(ShaderBundle&)>& fill);
+
+}  // namespace shale

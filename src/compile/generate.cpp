@@ -1,0 +1,261 @@
+#include "shale/generate.hpp"
+
+#include <algorithm>
+#include <cstdio>
+#include <filesystem>
+#include <locale>
+
+#include "support/diagnostics.hpp"
+#include "support/files.hpp"
+
+namespace shale {
+namespace {
+
+// The tables are searched by name rather than spelled as identifiers, because a uniform may be
+// called "light.colour" or "delete". They abort rather than throw, as engines often have no
+// exceptions; in a constant expression either is a compile error.
+constexpr std::string_view header_types = R"(
+struct Entry {
+  std::string_view name, identifier, type;
+  int location, set, binding;
+  std::size_t array_size, offset, stride;
+};
+
+template <class T>
+struct List {
+  const T* data;
+  std::size_t size;
+  constexpr const T* begin() const { return data; }
+  constexpr const T* end() const { return data + size; }
+};
+
+struct Entries : List<Entry> {
+  // Null if the shader has no such entry.
+  constexpr const Entry* find(std::string_view name) const {
+    for (const Entry& entry : *this) {
+      if (entry.name == name) return &entry;
+    }
+    return nullptr;
+  }
+  constexpr const Entry& operator[](std::string_view name) const {
+    for (const Entry& entry : *this) {
+      if (entry.name == name) return entry;
+    }
+    std::abort();  // the shader has no entry with this name
+  }
+};
+
+struct Shader {
+  const char* text;
+  List<std::uint32_t> words;
+  Entries inputs, outputs, uniforms, textures, buffers;
+  Entry block;
+  List<unsigned char> initial_uniforms;
+  unsigned group_size[3];
+  const char* layout_json;
+};
+)";
+
+bool is_identifier(std::string_view name) {
+  const auto is_allowed = [](char c) {
+    return c == '_' || std::isalnum(c, std::locale::classic());
+  };
+  return !name.empty() && !std::isdigit(name[0], std::locale::classic()) &&
+         std::all_of(name.begin(), name.end(), is_allowed);
+}
+
+bool is_namespace(std::string_view name) {
+  for (std::size_t end = name.find("::"); end != std::string_view::npos; end = name.find("::")) {
+    if (!is_identifier(name.substr(0, end))) return false;
+    name.remove_prefix(end + 2);
+  }
+  return is_identifier(name);
+}
+
+bool is_spirv(const Shader& shader) { return !shader.words().empty(); }
+
+const char* extension_of(const Shader& shader) {
+  if (is_spirv(shader)) return ".spv";
+  if (shader.target() == Target::arb) return ".arb";
+  switch (shader.layout().stage) {
+    case Stage::vertex: return ".vert";
+    case Stage::fragment: return ".frag";
+    default: return ".comp";
+  }
+}
+
+std::string_view code_of(const Shader& shader) {
+  if (!is_spirv(shader)) return shader.text();
+  return {reinterpret_cast<const char*>(shader.words().data()), shader.words().size() * 4};
+}
+
+/// A string literal, with a line of source for each line of `text`.
+std::string literal(std::string_view text) {
+  std::string result = "\"";
+  for (const char c : text) {
+    const auto byte = static_cast<unsigned char>(c);
+    if (c == '\n') {
+      result += "\\n\"\n    \"";
+    } else if (c == '"' || c == '\\' || c == '?') {
+      result += {'\\', c};
+    } else if (byte < ' ' || byte > '~') {
+      char octal[8];
+      std::snprintf(octal, sizeof octal, "\\%03o", unsigned{byte});
+      result += octal;
+    } else {
+      result += c;
+    }
+  }
+  return result + '"';
+}
+
+struct Entry {
+  std::string_view name, identifier, type;
+  int location = -1, set = -1, binding = -1;
+  std::size_t array_size = 0, offset = 0, stride = 0;
+};
+
+std::string initializer(const Entry& e) {
+  return concat('{', literal(e.name), ", ", literal(e.identifier), ", ", literal(e.type), ", ",
+                e.location, ", ", e.set, ", ", e.binding, ", ", e.array_size, ", ", e.offset, ", ",
+                e.stride, '}');
+}
+std::string initializer(const Layout::Variable& v) {
+  return initializer(Entry{v.name, v.identifier, type_name(v.type), v.location});
+}
+std::string initializer(const Layout::UniformEntry& u) {
+  return initializer(Entry{u.name, u.identifier, type_name(u.type), u.location, -1, -1,
+                           u.array_size, u.offset, u.array_stride});
+}
+std::string initializer(const Layout::TextureEntry& t) {
+  const char* type = t.storage ? "image2D" : type_name(t.kind);
+  return initializer(Entry{t.name, t.identifier, type, -1, t.set, t.binding});
+}
+std::string initializer(const Layout::BufferEntry& b) {
+  return initializer(
+      Entry{b.name, b.identifier, "buffer", b.index, b.set, b.binding, 0, 0, b.element_size});
+}
+std::string initializer(const Layout::Block& block) {
+  if (!block.declared) return initializer(Entry{});
+  return initializer(Entry{"uniforms", block.identifier, "block", -1, block.set, block.binding});
+}
+std::string initializer(std::uint32_t word) { return std::to_string(word) + 'u'; }
+std::string initializer(std::byte byte) { return std::to_string(std::to_integer<int>(byte)); }
+
+/// Appends an array to `header`, and returns the initializer of a List of it.
+template <class T>
+std::string define_list(std::string& header, const char* type, const std::string& name,
+                        const std::vector<T>& items) {
+  if (items.empty()) return "{nullptr, 0}";
+  const std::size_t to_a_line = std::is_class_v<T> ? 1 : 8;
+  header += concat("inline constexpr ", type, ' ', name, "[] = {");
+  for (std::size_t i = 0; i < items.size(); ++i) {
+    header += (i % to_a_line == 0 ? "\n    " : " ") + initializer(items[i]) + ',';
+  }
+  header += "\n};\n";
+  return concat('{', name, ", ", items.size(), '}');
+}
+
+void define_shader(std::string& header, const std::string& name, const Shader& shader) {
+  const Layout& layout = shader.layout();
+  const std::string tables = concat("shale_tables::", name);
+  header += concat("\nnamespace ", tables, " {\n");
+  const auto list = [&](const char* type, const char* member, const auto& items) {
+    return define_list(header, type, member, items);
+  };
+  const auto entries = [&](const char* member, const auto& items) {
+    return '{' + list("Entry", member, items) + '}';
+  };
+  const auto& [x, y, z] = layout.group_size;
+  const std::string members[] = {literal(is_spirv(shader) ? "" : shader.text()),
+                                 list("std::uint32_t", "words", shader.words()),
+                                 entries("inputs", layout.inputs),
+                                 entries("outputs", layout.outputs),
+                                 entries("uniforms", layout.uniforms),
+                                 entries("textures", layout.textures),
+                                 entries("buffers", layout.buffers),
+                                 initializer(layout.block),
+                                 list("unsigned char", "initial_uniforms", layout.pack_uniforms()),
+                                 concat('{', x, ", ", y, ", ", z, '}'),
+                                 literal(layout.to_json())};
+  header += "inline constexpr Shader shader{\n";
+  for (const std::string& member : members) header += "    " + member + ",\n";
+  header += concat("};\n}\ninline constexpr const Shader& ", name, " = ", tables, "::shader;\n");
+}
+
+void make_folder(const std::filesystem::path& folder) {
+  std::error_code failure;
+  if (!folder.empty()) std::filesystem::create_directories(folder, failure);
+  if (failure) {
+    throw Error(concat("cannot make ", in_quotes(folder.string()), ": ", failure.message()));
+  }
+}
+
+}  // namespace
+
+void ShaderBundle::add(const std::string& name, const Shader& shader, CallSite site) {
+  if (!is_identifier(name)) {
+    fail(site, concat("a generated shader cannot be called ", in_quotes(name),
+                      ": use letters, digits and underscores, and do not start with a digit"));
+  }
+  if (!shaders_.emplace(name, shader).second) {
+    fail(site, concat("there is already a shader called ", in_quotes(name)));
+  }
+}
+
+void ShaderBundle::add(const std::string& name, const ShaderPair& pair, CallSite site) {
+  add(name + "_vertex", pair.vertex, site);
+  add(name + "_fragment", pair.fragment, site);
+}
+
+void ShaderBundle::write_files(const std::string& folder) const {
+  make_folder(folder);
+  std::string list;
+  const auto write = [&](const std::string& file, std::string_view contents) {
+    write_file(std::filesystem::path(folder) / file, contents);
+    list += file + '\n';
+  };
+  for (const auto& [name, shader] : shaders_) {
+    write(name + extension_of(shader), code_of(shader));
+    write(name + ".json", shader.layout().to_json());
+  }
+  // Last, as a build system takes it for the sign that the rest is there.
+  write_file(std::filesystem::path(folder) / "shaders.txt", list);
+}
+
+std::string ShaderBundle::to_header(const std::string& name_space) const {
+  if (!is_namespace(name_space)) {
+    throw Error(concat(in_quotes(name_space), " is not the name of a C++ namespace"));
+  }
+  std::string header = concat(
+      "// Generated by Shale. Edit the generator, not this file.\n#pragma once\n\n"
+      "#include <cstddef>\n#include <cstdint>\n#include <cstdlib>\n#include <string_view>\n\n"
+      "namespace ",
+      name_space, " {\n", header_types);
+  for (const auto& [name, shader] : shaders_) define_shader(header, name, shader);
+  return header + "\n}\n";
+}
+
+int generate(int argc, const char* const* argv, const std::function<void(ShaderBundle&)>& fill) {
+  if ((argc != 2 && argc != 3) || argv[1][0] == '-') {
+    std::fputs("Writes generated shaders. Give a FOLDER for files, or a HEADER and a NAMESPACE.\n",
+               stderr);
+    return 2;
+  }
+  try {
+    ShaderBundle bundle;
+    fill(bundle);
+    if (argc == 2) {
+      bundle.write_files(argv[1]);
+    } else {
+      make_folder(std::filesystem::path(argv[1]).parent_path());
+      write_file(argv[1], bundle.to_header(argv[2]));
+    }
+    return 0;
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "%s\n", error.what());
+    return 1;
+  }
+}
+
+}  // namespace shale

@@ -1,0 +1,16 @@
+# These build whole projects, so they have a label by which a sanitizer run can leave them out.
+foreach(way find-package pkg-config fetch-content)
+  add_test(NAME package-${way}
+    COMMAND ${CMAKE_COMMAND}
+      -DWAY=${way}
+      -DSOURCE=${PROJECT_SOURCE_DIR}
+      -DBUILD=${PROJECT_BINARY_DIR}
+      -DLIBDIR=${CMAKE_INSTALL_LIBDIR}
+      -DGENERATOR=${CMAKE_GENERATOR}
+      -DCOMPILER=${CMAKE_CXX_COMPILER}
+      "-DLAUNCHER=${CMAKE_CXX_COMPILER_LAUNCHER}"
+      "-DFLAGS=${CMAKE_CXX_FLAGS}"
+      -DPKG_CONFIG=${PKG_CONFIG_EXECUTABLE}
+      -P ${CMAKE_CURRENT_SOURCE_DIR}/consume.cmake)
+  set_tests_properties(package-${way} PROPERTIES LABELS package TIMEOUT 1800)
+endforeach()

@@ -1,0 +1,77 @@
+# Builds and runs a copy of consumer/, outside the tree, getting Shale in the WAY given.
+cmake_minimum_required(VERSION 3.21)
+
+function(run)
+  execute_process(COMMAND ${ARGN} COMMAND_ECHO STDOUT COMMAND_ERROR_IS_FATAL ANY)
+endfunction()
+
+function(output_of variable)
+  execute_process(COMMAND ${ARGN} OUTPUT_VARIABLE output OUTPUT_STRIP_TRAILING_WHITESPACE
+                  COMMAND_ERROR_IS_FATAL ANY)
+  set(${variable} "${output}" PARENT_SCOPE)
+endfunction()
+
+# The install is moved before it is used, so that no path in it can be absolute.
+function(install_shale)
+  run(${CMAKE_COMMAND} --install ${BUILD} --prefix ${work}/first-prefix)
+  file(RENAME ${work}/first-prefix ${prefix})
+endfunction()
+
+function(build_consumer)
+  set(ENV{CMAKE_CXX_COMPILER_LAUNCHER} "${LAUNCHER}")
+  # Lets ccache recognize the same sources in another temporary folder.
+  set(ENV{CCACHE_BASEDIR} ${work})
+  cmake_host_system_information(RESULT cores QUERY NUMBER_OF_LOGICAL_CORES)
+  run(${CMAKE_COMMAND} -S ${work}/consumer -B ${work}/build -G ${GENERATOR}
+      -DCMAKE_CXX_COMPILER=${COMPILER} ${ARGN})
+  run(${CMAKE_COMMAND} --build ${work}/build --parallel ${cores})
+  run(${work}/build/compiles)
+  run(${work}/build/product "${work}/build/shader files")
+  run(glslangValidator "${work}/build/shader files/tinted.frag")
+  run(spirv-val --target-env vulkan1.1 "${work}/build/shader files/scale.spv")
+endfunction()
+
+output_of(work mktemp -d -t shale-package-XXXXXX)
+set(prefix ${work}/prefix)
+file(COPY ${CMAKE_CURRENT_LIST_DIR}/consumer DESTINATION ${work})
+
+if(WAY STREQUAL "find-package")
+  install_shale()
+  build_consumer(-DCMAKE_PREFIX_PATH=${prefix} "-DCMAKE_CXX_FLAGS=${FLAGS}")
+  run(${work}/build/draws)
+
+  # Changing what the generator reads must reach the product.
+  file(WRITE ${work}/consumer/uniform-name.txt "shade")
+  run(${CMAKE_COMMAND} --build ${work}/build --target product)
+  output_of(name ${work}/build/product "${work}/build/shader files")
+  if(NOT name STREQUAL "shade")
+    message(FATAL_ERROR "the shaders were not generated again: the uniform is '${name}'")
+  endif()
+elseif(WAY STREQUAL "pkg-config")
+  install_shale()
+  set(ENV{PKG_CONFIG_PATH} ${prefix}/${LIBDIR}/pkgconfig)
+  set(ENV{LD_LIBRARY_PATH} "${prefix}/${LIBDIR}:$ENV{LD_LIBRARY_PATH}")
+  set(programs compiles draws)
+  set(packages shale shale-gl)
+  foreach(program package IN ZIP_LISTS programs packages)
+    output_of(package_flags ${PKG_CONFIG} --cflags --libs ${package})
+    separate_arguments(flags UNIX_COMMAND "${FLAGS} ${package_flags}")
+    run(${COMPILER} -std=c++20 ${work}/consumer/${program}.cpp ${flags} -o ${work}/${program})
+    run(${work}/${program})
+  endforeach()
+elseif(WAY STREQUAL "fetch-content")
+  # A repository of the sources as they are now, committed or not.
+  foreach(part CMakeLists.txt cmake include src backends)
+    file(COPY ${SOURCE}/${part} DESTINATION ${work}/shale)
+  endforeach()
+  set(git git -C ${work}/shale -c user.name=test -c user.email=test@example.invalid
+          -c commit.gpgsign=false)
+  run(${git} init --quiet --initial-branch=main)
+  run(${git} add .)
+  run(${git} commit --quiet --message=Sources)
+  build_consumer(-DSHALE_URL=file://${work}/shale -DSHALE_BUILD_GL=OFF -DCMAKE_CXX_FLAGS=-O0)
+else()
+  message(FATAL_ERROR "unknown way '${WAY}'")
+endif()
+
+file(REMOVE_RECURSE ${work})
