@@ -1,0 +1,17 @@
+// The shaders that the viewer offers.
+#pragma once
+
+#include "shale/shale.hpp"
+
+namespace viewer {
+
+struct Material {
+  std::string name;
+  /// Takes a position, a unit normal that faces the eye, a unit vector to the eye, and a uv.
+  /// Gives a colour for the screen.
+  shale::Program shade;
+};
+
+std::vector<Material> make_materials(const shale::Texture2D& image);
+
+}  // namespace viewer
