@@ -1,0 +1,11 @@
+find_package(glfw3 3.3 CONFIG QUIET)
+if(NOT glfw3_FOUND)
+  message(STATUS "Skipping shale-embedding, which needs GLFW")
+  return()
+endif()
+find_package(GLEW REQUIRED)
+find_package(OpenGL REQUIRED COMPONENTS OpenGL)
+
+add_executable(shale-embedding embedding.cpp)
+shale_warnings(shale-embedding)
+target_link_libraries(shale-embedding PRIVATE shale-example-common glfw GLEW::GLEW OpenGL::OpenGL)

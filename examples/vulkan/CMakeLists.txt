@@ -1,0 +1,15 @@
+find_package(Vulkan QUIET)
+if(NOT Vulkan_FOUND)
+  message(STATUS "Skipping shale-vulkan, which needs the Vulkan loader and headers")
+  return()
+endif()
+find_package(CLI11 CONFIG REQUIRED)
+find_package(glm CONFIG REQUIRED)
+
+add_executable(shale-vulkan main.cpp device.cpp bindings.cpp passes.cpp)
+shale_warnings(shale-vulkan)
+# Vulkan's structs are meant to be zero wherever they are not named.
+target_compile_options(shale-vulkan PRIVATE -Wno-missing-field-initializers)
+target_include_directories(shale-vulkan PRIVATE ..)
+target_link_libraries(shale-vulkan PRIVATE shale::shale Vulkan::Vulkan CLI11::CLI11 glm::glm)
+set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)
