@@ -11,6 +11,5 @@ if(SHALE_BUILD_GL)
   shale_internals(shale-gl)
   set_target_properties(shale-gl PROPERTIES EXPORT_NAME gl
     POSITION_INDEPENDENT_CODE ON VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
-  target_compile_options(shale-gl PRIVATE "-fmacro-prefix-map=${CMAKE_CURRENT_SOURCE_DIR}=<shale>")
   target_link_libraries(shale-gl PUBLIC shale PRIVATE GLEW::GLEW OpenGL::OpenGL OpenGL::EGL)
 endif()

@@ -15,6 +15,4 @@ target_link_libraries(shale PRIVATE ${STB_LIBRARIES} Threads::Threads)
 target_compile_options(shale PRIVATE
   # The constant folder must round as the interpreter does, whatever the processor.
   -ffp-contract=off -fno-fast-math
-  -fno-semantic-interposition
-  # The recorder knows the library's own lines by this prefix, and blames the user's instead.
-  "-fmacro-prefix-map=${CMAKE_CURRENT_SOURCE_DIR}=<shale>")
+  -fno-semantic-interposition)

@@ -98,9 +98,14 @@ ScopedDrawState::ScopedDrawState(const Device& device, const DrawState& state,
   const GLenum kept = state.blend == Blend::add ? GL_ONE : GL_ONE_MINUS_SRC_ALPHA;
   glBlendFuncSeparate(state.blend == Blend::add ? GL_ONE : GL_SRC_ALPHA, kept, GL_ONE, kept);
   if (!has_target_) return;
-  for (const GLenum mask : std::array<GLenum, 4>{GL_SCISSOR_TEST, GL_RASTERIZER_DISCARD,
-                                                 GL_PRIMITIVE_RESTART, GL_POLYGON_OFFSET_FILL})
+  for (const GLenum mask :
+       std::array<GLenum, 5>{GL_COLOR_LOGIC_OP, GL_SCISSOR_TEST, GL_RASTERIZER_DISCARD,
+                             GL_PRIMITIVE_RESTART, GL_POLYGON_OFFSET_FILL})
     set(mask, false);
+  glGetIntegerv(GL_POLYGON_MODE, polygon_modes_);
+  glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
+  glGetDoublev(GL_DEPTH_RANGE, depth_range_);
+  glDepthRange(0, 1);
   glGetIntegerv(GL_VIEWPORT, viewport_);
   glViewport(0, 0, target->width, target->height);
   for (GLuint i = 0; i < most_colours; ++i)
@@ -126,6 +131,11 @@ ScopedDrawState::~ScopedDrawState() {
                       as_enum(blend_[3]));
   glBlendEquationSeparate(as_enum(blend_[4]), as_enum(blend_[5]));
   if (!has_target_) return;
+  // Only a compatibility profile has a mode for each face.
+  glPolygonMode(GL_FRONT_AND_BACK, as_enum(polygon_modes_[0]));
+  if (polygon_modes_[1] != 0 && polygon_modes_[1] != polygon_modes_[0])
+    glPolygonMode(GL_BACK, as_enum(polygon_modes_[1]));
+  glDepthRange(depth_range_[0], depth_range_[1]);
   glViewport(viewport_[0], viewport_[1], viewport_[2], viewport_[3]);
   for (GLuint i = 0; i < most_colours; ++i)
     glColorMaski(i, colour_masks_[i][0], colour_masks_[i][1], colour_masks_[i][2],

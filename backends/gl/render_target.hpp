@@ -25,7 +25,7 @@ struct TargetData {
 /// Sets the fixed-function state for a draw, and puts the application's back afterwards.
 class ScopedDrawState {
  public:
-  /// With a `target`, it also sets the viewport and lifts the masks and the scissor.
+  /// With a `target`, it also sets the viewport and sets aside masks, scissor and wireframe.
   ScopedDrawState(const Device& device, const DrawState& state, const TargetData* target);
   ScopedDrawState(const ScopedDrawState&) = delete;
   ScopedDrawState& operator=(const ScopedDrawState&) = delete;
@@ -37,7 +37,8 @@ class ScopedDrawState {
   std::array<std::pair<GLenum, bool>, 12> changed_{};
   std::size_t changed_count_ = 0;
   bool has_target_;
-  GLint viewport_[4] = {};
+  GLint viewport_[4] = {}, polygon_modes_[2] = {};
+  GLdouble depth_range_[2] = {};
   GLint depth_function_, cull_face_, front_face_, blend_[6] = {};
   GLboolean depth_mask_ = GL_TRUE, colour_masks_[most_colours][4] = {};
 };

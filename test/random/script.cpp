@@ -283,7 +283,7 @@ class Player {
 
   void copy_row(const Node& node) {
     Row& to = rows_[side(node)];
-    const Row& from = side(node, 1) != 0 ? table() : rows_[1 - side(node)];
+    const Row& from = side(node, 1) != 0 ? static_cast<const Row&>(table()) : rows_[1 - side(node)];
     switch (node.detail % 7) {
       case 0: to = from; break;
       case 1: to = Row{from[0], from[1], side(node, 2) != 0 ? from[2] : from[2] + 1}; break;

@@ -31,7 +31,8 @@ class Kernel {
                   const Options& options = {});
 
   /// Runs whole groups, enough to cover `extent`. Pass a Buffer for each `Ptr`, and a host number
-  /// or value for each other parameter. Whatever follows sees its writes.
+  /// or value for each other parameter. Whatever follows sees its writes. Like Pipeline::bind(), it
+  /// leaves its program, textures, images and storage buffers bound.
   template <class... Arguments>
   void run(Extent extent, const Arguments&... arguments) const {
     detail::launch(*data_, extent,

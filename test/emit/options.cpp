@@ -1,0 +1,130 @@
+// Levels, switches, dumps, traces and the text form.
+#include "support/common.hpp"
+
+namespace shale::test {
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::Not;
+
+Program folds() {
+  const Uniform<Float> gain{"<b>\"gain\"\\N\n", 2};
+  return fragment_shader([&](Vec2 uv) {
+    SH_IF (Float(2) * 3 > 5) uv = sin(uv * gain);
+    SH_WHILE (uv.x() < 1) uv += 0.25;
+    return Vec4(uv, 0, 1);
+  });
+}
+
+std::string text_with(const Options& options) { return to_text(optimize(folds(), options)); }
+
+TEST(Options, LevelsAndSwitchesChooseThePasses) {
+  EXPECT_THAT(text_with({.level = 0}), AllOf(HasSubstr("copy"), Not(HasSubstr("assign"))));
+  EXPECT_THAT(text_with({.level = 1}), AllOf(Not(HasSubstr("copy")), HasSubstr("mul 2.0, 3.0")));
+  EXPECT_THAT(text_with({}), Not(HasSubstr("3.0")));
+  EXPECT_THAT(text_with({.disabled = {"constant-propagation"}}), HasSubstr("3.0"));
+  EXPECT_THAT(error_of([] { text_with({.disabled = {"dead-cod"}}); }),
+              AllOf(HasSubstr("\"dead-cod\""), HasSubstr("straightening")));
+  EXPECT_THAT(error_of([] { text_with({.level = 3}); }), HasSubstr("0, 1 or 2"));
+}
+
+TEST(Options, TheEnvironmentOverridesThem) {
+  const std::string level_one = text_with({.level = 1});
+  const std::string two_off = text_with({.disabled = {"dead-code", "straightening"}});
+  {
+    const ScopedVariable level("SHALE_LEVEL", "1");
+    EXPECT_EQ(text_with({}), level_one);
+  }
+  const ScopedVariable disable("SHALE_DISABLE", "dead-code, straightening");
+  EXPECT_EQ(text_with({}), two_off);
+}
+
+TEST(Options, FastMathAllowsMore) {
+  const Program program = record([](const Float& x) { return x * 0 + (x + 1 + 2) / 3; });
+  EXPECT_EQ(count_of(" = ", to_text(optimize(program))), 4);
+  EXPECT_EQ(count_of(" = ", to_text(optimize(program, {.fast_math = true}))), 2);
+}
+
+TEST(Options, ATraceNamesThePassTheLineAndTheReason) {
+  static std::string lines;
+  text_with({.trace = [](const std::string& line) { lines += line + "\n"; }});
+  EXPECT_THAT(lines,
+              testing::ContainsRegex("options.cpp:[0-9]+: straightening: b0: only one path"));
+}
+
+TEST(Dumps, GraphvizDrawsEveryStep) {
+  const TemporaryFolder folder;
+  write_text(folder / "099-stale.dot", "");
+  const Shader shader = compile(folds(), Target::glsl330, {.dump_dir = folder.path()});
+  EXPECT_EQ(read_text(folder / "shader.glsl"), shader.text());
+  std::vector<std::string> names;
+  for (const auto& entry : std::filesystem::directory_iterator(folder.path())) {
+    if (entry.path().extension() != ".dot") continue;
+    names.push_back(entry.path().filename());
+    const Outcome drawn = run_command({"dot", "-Tsvg", entry.path()});
+    EXPECT_EQ(drawn.status, 0);
+    EXPECT_THAT(drawn.output, AllOf(HasSubstr("&lt;b&gt;&quot;gain"), HasSubstr(" false"),
+                                    HasSubstr(" repeat"), Not(HasSubstr("Warning"))));
+  }
+  EXPECT_THAT(names, AllOf(testing::Contains("000-recorded.dot"),
+                           testing::Contains("002-copy-propagation.dot"),
+                           Not(testing::Contains("099-stale.dot"))));
+}
+
+TEST(Dumps, TheEnvironmentGivesEachProgramAFolder) {
+  const TemporaryFolder folder;
+  const ScopedVariable dump("SHALE_DUMP", folder.path());
+  optimize(folds());
+  optimize(folds());
+  const std::vector<std::filesystem::path> folders(
+      std::filesystem::directory_iterator(folder.path()), {});
+  ASSERT_EQ(folders.size(), 2);
+  EXPECT_TRUE(exists(folders[1] / "000-recorded.dot"));
+}
+
+TEST(Text, KeepsResourcesAndOddNumbers) {
+  Image image(2, 1);
+  image.at(1, 0) = {0.1F, 0.2F, 0.3F, 1};
+  const Texture2D map{"a \"map\"", image, {.filter = Filter::nearest}};
+  Uniform<Array<Mat2, 2>> turns{"turns", {Mat2(1), Mat2(0, 1, -1, 0)}};
+  turns.range(-1, 0.1);
+  const Program program = record([&](const Int& k) {
+    return std::tuple{turns[k] * texture(map, Vec2(0.75)).xy(), Vec3(NAN, -INFINITY, 1e-42F),
+                      Int(INT32_MIN)};
+  });
+  const Program parsed = from_text(to_text(program));
+  EXPECT_EQ(to_text(parsed), to_text(program));
+  EXPECT_THAT(cpu::evaluate(parsed, {1}),
+              testing::Pointwise(testing::NanSensitiveDoubleEq(), cpu::evaluate(program, {1})));
+  EXPECT_EQ(parsed.uniforms()[0].high(), 0.1);
+}
+
+TEST(Text, TakesCrlfBlankLinesCommentsAndAByteOrderMark) {
+  const Program program = from_text(
+      "\xEF\xBB\xBF# hello\r\nshale-ir 1\r\n\r\ninput in0 float // x\r\noutput out0 "
+      "float\r\nbody\r\n\t%7: float = mul in0, 3.0\r\n output out0, %7");
+  EXPECT_EQ(cpu::evaluate(program, {2}), std::vector<double>{6});
+}
+
+TEST(Text, ErrorsHaveALineAndAColumn) {
+  const std::string head = "shale-ir 1\ninput in0 vec2\nbody\n";
+  const std::pair<std::string, std::string> cases[] = {
+      {"", "line 1, column 1: this is not Shale IR text"},
+      {"shale-ir 2\n", "line 1, column 10: this is version 2"},
+      {head + "  %0: float = frob in0", "line 4, column 15: expected an operation"},
+      {head + "%0: float = add in0, 1.0",
+       "line 4, column 1: ill-typed: add cannot take (vec2, float)"},
+      {head + "%0: float = sin in0.z", "line 4, column 1: a swizzle reads a lane"},
+      {head + "%0: float = sin %1", "line 4, column 17: %1 is not defined"},
+      {head + "if true {\n%0: float = sin 1.0\n}\n%1: float = sin %0",
+       "line 7, column 1: an operand is not visible"},
+      {head + "break", "line 4, column 1: there is no loop"},
+      {head + "loop {", "expected \"}\""},
+      {"shale-ir 1\narray a0 local float[4000000000]", "line 2, column 22"}};
+  for (const auto& each : cases)
+    EXPECT_THAT(error_of([&] { from_text(each.first); }), HasSubstr(each.second));
+}
+
+}  // namespace
+}  // namespace shale::test

@@ -1,0 +1,170 @@
+// What the emitters and the layout promise, short of running anything.
+#include <cstring>
+
+#include "support/common.hpp"
+#include "support/validate.hpp"
+
+namespace shale::test {
+namespace {
+
+using testing::AllOf;
+using testing::ContainsRegex;
+using testing::HasSubstr;
+using testing::Not;
+
+template <class Body>
+int arb_instructions(Body body) {
+  return compile(fragment_shader(body), Target::arb).layout().arb.instructions;
+}
+
+TEST(Arb, NeedsNoMoreInstructionsThanByHand) {
+  EXPECT_EQ(arb_instructions([](Vec4 a, Vec4 b) { return (a * b + a) * (a * b + a); }), 2);
+  EXPECT_EQ(arb_instructions([](Vec4 a, Vec4 b) { return clamp(a * 1 * b, 0, 1); }), 1);
+  EXPECT_EQ(arb_instructions([](Vec4 a, Vec4 b) {
+              return Vec4(a.x() + b.x(), a.y() + b.y(), a.z() + b.z(), a.w() + b.w());
+            }),
+            1);
+  EXPECT_EQ(arb_instructions([](Vec4 a) { return -(-a.wzyx()).wzyx(); }), 1);
+}
+
+TEST(Arb, ReusesRegistersAndCountsIndirections) {
+  const Texture2D map{"map", Image(1, 1)};
+  const Layout::ArbUsage usage = compile(fragment_shader([&](Vec2 uv) {
+                                           for (int i = 0; i < 3; ++i)
+                                             uv = texture(map, uv * 2).xy();
+                                           return Vec4(uv, 0, 1);
+                                         }),
+                                         Target::arb)
+                                     .layout()
+                                     .arb;
+  EXPECT_EQ(usage.texture_instructions, 3);
+  EXPECT_EQ(usage.indirections, 4);
+  EXPECT_LE(usage.temporaries, 2);
+}
+
+TEST(Arb, AnUnboundedLoopIsAnErrorAtItsLine) {
+  const int line = __LINE__ + 2;
+  const Program program = fragment_shader([](Float x) {
+    SH_FOR (Int i = 0, Float(i) < x, ++i) x = sin(x);
+    return Vec4(x);
+  });
+  for (const int level : {0, 1, 2}) {
+    EXPECT_THAT(error_of([&] { compile(program, Target::arb, {.level = level}); }),
+                HasSubstr("targets.cpp:" + std::to_string(line) +
+                          ": ARB programs cannot loop, and this loop's count is not a constant"));
+  }
+}
+
+TEST(Glsl, PrintsLoopsAsAPersonWould) {
+  const Uniform<Int> count{"count"};
+  const Shader shader = compile(fragment_shader([&](Float x) {
+                                  SH_FOR (Int i = 0, i < count, ++i) x = sin(x) - -2.5;
+                                  SH_WHILE (x > 6) x /= 3;
+                                  return Vec4(x);
+                                }),
+                                Target::glsl330);
+  EXPECT_THAT(shader.text(), AllOf(ContainsRegex(R"(for \(int t. = 0; t. < count; t. \+= 1\))"),
+                                   ContainsRegex(R"(while \(t. > 6.0\))"), HasSubstr(") + 2.5")));
+}
+
+TEST(Names, AnyTextBecomesAValidIdentifier) {
+  const Program program = fragment_shader([] {
+    Float sum;
+    for (const char* name :
+         {"float", "a b", "a b", "a_b_v2", "", "gl_Position", "x__y", "t1", "9", "sin", "main",
+          "MOV", "\xC3\xA9*/\n#error", "vec3", "texture2D", "colour0"}) {
+      sum += Uniform<Float>{name};
+    }
+    return Vec4(sum);
+  });
+  for (const Target target : {Target::glsl120, Target::glsl330, Target::glsl430, Target::glsl_es300,
+                              Target::spirv_gl, Target::spirv_vulkan}) {
+    EXPECT_EQ(validate(compile(program, target)), "");
+  }
+}
+
+TEST(Layout, FollowsStd140) {
+  const Uniform<Float> a{"a", 1};
+  const Uniform<Vec3> b{"b", Vec3(2, 3, 4)};
+  const Uniform<Boolean> c{"c", true};
+  const Uniform<Mat2> d{"d", Mat2(5, 6, 7, 8)};
+  const Uniform<Array<Float, 2>> e{"e", {9, 10}};
+  const Uniform<Vec2> f{"f", Vec2(11, 12)};
+  const Shader shader = compile(
+      fragment_shader([&](const Int& k) { return Vec4(select(c, b * a, 0), (d * f).x() + e[k]); }),
+      Target::spirv_vulkan);
+  EXPECT_EQ(validate(shader), "");
+  const std::vector<std::byte> bytes = shader.layout().pack_uniforms();
+  std::vector<float> floats(bytes.size() / 4);
+  std::memcpy(floats.data(), bytes.data(), bytes.size());
+  EXPECT_THAT(floats, testing::ElementsAre(1, 0, 0, 0, 2, 3, 4, std::bit_cast<float>(1), 5, 6, 0, 0,
+                                           7, 8, 0, 0, 9, 0, 0, 0, 10, 0, 0, 0, 11, 12, 0, 0));
+  EXPECT_THAT(
+      shader.layout().to_json(),
+      HasSubstr(
+          R"("name": "e", "identifier": "e", "type": "float", "array_size": 2, "location": -1, "offset": 64)"));
+}
+
+TEST(Layout, TheUserChoosesLocationsAndBindings) {
+  const Texture2D map{"map", Image(1, 1)};
+  const Uniform<Float> gain{"gain"};
+  const Program vertex =
+      name_inputs(vertex_shader([](const Vec4& p, const Vec2& uv) { return std::tuple{p, uv}; }),
+                  {"position", "uv"});
+  const Program fragment = fragment_shader([&](const Vec2& uv) { return texture(map, uv) * gain; });
+  const ShaderPair pair = compile(vertex, fragment, Target::spirv_vulkan,
+                                  {.line_info = true, .placements = {{"uv", 0}, {"map", 5, 2}}});
+  EXPECT_EQ(validate(pair.vertex) + validate(pair.fragment), "");
+  EXPECT_EQ(pair.vertex.layout().inputs[0].location, 1);
+  EXPECT_EQ(pair.vertex.layout().inputs[1].location, 0);
+  EXPECT_EQ(
+      std::pair(pair.fragment.layout().textures[0].set, pair.fragment.layout().textures[0].binding),
+      std::pair(2, 5));
+  const std::vector<std::uint32_t>& words = pair.fragment.words();
+  EXPECT_THAT(std::string(reinterpret_cast<const char*>(words.data()), 4 * words.size()),
+              AllOf(HasSubstr("targets.cpp"), HasSubstr("gain")));
+  EXPECT_THAT(error_of([&] { compile(fragment, Target::glsl430, {.placements = {{"mop", 1}}}); }),
+              AllOf(HasSubstr("\"mop\""), HasSubstr("\"map\"")));
+  EXPECT_THAT(error_of([&] {
+                compile(vertex, Target::glsl430, {.placements = {{"uv", 1}, {"position", 1}}});
+              }),
+              HasSubstr("both placed"));
+}
+
+TEST(Stages, AMismatchShowsBothSides) {
+  const Program vertex = vertex_shader([](const Vec4& p) { return std::tuple{p, p.xyz()}; });
+  EXPECT_THAT(error_of([&] {
+                compile(vertex, fragment_shader([](const Vec2& uv) { return Vec4(uv, uv); }),
+                        Target::glsl330);
+              }),
+              AllOf(HasSubstr("after the position: (vec3)"), HasSubstr("inputs: (vec2)")));
+}
+
+TEST(Stages, UnreadAndConstantVaryingsGoWithTheirWork) {
+  const Program vertex =
+      vertex_shader([](const Vec4& p) { return std::tuple{p, sin(p), Float(2) * 3, p.xy()}; });
+  const Program fragment = fragment_shader([](const Vec4& /*unread*/, const Float& six,
+                                              const Vec2& uv) { return Vec4(uv, six + 1, 1); });
+  const ShaderPair pair = compile(vertex, fragment, Target::glsl330);
+  ASSERT_EQ(pair.fragment.layout().inputs.size(), 1);
+  EXPECT_EQ(pair.fragment.layout().inputs[0].index, 2);
+  EXPECT_THAT(pair.vertex.text(), Not(HasSubstr("sin")));
+  EXPECT_THAT(pair.fragment.text(), HasSubstr("7.0"));
+  EXPECT_EQ(compile(vertex, fragment, Target::glsl330, {.disabled = {"varying-elimination"}})
+                .fragment.layout()
+                .inputs.size(),
+            3);
+}
+
+TEST(Limits, TheDeepestNestingCompiles) {
+  const std::function<void(int, Float&)> nest = [&](int depth, Float& x) {
+    if (depth > 0)
+      SH_IF (x > depth) nest(depth - 1, x = sin(x) * cos(x));
+  };
+  const Program program = fragment_shader([&](Float x) { return nest(1000, x), Vec4(x); });
+  EXPECT_EQ(count_of("if (", compile(program, Target::glsl330).text()), 1000);
+  EXPECT_EQ(count_of("SIN", compile(program, Target::arb).text()), 1000);
+}
+
+}  // namespace
+}  // namespace shale::test

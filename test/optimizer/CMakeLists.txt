@@ -1,0 +1,2 @@
+shale_test(optimizer)
+shale_internals(test-optimizer)

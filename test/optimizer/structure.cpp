@@ -1,0 +1,100 @@
+// The graph, the verifier and renumbering.
+#include <boost/graph/breadth_first_search.hpp>
+
+#include "ir/dominators.hpp"
+#include "ir/graph.hpp"
+#include "ir/print.hpp"
+#include "ir/verify.hpp"
+#include "record/program_data.hpp"
+#include "support/common.hpp"
+
+namespace shale::test {
+namespace {
+
+using ir::BlockId;
+using testing::HasSubstr;
+
+Program loop_with_dead_tail() {
+  return record([](Float x) {
+    SH_WHILE (x < 9) {
+      SH_IF (x > 3) {
+        SH_BREAK;
+        x = 0;
+      }
+      x += 1;
+    }
+    return x;
+  });
+}
+
+struct Visits : boost::default_bfs_visitor {
+  void discover_vertex(BlockId /*block*/, const ir::Function& /*graph*/) const { ++*count; }
+  std::size_t* count;
+};
+
+TEST(Graph, BoostAlgorithmsWalkIt) {
+  const Program program = loop_with_dead_tail();
+  const ir::Function& graph = program.shale_data().function();
+  std::size_t reached = 0;
+  boost::breadth_first_search(graph, graph.entry(), boost::visitor(Visits{{}, &reached}));
+  EXPECT_EQ(reached, num_vertices(graph) - 1);
+}
+
+TEST(Graph, DominatorsIgnoreUnreachablePredecessors) {
+  const Program program = loop_with_dead_tail();
+  const ir::Function& function = program.shale_data().function();
+  const ir::Dominators dominators(function);
+  const BlockId header = function[function.entry()].next;
+  const BlockId latch = function.predecessors(header)[1];
+  const BlockId dead = function.predecessors(latch)[0];
+  EXPECT_EQ(dominators.immediate(function.last_block()), header);
+  EXPECT_EQ(dominators.immediate(latch), function.predecessors(latch)[1]);
+  EXPECT_TRUE(dominators.dominates(header, latch));
+  EXPECT_FALSE(dominators.dominates(latch, function.last_block()));
+  EXPECT_FALSE(dominators.dominates(header, dead));
+}
+
+TEST(Graph, DominatorsOfAHugeLoopDoNotOverflowTheStack) {
+  const Program program = record([](Float x) {
+    SH_WHILE (x < 9) {
+      for (int i = 0; i < 100'000; ++i)
+        SH_IF (x > i) x = -x;
+    }
+    return x;
+  });
+  const ir::Function& function = program.shale_data().function();
+  EXPECT_TRUE(
+      ir::Dominators(function).dominates(function[function.entry()].next, function.last_block()));
+}
+
+TEST(Verifier, BlamesTheStepThatBrokeARule) {
+  const Program program = optimize(loop_with_dead_tail());
+  ir::Function function = program.shale_data().function();
+  function.remove(function[function[function.entry()].next].first);
+  EXPECT_THAT(error_of([&] { ir::verify(function, ir::Form::ssa, "my-pass"); }),
+              testing::AllOf(HasSubstr("my-pass"), HasSubstr("not visible")));
+}
+
+TEST(Renumbering, IsDenseAndInBlockOrder) {
+  const Program program = optimize(loop_with_dead_tail());
+  const ir::Function& function = program.shale_data().function();
+  std::uint32_t next = function.value_count() - ir::count_instructions(function);
+  for (std::uint32_t leaf = 0; leaf < next; ++leaf)
+    EXPECT_TRUE(ir::is_leaf(function[ir::ValueId{leaf}].op));
+  function.for_each_instruction([&](ir::ValueId id) { EXPECT_EQ(ir::raw(id), next++); });
+}
+
+TEST(Renumbering, HidesTheOrderInWhichOperandsWereEvaluated) {
+  const auto text = [](bool sine_first) {
+    const auto shade = [&](const Float& x) {
+      const Float first = sine_first ? sin(x) : cos(x);
+      const Float second = sine_first ? cos(x) : sin(x);
+      return Vec4(sine_first ? first / second : second / first);
+    };
+    return compile(fragment_shader(shade), Target::arb).text();
+  };
+  EXPECT_EQ(text(true), text(false));
+}
+
+}  // namespace
+}  // namespace shale::test

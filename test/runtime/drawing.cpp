@@ -1,0 +1,214 @@
+// Pipelines, the program cache, and the driver's refusals.
+
+#include "gl/upload.hpp"
+#include "support/common.hpp"
+
+namespace shale::test {
+namespace {
+
+using testing::AllOf;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+Program flat_colour(float red) {
+  return fragment_shader([=] { return Vec4(red, 0, 0, 1); });
+}
+
+TEST(Drawing, TheNearerTriangleWinsOnEveryTarget) {
+  use_gl();
+  const Program vertex = vertex_shader(
+      [](const Vec3& p, const Float& shade) { return std::tuple{Vec4(p, 1), shade}; });
+  const Program fragment = fragment_shader([](const Float& shade) { return Vec4(shade); });
+  gl::Mesh mesh;
+  mesh.add(std::vector<float>{-1, -1, 0, 3, -1, 0, -1, 3, 0, -1, -1, 0.5, 3, -1, 0.5, -1, 3, 0.5})
+      .add(std::vector<float>{2, 2, 2, 5, 5, 5});
+  for (const Target target : drawable_targets) {
+    const gl::RenderTarget result(2, 2);
+    gl::Pipeline(vertex, fragment, target).draw(mesh.set_indices({0, 1, 2, 3, 4, 5}), result);
+    EXPECT_FLOAT_EQ(result.read().at(1, 1)[0], 2) << target_name(target);
+    EXPECT_FLOAT_EQ(result.depth().image().at(0, 0)[0], 0.5);
+  }
+  const gl::Pipeline pipeline(vertex, fragment);
+  const gl::RenderTarget result(2, 2);
+  EXPECT_THAT(error_of([&] { pipeline.draw(mesh.set_indices({0, 1, 6}), result); }),
+              HasSubstr("index 6, but only 6 vertices"));
+  EXPECT_THAT(error_of([&] { pipeline.draw(gl::Mesh().add(std::vector<float>(9)), result); }),
+              HasSubstr("nothing for input 1"));
+  const gl::Pipeline feedback(
+      fragment_shader([&](const Vec2& uv) { return texture(result.colour(), uv); }));
+  EXPECT_THAT(error_of([&] { feedback.draw(result); }), HasSubstr("both read and write"));
+}
+
+TEST(Drawing, UniformsAreUploadedOnlyWhenTheyChange) {
+  const gl::Context& context = use_gl();
+  Uniform<Float> a{"a", 1};
+  const Uniform<Float> b{"b", 2};
+  const gl::Pipeline pipeline(fragment_shader([&] { return Vec4(a, b, 0, 1); }));
+  const auto uploads = [&] {
+    const std::size_t before = context.statistics().uniform_uploads;
+    pipeline.bind();
+    return context.statistics().uniform_uploads - before;
+  };
+  EXPECT_EQ(uploads(), 2);
+  EXPECT_EQ(uploads(), 0);
+  a = 3;
+  EXPECT_EQ(uploads(), 1);
+}
+
+TEST(Drawing, UniformOnlyWorkIsLiftedAndFollowsItsSources) {
+  use_gl();
+  for (const Target target : drawable_targets) {
+    Uniform<Vec3> light{"light", Vec3(0, 3, 4)};
+    const Program shader =
+        fragment_shader([&](const Vec2& uv) { return Vec4(normalize(light) * uv.x(), 1); });
+    const gl::Pipeline pipeline(shader, target);
+    ASSERT_EQ(pipeline.fragment().layout().uniforms.size(), 1);
+    EXPECT_EQ(pipeline.fragment().layout().uniforms[0].name, "derived0");
+    EXPECT_EQ(compile(shader, target).layout().uniforms[0].name, "light");
+    const gl::RenderTarget result(1, 1);
+    pipeline.draw(result);
+    EXPECT_FLOAT_EQ(result.read().at(0, 0)[2], 0.4F);
+    light.z() = 0;
+    pipeline.draw(result);
+    EXPECT_THAT(result.read().at(0, 0), ElementsAre(0, 0.5, 0, 1));
+  }
+}
+
+TEST(Drawing, PackingFitsThirtyFloatsInArbsSlots) {
+  use_gl();
+  const Program vertex = vertex_shader([](const Float& x) {
+    for (int i = 0; i < 10; ++i) output("v" + std::to_string(i), Vec3(1, 2, 3) * x + i);
+    return Vec4(0, 0, 0, 1);
+  });
+  const Program fragment = fragment_shader([] {
+    Vec3 sum;
+    for (int i = 0; i < 10; ++i) sum += input<Vec3>("") * i;
+    return Vec4(sum, 1);
+  });
+  const gl::RenderTarget result(1, 1);
+  gl::Pipeline(vertex, fragment, Target::arb)
+      .draw(gl::Mesh(gl::Primitive::points).add(std::vector<float>{1}), result);
+  EXPECT_THAT(result.read().at(0, 0), ElementsAre(330, 375, 420, 1));
+  EXPECT_THAT(error_of([&] {
+                gl::Pipeline(vertex, fragment, Target::arb, {.disabled = {"varying-packing"}});
+              }),
+              HasSubstr("8 slots"));
+}
+
+TEST(Refusals, CarryTheLogAndTheOffendingLine) {
+  use_gl();
+  EXPECT_THAT(error_of([] {
+                gl::detail::compile_text(GL_FRAGMENT_SHADER,
+                                         "#version 330\nvoid main() {\n  nonsense = 1;\n}\n");
+              }),
+              AllOf(HasSubstr("error"), HasSubstr("Line 3 of the shader:   nonsense = 1;")));
+  EXPECT_THAT(error_of([] {
+                gl::detail::load_arb_text(GL_FRAGMENT_PROGRAM_ARB, "!!ARBfp1.0\nFROB r0;\nEND\n");
+              }),
+              HasSubstr("Line 2 of the shader: FROB r0;"));
+  const Uniform<Array<Vec4, 20'000>> huge{"huge"};
+  EXPECT_THAT(error_of([&] {
+                gl::render(fragment_shader([&](const Vec2& uv) { return huge[Int(uv.x())]; }), 1,
+                           1);
+              }),
+              HasSubstr("the driver refused"));
+  const Program long_one = fragment_shader([](Vec2 uv) {
+    for (int i = 0; i < 40'000; ++i) uv = sin(uv);
+    return Vec4(uv, uv);
+  });
+  EXPECT_THAT(error_of([&] { gl::render(long_one, 1, 1, Target::arb); }),
+              HasSubstr("instructions, and the driver's limit is"));
+  EXPECT_THAT(error_of([] { gl::render(flat_colour(1), 1, 1, Target::spirv_vulkan); }),
+              HasSubstr("use spirv_gl"));
+}
+
+TEST(Refusals, WithNoDriverTheErrorNamesAPackage) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  const ScopedVariable no_drivers("__EGL_VENDOR_LIBRARY_FILENAMES", "/nonexistent");
+  EXPECT_EXIT(
+      (std::fputs(error_of([] { (void)gl::Context::headless(); }).c_str(), stderr), _exit(3)),
+      testing::ExitedWithCode(3), "libegl-mesa0");
+}
+
+TEST(Contexts, AnObjectOutlivesItsContextSafely) {
+  use_gl();
+  std::optional<gl::Buffer<float>> orphan;
+  {
+    const gl::Context inner = gl::Context::headless();
+    orphan.emplace(std::vector<float>{1});
+  }
+  EXPECT_THAT(error_of([&] { (void)orphan->read(); }), HasSubstr("has been destroyed"));
+  EXPECT_EQ(gl::render(flat_colour(3), 1, 1).at(0, 0)[0], 3);
+}
+
+TEST(Cache, EqualProgramsShareAnUploadButNotTheirUniforms) {
+  const gl::Context context = gl::Context::headless();
+  const auto make = [](float red) {
+    return gl::Pipeline(fragment_shader([&] { return Vec4(Uniform<Float>{"red", red}); }));
+  };
+  const gl::Pipeline pipelines[] = {make(1), make(2)};
+  EXPECT_EQ(context.statistics().programs_compiled, 1);
+  const gl::RenderTarget result(1, 1);
+  for (const int which : {0, 1, 0}) {
+    pipelines[which].draw(result);
+    EXPECT_EQ(result.read().at(0, 0)[0], which + 1);
+  }
+}
+
+TEST(Cache, DamagedEntriesOnDiskAreRebuilt) {
+  const TemporaryFolder folder;
+  const auto compilations = [&](float red) {
+    const gl::Context context = gl::Context::headless();
+    context.set_cache_directory(folder.path());
+    EXPECT_EQ(gl::render(flat_colour(red), 1, 1).at(0, 0)[0], red);
+    return context.statistics().programs_compiled;
+  };
+  EXPECT_EQ(compilations(1), 1);
+  EXPECT_EQ(compilations(1), 0);
+  const std::string path = std::filesystem::directory_iterator(folder.path())->path();
+  const std::string whole = read_text(path);
+  std::filesystem::remove(path);
+  EXPECT_EQ(compilations(2), 1);
+  const std::string foreign = read_text(std::filesystem::directory_iterator(folder.path())->path());
+  for (const std::string& damaged : {whole.substr(0, whole.size() / 2), std::string(),
+                                     whole.substr(0, whole.size() - 1) + "?", foreign}) {
+    write_text(path, damaged);
+    EXPECT_EQ(compilations(1), 1);
+  }
+  EXPECT_EQ(compilations(1), 0);
+}
+
+TEST(Cache, TenThousandObjectsLeaveNothingBehind) {
+  const gl::Context context = gl::Context::headless();
+  context.set_cache_capacity(2);
+  for (int i = 0; i < 10'000; ++i) {
+    const Texture2D map{"map", Image(1, 1)};
+    const gl::Buffer<float> buffer(4);
+    gl::Pipeline(fragment_shader([&](const Vec2& uv) {
+      return texture(map, uv) * (i / 1000);
+    })).bind();
+  }
+  glUseProgram(0);
+  EXPECT_EQ(context.statistics().programs_compiled, 10);
+  EXPECT_LE(context.statistics().live_objects, 3);
+  int known_to_the_driver = 0;
+  for (GLuint name = 1; name < 30'000; ++name)
+    known_to_the_driver +=
+        glIsBuffer(name) + glIsTexture(name) + glIsProgram(name) + glIsShader(name);
+  EXPECT_LE(known_to_the_driver, 3 * 3);  // a program and its two shaders
+}
+
+TEST(Images, PngRoundTripsAndBadFilesAreNamed) {
+  const TemporaryFolder folder;
+  Image image(3, 2);
+  image.at(2, 0) = {1, 0.2F, 7, NAN};
+  image.save(folder / "a.png");
+  EXPECT_THAT(Image::load(folder / "a.png").at(2, 0), ElementsAre(1, 0.2F, 1, 0));
+  write_text(folder / "cut.png", read_text(folder / "a.png").substr(0, 45));
+  EXPECT_THAT(error_of([&] { Image::load(folder / "cut.png"); }),
+              HasSubstr("cut.png\" as an image"));
+  EXPECT_THAT(error_of([&] { image.save(folder / "no/a.png"); }), HasSubstr("No such file"));
+}
+
+}  // namespace
+}  // namespace shale::test

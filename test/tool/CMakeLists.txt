@@ -1,0 +1,2 @@
+shale_test(tool)
+add_dependencies(test-tool shale-opt)

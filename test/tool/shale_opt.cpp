@@ -1,0 +1,98 @@
+#include <unistd.h>
+
+#include "support/common.hpp"
+
+namespace shale::test {
+namespace {
+
+using testing::AllOf;
+using testing::ContainsRegex;
+using testing::HasSubstr;
+using testing::Not;
+
+class ShaleOpt : public testing::Test {
+ protected:
+  ShaleOpt() { write_text(input_, to_text(program_)); }
+
+  static Outcome run(std::vector<std::string> arguments) {
+    arguments.insert(arguments.begin(), SHALE_BIN_DIR "/shale-opt");
+    return run_command(arguments);
+  }
+
+  /// The page's document in a browser, after these keys.
+  std::string browse(const std::string& page, const std::string& keys) {
+    write_text(folder_ / "driven.html",
+               read_text(page) + "<script>for (const key of [" + keys +
+                   "]) dispatchEvent(new KeyboardEvent('keydown', {key}))</script>");
+    std::vector<std::string> command{"chromium",
+                                     "--headless",
+                                     "--disable-gpu",
+                                     "--no-first-run",
+                                     "--disable-background-networking",
+                                     "--disable-component-update",
+                                     "--user-data-dir=" + folder_ / "profile",
+                                     "--dump-dom",
+                                     "file://" + folder_ / "driven.html"};
+    if (geteuid() == 0) command.emplace_back("--no-sandbox");
+    return run_command(command).output;
+  }
+
+  TemporaryFolder folder_;
+  std::string input_ = folder_ / "a b.shale";
+  Program program_ = fragment_shader([](Vec2 uv) {
+    const Uniform<Float> limit{"</section><script>document.title='broken'</script>"};
+    SH_WHILE (uv.x() < limit) uv = uv * 1 + 0.5;
+    return Vec4(uv, 0, 1);
+  });
+};
+
+TEST_F(ShaleOpt, DoesWhatTheLibraryDoes) {
+  EXPECT_EQ(run({input_}).output, to_text(optimize(program_)));
+  EXPECT_EQ(run({"-O", "1", input_, "--emit", "glsl330"}).output,
+            compile(program_, Target::glsl330, {.level = 1}).text());
+  EXPECT_THAT(run({input_, "-p", "copy-propagation,dead-code", "--stats"}).output,
+              AllOf(HasSubstr("vec2(1.0)"), ContainsRegex("dead-code +1 +1 +[0-9.]+")));
+  EXPECT_EQ(run({input_, "-e", "spirv_vulkan", "-o", folder_ / "out.spv"}).status, 0);
+  EXPECT_EQ(run_command({"spirv-val", "--target-env", "vulkan1.1", folder_ / "out.spv"}).status, 0);
+  for (const std::string& name : pass_names()) EXPECT_THAT(run({"--help"}).output, HasSubstr(name));
+}
+
+TEST_F(ShaleOpt, ErrorsNameTheirCause) {
+  EXPECT_THAT(run({input_, "-e", "arb"}).output,
+              ContainsRegex("shale_opt.cpp:[0-9]+: ARB programs cannot loop"));
+  EXPECT_THAT(run({folder_ / "absent"}).output, HasSubstr("No such file"));
+  EXPECT_THAT(run({folder_.path(), "--report", folder_ / "out.html"}).output,
+              HasSubstr("000-recorded.dot"));
+  write_text(input_, "shale-ir 1\nbody\n  frob");
+  const Outcome outcome = run({input_});
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.output, HasSubstr("a b.shale: line 3, column 3"));
+}
+
+TEST_F(ShaleOpt, TheReportStepsThroughThePassesInABrowser) {
+  compile(program_, Target::glsl330, {.dump_dir = folder_ / "dump"});
+  const std::string page = folder_ / "report.html";
+  ASSERT_EQ(run({folder_ / "dump", "--report", page}).output, "");
+  EXPECT_THAT(browse(page, "'ArrowRight', 'ArrowRight', 'ArrowRight', 'ArrowLeft'"),
+              AllOf(HasSubstr("id=\"heading\">002-copy-propagation<"),
+                    HasSubstr("<section data-name=\"002-copy-propagation\""), HasSubstr("<svg"),
+                    ContainsRegex("shale_opt.cpp:[0-9]+"), HasSubstr("class=\"removed\""),
+                    Not(HasSubstr("<title>broken"))));
+  ASSERT_EQ(run({input_, "--report", page}).output, "");
+  EXPECT_THAT(browse(page, "'End'"),
+              HasSubstr("<section data-name=\"final shader\"><pre>#version 330"));
+}
+
+TEST_F(ShaleOpt, ALargeProgramIsReportedAsText) {
+  write_text(input_, to_text(record([](Float x) {
+               for (int i = 0; i < 500; ++i)
+                 SH_IF (x > i) x = tan(x);
+               return x;
+             })));
+  ASSERT_EQ(run({input_, "--report", folder_ / "large.html"}).output, "");
+  EXPECT_THAT(read_text(folder_ / "large.html"),
+              AllOf(HasSubstr("too large to draw"), Not(HasSubstr("<svg"))));
+}
+
+}  // namespace
+}  // namespace shale::test
