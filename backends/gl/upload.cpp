@@ -80,7 +80,8 @@ void check_arb_limits(GLenum stage, const Layout& layout) {
   check(layout.arb.indirections, GL_MAX_PROGRAM_TEX_INDIRECTIONS_ARB, "texture indirections");
 }
 
-/// A driver need not check SPIR-V against its limits.
+/// A driver need not check SPIR-V against its limits, and Mesa takes minutes over too many
+/// uniforms.
 void check_limits(const Device& device, const Shader& shader) {
   const Layout& layout = shader.layout();
   const auto check = [&](std::size_t used, GLint limit, const char* what) {
@@ -90,6 +91,14 @@ void check_limits(const Device& device, const Shader& shader) {
   };
   if (device.renderer.starts_with("llvmpipe"))
     check(shader.shale_data().nesting, llvmpipe_nesting_limit, "levels of nested control flow");
+  std::size_t components = 0;
+  for (const Layout::UniformEntry& uniform : layout.uniforms)
+    components += uniform.source.shale_data()->bits.size();
+  check(components,
+        get_integer(layout.stage == Stage::vertex     ? GL_MAX_VERTEX_UNIFORM_COMPONENTS
+                    : layout.stage == Stage::fragment ? GL_MAX_FRAGMENT_UNIFORM_COMPONENTS
+                                                      : GL_MAX_COMPUTE_UNIFORM_COMPONENTS),
+        "uniform components");
   for (const Layout::TextureEntry& texture : layout.textures) {
     check(static_cast<std::size_t>(texture.binding) + 1,
           get_integer(texture.storage ? GL_MAX_IMAGE_UNITS : GL_MAX_TEXTURE_IMAGE_UNITS),
@@ -126,8 +135,8 @@ void load_arb_text(GLenum stage, const std::string& text) {
   const GLint position = get_integer(GL_PROGRAM_ERROR_POSITION_ARB);
   if (position < 0) return;
   glGetError();
-  const std::string_view before =
-      std::string_view(text).substr(0, static_cast<std::size_t>(position));
+  const std::string_view before = std::string_view(text).substr(
+      0, text.find_first_not_of('\n', static_cast<std::size_t>(position)));
   throw Error(
       concat("the driver refused an ARB program: ",
              reinterpret_cast<const char*>(glGetString(GL_PROGRAM_ERROR_STRING_ARB)),

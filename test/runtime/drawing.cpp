@@ -111,7 +111,16 @@ TEST(Refusals, CarryTheLogAndTheOffendingLine) {
                 gl::render(fragment_shader([&](const Vec2& uv) { return huge[Int(uv.x())]; }), 1,
                            1);
               }),
-              HasSubstr("the driver refused"));
+              HasSubstr("80000 uniform components, and the limit"));
+  const Program vertex = vertex_shader([](const Vec4& p) {
+    Array<Vec4, 60> many;
+    for (int i = 0; i < many.size(); ++i) many[i] = sin(p * i);
+    return std::tuple{p, many};
+  });
+  const Program fragment =
+      fragment_shader([](const Array<Vec4, 60>& many) { return many[Int(frag_coord().x())]; });
+  EXPECT_THAT(error_of([&] { gl::Pipeline(vertex, fragment); }),
+              HasSubstr("the driver refused to link"));
   const Program long_one = fragment_shader([](Vec2 uv) {
     for (int i = 0; i < 40'000; ++i) uv = sin(uv);
     return Vec4(uv, uv);
