@@ -153,7 +153,8 @@ int main(int argc, char** argv) {
                    example::Kind::own_context);
   int seconds = 0;
   app.add_flag("--seconds", seconds, 0, 3600, "Show the window and animate for this long first");
-  const int status = app.run(argc, argv, [&] {
+  // There is no glfwTerminate: it unloads the driver, whose own allocations then look like leaks.
+  return app.run(argc, argv, [&] {
     if (glfwInit() == 0) fail_to_open();
     glfwWindowHint(GLFW_VISIBLE, seconds > 0 ? GLFW_TRUE : GLFW_FALSE);
     GLFWwindow* window = glfwCreateWindow(app.width(), app.height(), "Shale", nullptr, nullptr);
@@ -163,6 +164,4 @@ int main(int argc, char** argv) {
     if (!GLEW_VERSION_3_3) throw Error("this example needs OpenGL 3.3");
     return run(app, window, seconds);
   });
-  glfwTerminate();  // after Shale's Context has gone
-  return status;
 }

@@ -61,10 +61,8 @@ Window::Window(int width, int height) {
   if (window_ == nullptr) {
     const char* reason = nullptr;
     glfwGetError(&reason);
-    const std::string message = std::string("cannot open a window (--output needs none): ") +
-                                (reason != nullptr ? reason : "no reason given");
-    glfwTerminate();
-    throw shale::Error(message);
+    throw shale::Error(std::string("cannot open a window (--output needs none): ") +
+                       (reason != nullptr ? reason : "no reason given"));
   }
   glfwSetWindowSizeLimits(window_, 640, 400, GLFW_DONT_CARE, GLFW_DONT_CARE);
   glfwMakeContextCurrent(window_);
@@ -86,7 +84,8 @@ Window::~Window() {
   ImGui_ImplOpenGL3_Shutdown();
   ImGui_ImplGlfw_Shutdown();
   ImGui::DestroyContext();
-  glfwTerminate();
+  // Not glfwTerminate: it unloads the driver, whose own allocations then look like leaks.
+  glfwDestroyWindow(window_);
 }
 
 void Window::run(Scene& scene, const std::string& screenshot_path) {

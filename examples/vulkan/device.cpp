@@ -60,7 +60,7 @@ VkInstance Device::make_instance(int* complaints) {
   const VkResult result = vkCreateInstance(&info, nullptr, &instance);
   check(result,
         result == VK_ERROR_LAYER_NOT_PRESENT ? "find the validation layer" : "find a driver");
-  cleanup_.actions.emplace_back([=] { vkDestroyInstance(instance, nullptr); });
+  // It is never destroyed: that unloads the driver, whose own allocations then look like leaks.
   if (complaints == nullptr) return instance;
 
   const VkDebugUtilsMessengerCreateInfoEXT listener{
