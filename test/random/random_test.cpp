@@ -1,5 +1,6 @@
 // SHALE_RANDOM_PROGRAMS says how many programs the interpreter runs; the driver and the validators
-// get a share of that. SHALE_RANDOM_SEED is the first seed.
+// get a share of that. SHALE_RANDOM_SEED is the first seed, and SHALE_RANDOM_SHRINK=0 reports a
+// failure without shrinking it.
 #include <cmath>
 #include <random>
 
@@ -37,6 +38,7 @@ void for_random_programs(std::uint32_t one_in, const std::function<Flavour(std::
     };
     const Script script = generate(seed, flavour(seed));
     if (fault_in(script).empty()) continue;
+    if (setting("SHALE_RANDOM_SHRINK", 1) == 0) FAIL() << "seed " << seed;
     const Script small =
         shrink(script, [&](const Script& smaller) { return !fault_in(smaller).empty(); });
     const Program program =
