@@ -12,8 +12,8 @@ target_compile_options(shale-test-support PUBLIC -O0)
 
 # Makes the executable test-NAME, and the test NAME, of every source file in this folder.
 function(shale_test name)
-  file(GLOB sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/*.cpp)
-  add_executable(test-${name} ${sources})
+  add_executable(test-${name})
+  shale_add_folders(test-${name} .)
   shale_warnings(test-${name})
   target_link_libraries(test-${name} PRIVATE shale-test-support ${ARGN})
   add_test(NAME ${name} COMMAND test-${name} --gtest_brief=1)
