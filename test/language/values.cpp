@@ -198,8 +198,8 @@ TEST(Values, CompareEachComponent) {
   expect_result({1, 0, 1, 1}, [](Float u, Int k) {
     const Array<Float, 2> a{1, u};
     const Light light{Vec3(u), Float(k)};
-    return Vec4(a == Array<Float, 2>{1, 2}, a != a, light != Light{Vec3(2, 2, 3), 1},
-                Mat2(u) == Mat2(2));
+    return Vec4(a == Array<Float, 2>{1, 2}, a != Array<Float, 2>{1, u},
+                light != Light{Vec3(2, 2, 3), 1}, Mat2(u) == Mat2(2));
   });
 }
 

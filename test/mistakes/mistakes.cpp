@@ -59,9 +59,10 @@ constexpr Mistake mistakes[] = {
 
 Outcome check_syntax(const std::string& source, const TemporaryFolder& folder) {
   const ScopedVariable plain_quotes("LC_ALL", "C");
+  const std::string include = SHALE_SOURCE_DIR "/include";
   write_text(folder / "user.cpp", source);
-  return run_command({SHALE_GXX, "-std=c++20", "-fsyntax-only", "-I" SHALE_SOURCE_DIR "/include",
-                      folder / "user.cpp"});
+  return run_command(
+      {SHALE_GXX, "-std=c++20", "-fsyntax-only", "-I", include, folder / "user.cpp"});
 }
 
 // One run of the compiler covers them all. A failed assertion after each divides its output.
