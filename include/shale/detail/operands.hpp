@@ -65,7 +65,7 @@ struct FirstLane<T, Rest...> {
 template <class... T>
 using LaneOf = typename FirstLane<T...>::Type;
 template <class... T>
-inline constexpr int widest = std::bit_width(((1U << lanes_of<T>) | ...)) - 1;
+inline constexpr int widest = std::bit_width(((1U << lanes_of<T>) | ...)) - 1;  // NOLINT(misc-*)
 template <class... T>
 using Common = Vec<LaneOf<T...>, widest<T...>>;
 
