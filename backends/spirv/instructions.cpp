@@ -110,7 +110,9 @@ Instructions::Instructions(Module& module, const Function& function, const lower
       entries_(entries),
       globals_(globals),
       block_(function.entry()),
-      results_(function.value_count()) {
+      results_(function.value_count()),
+      lane_uses_(function.value_count()) {
+  if (function.has_branches()) count_lane_uses();
   for (const ValueId id : function.value_ids()) {
     const Instruction& it = function[id];
     if (!is_leaf(it.op)) break;  // renumbering puts the leaves first
@@ -118,7 +120,25 @@ Instructions::Instructions(Module& module, const Function& function, const lower
     if (it.op == Op::input) results_[id] = emit(spv::OpLoad, it.type, globals.inputs[it.index]);
     if (it.op == Op::builtin)
       results_[id] = emit(spv::OpLoad, it.type, globals.builtin(it.builtin()));
+    if (it.op != Op::constant) extract_shared_lanes(id);
   }
+}
+
+void Instructions::count_lane_uses() {
+  function_.for_each_instruction([&](ValueId id) {
+    if (function_[id].op == Op::vector) return;  // it may shuffle instead
+    for (const Operand read : function_.operands(id)) {
+      if (read.size() != 1) continue;
+      LaneUses& uses = lane_uses_[read.value];
+      uses.twice |= uses.once & read.swizzle.mask();
+      uses.once |= read.swizzle.mask();
+    }
+  });
+}
+
+void Instructions::extract_shared_lanes(ValueId id) {
+  const Swizzle lanes = Swizzle::of(lane_uses_[id].twice);
+  for (unsigned i = 0; i < lanes.size(); ++i) operand(function_.whole(id).lane(lanes[i]));
 }
 
 template <class... Operands>
@@ -416,6 +436,7 @@ void Instructions::write(ValueId id) {
     }
     default: results_[id] = compute(id);
   }
+  extract_shared_lanes(id);
 }
 
 }  // namespace shale::spirv

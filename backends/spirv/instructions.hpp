@@ -22,6 +22,9 @@ class Instructions {
  private:
   template <class... Operands>
   Word emit(spv::Op op, ir::Type type, Operands... operands);
+  void count_lane_uses();
+  /// Takes out, where the value is made, the lanes that several arms might each take out.
+  void extract_shared_lanes(ir::ValueId id);
   Word rearranged(ir::Operand operand);
   Word load(const Globals::Storage& storage, ir::Type type, Word index = 0);
   Word compute(ir::ValueId id);
@@ -42,6 +45,10 @@ class Instructions {
   Globals& globals_;
   ir::BlockId block_;
   ir::IdMap<ir::ValueId, Word> results_;
+  struct LaneUses {
+    ir::LaneMask once = 0, twice = 0;
+  };
+  ir::IdMap<ir::ValueId, LaneUses> lane_uses_;
   struct Rearranged {
     Word id = 0;
     std::uint32_t scope_end = 0;

@@ -20,6 +20,8 @@ struct Fill {
   std::size_t length = 1;
   bool is_whole = false;
   ArrayId source = ArrayId::none;
+  /// Constants that become the source once a read is sent to them.
+  std::vector<std::uint32_t> table{};
   /// The source's leading indices, where it has more dimensions.
   std::vector<Operand> prefix{};
   /// Where the source is first read, and where the copy is complete.
@@ -61,7 +63,7 @@ class ArrayCopies {
     for (std::size_t i = 0; i < accesses.size();) {
       const ValueId id = accesses[i];
       if (function_[id].op == Op::load) {
-        if (fill.source != ArrayId::none) forward(id, fill);
+        if (fill.source != ArrayId::none || !fill.table.empty()) forward(id, fill);
         ++i;
         continue;
       }
@@ -131,7 +133,7 @@ class ArrayCopies {
         std::copy_n(function_.constant_of(function_.operands(id).back()).bits, array.type.rows,
                     &bits[std::size_t{*constant_element(function_, id)} * array.type.rows]);
       }
-      fill.source = function_.constant_array(array.type, array.extents, std::move(bits));
+      fill.table = std::move(bits);
     }
     return fill;
   }
@@ -186,7 +188,7 @@ class ArrayCopies {
   /// Whether an array may be written on a path from a point in `from` to a load.
   [[nodiscard]] bool is_written(ArrayId array, BlockId from, std::uint32_t position,
                                 ValueId load) const {
-    if (function_.arrays[array].is_read_only()) return false;
+    if (array == ArrayId::none || function_.arrays[array].is_read_only()) return false;
     std::uint32_t end = positions_[load];
     for (BlockId loop = function_[function_[load].block].loop;
          loop != BlockId::none && !function_.encloses(loop, from); loop = function_[loop].loop) {
@@ -196,7 +198,7 @@ class ArrayCopies {
     return next != writes_[array].end() && *next < end;
   }
 
-  void forward(ValueId load, const Fill& fill) {
+  void forward(ValueId load, Fill& fill) {
     const BlockId block = function_[load].block;
     if (is_written(function_[load].array(), fill.done_block, fill.done_position, load) ||
         is_written(fill.source, fill.read_block, fill.read_position, load) ||
@@ -206,6 +208,10 @@ class ArrayCopies {
     }
     if (!dominators_) dominators_.emplace(function_);
     if (!dominators_->dominates(fill.done_block, block)) return;
+    if (fill.source == ArrayId::none) {
+      const ir::Array array = function_.arrays[function_[load].array()];
+      fill.source = function_.constant_array(array.type, array.extents, std::move(fill.table));
+    }
     context_.note(function_, load, "reads a", raw(fill.source),
                   ", of which its array is an unchanged copy");
     std::vector<Operand> indices = fill.prefix;
