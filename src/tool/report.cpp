@@ -1,5 +1,5 @@
 // Each step is compared with the one before it, statement by statement. A statement that has gone
-// is shown where it was: after the nearest earlier statement that is still there.
+// is shown before its value's new statement, or else after the nearest earlier one that is left.
 #include "tool/report.hpp"
 
 #include <graphviz/gvc.h>
@@ -49,7 +49,10 @@ std::vector<Row> rows_of(const Step& step) {
 
 std::vector<Row> compare(const std::vector<Row>& before, std::vector<Row> after, BlockId entry) {
   std::unordered_map<std::string_view, std::vector<std::size_t>> unmatched;
+  std::unordered_map<std::string_view, std::size_t> definitions;
+  const auto label_of = [](std::string_view text) { return text.substr(0, text.find(':')); };
   for (std::size_t i = after.size(); i-- > 0;) {
+    if (after[i].text.starts_with('%')) definitions[label_of(after[i].text)] = i;
     unmatched[after[i].text].push_back(i);
     after[i].change = Change::added;
   }
@@ -61,6 +64,12 @@ std::vector<Row> compare(const std::vector<Row>& before, std::vector<Row> after,
       after[twins.back()].change = Change::kept;
       position = twins.back() + 1;
       twins.pop_back();
+      continue;
+    }
+    if (const auto found = definitions.find(label_of(row.text)); found != definitions.end()) {
+      removed.emplace(found->second,
+                      Row{row.text, row.place, after[found->second].block, Change::removed});
+      position = found->second + 1;
       continue;
     }
     const bool follows_terminator =
