@@ -2,7 +2,7 @@ find_package(GTest REQUIRED)
 
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 add_library(shale-test-support STATIC ${support})
-shale_warnings(shale-test-support)
+shale_internals(shale-test-support)
 target_include_directories(shale-test-support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(shale-test-support PUBLIC shale::gl GTest::gmock PRIVATE shale-khronos)
 target_compile_definitions(shale-test-support PUBLIC

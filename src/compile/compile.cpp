@@ -1,5 +1,6 @@
 // The order of the steps from a Program to a Shader.
 #include "arb/emit.hpp"
+#include "compile/observer.hpp"
 #include "compile/unit.hpp"
 #include "glsl/emit.hpp"
 #include "ir/inline.hpp"
@@ -102,10 +103,14 @@ Shader emit(Unit& unit, const Request& request) {
       shader.lowered = std::move(unit.function);
       break;
   }
-  return Shader(std::move(unit.shader));
+  const Shader result(std::move(unit.shader));
+  if (const auto observe = shader_observer.load()) observe(result);
+  return result;
 }
 
 }  // namespace
+
+std::atomic<void (*)(const Shader&)> shader_observer{nullptr};
 
 Unit::Unit(const ir::Function& program, const Request& request, opt::Runner its_runner)
     : original(program), runner(std::move(its_runner)), function(runner.begin(program)) {

@@ -39,6 +39,35 @@ TEST(Drawing, TheNearerTriangleWinsOnEveryTarget) {
   EXPECT_THAT(error_of([&] { feedback.draw(result); }), HasSubstr("both read and write"));
 }
 
+TEST(Drawing, JumpsOutOfNestedLoopsAgreeWithTheInterpreter) {
+  use_gl();
+  const Program shader = fragment_shader([] {
+    const IVec2 at(frag_coord());
+    Float sum;
+    SH_FOR (Int i = 0, i < 3, ++i) {
+      SH_FOR (Int j = 0, j < 3, ++j) {
+        SH_IF (i * 3 + j == at.x()) SH_RETURN(Vec4(sum, i, j, 1));
+        SH_IF (j == at.y())
+          SH_BREAK;
+        else SH_IF (i + j == 4)
+          discard();
+        sum += Float(j + 1);
+      }
+      SH_IF (i == at.y()) SH_CONTINUE;
+      sum *= 2;
+    }
+    return Vec4(sum, 0, 0, 2);
+  });
+  const Image expected = cpu::render(shader, 10, 4);
+  for (const Target target : drawable_targets) {
+    for (const int level : {0, 2}) {
+      const Image drawn = gl::render(shader, 10, 4, target, {.level = level});
+      EXPECT_TRUE(std::equal(drawn.data(), drawn.data() + 40, expected.data()))
+          << target_name(target) << " at level " << level;
+    }
+  }
+}
+
 TEST(Drawing, UniformsAreUploadedOnlyWhenTheyChange) {
   const gl::Context& context = use_gl();
   Uniform<Float> a{"a", 1};
