@@ -59,6 +59,24 @@ int pixels_that_differ(const Image& a, const Image& b) {
 
 class Gallery : public testing::TestWithParam<std::size_t> {};
 
+TEST(Optimizing, NoLevelAndNoMissingPassChangesAPicture) {
+  std::vector<std::pair<const char*, std::string>> settings{{"SHALE_LEVEL", "0"},
+                                                            {"SHALE_LEVEL", "1"}};
+  for (const std::string& pass : pass_names()) settings.emplace_back("SHALE_DISABLE", pass);
+  for (const Example& example : examples) {
+    if (example.name != "blinn_phong" && example.name != "raymarch") continue;
+    const Image expected = picture(example, example.reference);
+    for (const auto& [variable, value] : settings) {
+      const test::ScopedVariable setting(variable, value);
+      for (const char* target : {"arb", "glsl330"}) {
+        EXPECT_LE(pixels_that_differ(picture(example, target), expected),
+                  example.unstable_share * 48 * 32)
+            << example.name << " on " << target << " with " << variable << "=" << value;
+      }
+    }
+  }
+}
+
 TEST_P(Gallery, DrawsTheSamePictureOnEveryTarget) {
   const Example& example = examples[GetParam()];
   std::vector<std::pair<std::string, std::future<Image>>> others;
