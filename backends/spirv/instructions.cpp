@@ -130,7 +130,7 @@ void Instructions::count_lane_uses() {
     for (const Operand read : function_.operands(id)) {
       if (read.size() != 1) continue;
       LaneUses& uses = lane_uses_[read.value];
-      uses.twice |= uses.once & read.swizzle.mask();
+      if (has_lane(uses.once, read.swizzle[0])) uses.twice |= read.swizzle.mask();
       uses.once |= read.swizzle.mask();
     }
   });
