@@ -66,6 +66,11 @@ void point_at(const Attribute& attribute, const Port& port, const Layout::Variab
   attribute.stream.elements.buffer->object.device().use();
   glBindBuffer(GL_ARRAY_BUFFER, attribute.stream.elements.buffer->object.name());
   const GLenum type = number_type(attribute.stream.numbers, port);
+  constexpr std::size_t longest_stride = 2048;  // all that OpenGL promises
+  if (attribute.stride > longest_stride) {
+    throw Error(concat("a mesh's vertices can be at most ", longest_stride,
+                       " bytes apart, and these are ", attribute.stride));
+  }
   const auto stride = static_cast<GLsizei>(attribute.stride);
   for (unsigned c = 0; c < input.type.columns; ++c) {
     const GLuint location = static_cast<GLuint>(input.location) + c;

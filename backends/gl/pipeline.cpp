@@ -75,6 +75,10 @@ void draw(PipelineData& pipeline, const Mesh& mesh, const DrawState& state,
   // Channels that an output lacks would get undefined values.
   for (const Layout::Variable& output : program.stages()[1].layout().outputs) {
     const unsigned lanes = output.type.rows;
+    if (lanes < 4 && state.blend == Blend::alpha) {
+      throw Error(concat("Blend::alpha needs an alpha, but the fragment shader's output ",
+                         output.index, " is ", type_name(output.type)));
+    }
     if (target != nullptr && lanes < 4)
       glColorMaski(static_cast<GLuint>(output.location), GL_TRUE, lanes > 1, lanes > 2, GL_FALSE);
   }

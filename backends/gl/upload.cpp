@@ -118,6 +118,24 @@ void check_limits(const Device& device, const Shader& shader) {
   }
 }
 
+/// A driver may drop a SPIR-V uniform that has no effect, and give its location to a sampler.
+std::set<GLint> locations_of_values(GLuint program) {
+  static constexpr GLenum opaque_types[] = {
+      GL_SAMPLER_1D,        GL_SAMPLER_2D,        GL_SAMPLER_3D,          GL_SAMPLER_CUBE,
+      GL_SAMPLER_1D_SHADOW, GL_SAMPLER_2D_SHADOW, GL_SAMPLER_CUBE_SHADOW, GL_IMAGE_2D};
+  static constexpr GLenum properties[] = {GL_TYPE, GL_LOCATION};
+  GLint count = 0;
+  glGetProgramInterfaceiv(program, GL_UNIFORM, GL_ACTIVE_RESOURCES, &count);
+  std::set<GLint> locations;
+  for (GLuint i = 0; i < static_cast<GLuint>(count); ++i) {
+    GLint values[2] = {};
+    glGetProgramResourceiv(program, GL_UNIFORM, i, 2, properties, 2, nullptr, values);
+    if (std::ranges::count(opaque_types, static_cast<GLenum>(values[0])) == 0)
+      locations.insert(values[1]);
+  }
+  return locations;
+}
+
 }  // namespace
 
 GLuint compile_text(GLenum stage, const std::string& text) {
@@ -135,12 +153,14 @@ void load_arb_text(GLenum stage, const std::string& text) {
   const GLint position = get_integer(GL_PROGRAM_ERROR_POSITION_ARB);
   if (position < 0) return;
   glGetError();
-  const std::string_view before = std::string_view(text).substr(
-      0, text.find_first_not_of('\n', static_cast<std::size_t>(position)));
-  throw Error(
-      concat("the driver refused an ARB program: ",
-             reinterpret_cast<const char*>(glGetString(GL_PROGRAM_ERROR_STRING_ARB)),
-             quote_line(text, static_cast<std::size_t>(std::ranges::count(before, '\n')) + 1)));
+  const std::string_view log =
+      reinterpret_cast<const char*>(glGetString(GL_PROGRAM_ERROR_STRING_ARB));
+  // Mesa's position falls short of the error, but its log begins with the right line.
+  auto line = static_cast<std::size_t>(
+                  std::ranges::count(text.substr(0, static_cast<std::size_t>(position)), '\n')) +
+              1;
+  if (log.starts_with("line ")) std::from_chars(log.data() + 5, log.data() + log.size(), line);
+  throw Error(concat("the driver refused an ARB program: ", log, quote_line(text, line)));
 }
 
 void upload_arb(Device& device, std::span<const Shader> stages, UploadedProgram& program) {
@@ -202,10 +222,13 @@ ProgramBinary get_binary(const UploadedProgram& program) {
 void locate_uniforms(std::span<const Shader> stages, UploadedProgram& program) {
   const bool has_names = lower::info(stages[0].target()).language == lower::Language::glsl;
   const GLuint name = program.object->name();
+  const bool is_spirv = stages[0].target() == Target::spirv_gl;
+  const std::set<GLint> active = is_spirv ? locations_of_values(name) : std::set<GLint>();
   for (const Shader& shader : stages) {
     for (const Layout::UniformEntry& entry : shader.layout().uniforms) {
+      const GLint placed = is_spirv && !active.contains(entry.location) ? -1 : entry.location;
       program.uniforms.push_back(
-          {has_names ? glGetUniformLocation(name, entry.identifier.c_str()) : entry.location});
+          {has_names ? glGetUniformLocation(name, entry.identifier.c_str()) : placed});
     }
     if (!has_names || shader.layout().textures.empty()) continue;
     const Finally restore(

@@ -59,8 +59,9 @@ class Planner {
 
   void run() {
     check_placements();
-    place_uniforms();
+    // Varyings are named first, since stages that are compiled apart must agree on them.
     for (Unit* unit : units_) place_ports(*unit);
+    place_uniforms();
     place_bindings();
   }
 

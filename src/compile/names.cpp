@@ -8,7 +8,8 @@ namespace shale::detail {
 namespace {
 
 /// Keywords and built-in functions of every GLSL version, and ARB's bindings. Sorted.
-constexpr std::string_view reserved_words[] = {"Uniforms",
+constexpr std::string_view reserved_words[] = {"A0",
+                                               "Uniforms",
                                                "VULKAN",
                                                "abs",
                                                "acos",

@@ -83,6 +83,14 @@ TEST(Names, AnyTextBecomesAValidIdentifier) {
   }
 }
 
+TEST(Names, AVaryingKeepsItsNameInBothStages) {
+  const Program vertex = vertex_shader([] {
+    output("normal", Uniform<Vec3>{"normal"});
+    return Vec4(1);
+  });
+  EXPECT_EQ(compile(vertex, Target::glsl330).layout().outputs[0].identifier, "normal");
+}
+
 TEST(Layout, FollowsStd140) {
   const Uniform<Float> a{"a", 1};
   const Uniform<Vec3> b{"b", Vec3(2, 3, 4)};

@@ -124,6 +124,45 @@ TEST(Drawing, PackingFitsThirtyFloatsInArbsSlots) {
               HasSubstr("8 slots"));
 }
 
+TEST(Drawing, AUniformThatTheDriverDropsDisturbsNothing) {
+  use_gl();
+  Image image(1, 1);
+  image.at(0, 0) = {0.25, 0, 0, 0};
+  const Texture2D map{"map", image};
+  const Uniform<Int> mode{"mode", 5};
+  const Program shader = fragment_shader([&](const Vec2& uv) {
+    const Int i(uv.x() * 4);
+    return texture(map, uv) + Float(((i ^ mode) ^ mode) - i);
+  });
+  while (glGetError() != GL_NO_ERROR) continue;
+  EXPECT_EQ(gl::render(shader, 1, 1, Target::spirv_gl).at(0, 0)[0], 0.25);
+  EXPECT_EQ(glGetError(), GL_NO_ERROR);
+}
+
+TEST(Drawing, LiftingDoesNotChangeUnsignedArithmeticOnOldTargets) {
+  use_gl();
+  const Uniform<UInt> a{"A0", 1};
+  const Uniform<UInt> b{"b", 2};
+  const Program shader =
+      fragment_shader([&](const Vec2& uv) { return Vec4(UInt(uv.x() * 31) + (a - b)); });
+  for (const Target target : drawable_targets)
+    EXPECT_EQ(gl::render(shader, 1, 1, target).at(0, 0)[0], 14);
+  EXPECT_NE(compile(shader, Target::arb).layout().uniforms[0].identifier, "A0");
+}
+
+TEST(Drawing, WhatGlLeavesUndefinedIsAnError) {
+  use_gl();
+  const gl::RenderTarget result(1, 1);
+  const Program no_alpha = fragment_shader([] { return Vec3(1); });
+  EXPECT_THAT(error_of([&] { gl::Pipeline(no_alpha).draw(result, gl::Blend::alpha); }),
+              HasSubstr("needs an alpha"));
+  const gl::Pipeline pipeline(vertex_shader([](const Float& x) { return Vec4(x); }), no_alpha);
+  EXPECT_THAT(error_of([&] {
+                pipeline.draw(gl::Mesh().add(gl::Buffer<float>(2000).view(0, 3, 600)), result);
+              }),
+              HasSubstr("2048 bytes apart"));
+}
+
 TEST(Refusals, CarryTheLogAndTheOffendingLine) {
   use_gl();
   EXPECT_THAT(error_of([] {
@@ -150,12 +189,9 @@ TEST(Refusals, CarryTheLogAndTheOffendingLine) {
       fragment_shader([](const Array<Vec4, 60>& many) { return many[Int(frag_coord().x())]; });
   EXPECT_THAT(error_of([&] { gl::Pipeline(vertex, fragment); }),
               HasSubstr("the driver refused to link"));
-  const Program long_one = fragment_shader([](Vec2 uv) {
-    for (int i = 0; i < 40'000; ++i) uv = sin(uv);
-    return Vec4(uv, uv);
-  });
-  EXPECT_THAT(error_of([&] { gl::render(long_one, 1, 1, Target::arb); }),
-              HasSubstr("instructions, and the driver's limit is"));
+  EXPECT_THAT(
+      error_of([&] { gl::render(fragment_shader([&] { return huge[5]; }), 1, 1, Target::arb); }),
+      HasSubstr("parameters, and the driver's limit is"));
   EXPECT_THAT(error_of([] { gl::render(flat_colour(1), 1, 1, Target::spirv_vulkan); }),
               HasSubstr("use spirv_gl"));
 }

@@ -30,7 +30,8 @@ unsigned name_of(const Elements& elements);
 /// Evenly spaced elements of a Buffer, for streams and meshes.
 template <class T>
 class View {
-  static_assert(std::is_trivially_copyable_v<T> && sizeof(T) % 4 == 0,
+  static_assert(std::is_trivially_copyable_v<T> && sizeof(T) % 4 == 0 &&
+                    (!std::is_arithmetic_v<T> || sizeof(T) == 4),
                 "an element is plain C++ data made of float, int32_t and uint32_t");
 
  public:

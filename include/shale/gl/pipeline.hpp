@@ -16,6 +16,8 @@ enum class Numbers : std::uint8_t { as_in_shader, floats, ints, uints };
 
 template <class T>
 constexpr Numbers numbers_in() {
+  static_assert(!std::is_arithmetic_v<T> || sizeof(T) == 4,
+                "vertex data is made of float, int32_t and uint32_t");
   if constexpr (requires { typename T::value_type; }) return numbers_in<typename T::value_type>();
   if constexpr (std::is_same_v<T, float>) return Numbers::floats;
   if constexpr (std::is_integral_v<T>) return std::is_signed_v<T> ? Numbers::ints : Numbers::uints;
