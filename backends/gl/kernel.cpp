@@ -7,14 +7,37 @@ namespace shale::gl {
 namespace detail {
 
 class KernelData {
+  Program source_;
+  Target target_;
+  Options options_;
+  std::optional<BoundProgram> split_;
+
+  [[nodiscard]] Shader compile_variant(bool splits) const {
+    return compile_stage(
+        source_,
+        {.target = target_, .options = options_, .for_runtime = true, .splits_launch = splits});
+  }
+
  public:
-  KernelData(Device& device, const Shader& shader) : program(device, {shader}) {
+  KernelData(Device& device, const Program& kernel, Target target, const Options& options)
+      : source_(kernel),
+        target_(target),
+        options_(without_block(options)),
+        whole(device, {compile_variant(false)}) {
     for (GLuint axis = 0; axis < 3; ++axis)
       glGetIntegeri_v(GL_MAX_COMPUTE_WORK_GROUP_COUNT, axis, &most_groups[axis]);
     glGetInteger64v(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, &most_bytes);
   }
 
-  BoundProgram program;
+  /// Offsetting the ids costs a little, so only a launch that must be split pays for it.
+  BoundProgram& program_for(std::array<std::uint32_t, 3> groups) {
+    if (std::ranges::equal(groups, most_groups,
+                           [](std::int64_t wanted, GLint most) { return wanted <= most; }))
+      return whole;
+    return split_ ? *split_ : split_.emplace(whole.device(), std::vector{compile_variant(true)});
+  }
+
+  BoundProgram whole;
   GLint most_groups[3] = {};
   GLint64 most_bytes = 0;
   std::vector<std::uint32_t> components;
@@ -23,8 +46,8 @@ class KernelData {
 
 namespace {
 
-void set_arguments(KernelData& kernel, std::span<const KernelArgument> arguments) {
-  const ShaderData& shader = kernel.program.stages()[0].shale_data();
+void set_arguments(KernelData& kernel, const ShaderData& shader,
+                   std::span<const KernelArgument> arguments) {
   const std::vector<Port>& ports = shader.parameters.ports;
   flatten_arguments(ports, arguments, kernel.components);
   kernel.buffers.assign(ports.size(), nullptr);
@@ -56,27 +79,31 @@ void set_arguments(KernelData& kernel, std::span<const KernelArgument> arguments
 }  // namespace
 
 void launch(KernelData& kernel, Extent extent, std::span<const KernelArgument> arguments) {
-  kernel.program.device().use();
-  const ShaderData& shader = kernel.program.stages()[0].shale_data();
-  const std::array<std::uint32_t, 3> groups = count_groups(extent, shader.layout.group_size);
-  set_arguments(kernel, arguments);
-  shader.parameters.group_count->assign(groups);
-  kernel.program.bind();
+  kernel.whole.device().use();
+  const std::array<std::uint32_t, 3> groups =
+      count_groups(extent, kernel.whole.stages()[0].layout().group_size);
+  BoundProgram& program = kernel.program_for(groups);
+  const ShaderData& shader = program.stages()[0].shale_data();
+  set_arguments(kernel, shader, arguments);
+  program.bind();
   const auto step = [&](std::size_t axis, std::uint32_t first) {
     return std::min(groups[axis] - first, static_cast<std::uint32_t>(kernel.most_groups[axis]));
   };
   for (std::uint32_t z = 0; z < groups[2]; z += step(2, z)) {
     for (std::uint32_t y = 0; y < groups[1]; y += step(1, y)) {
       for (std::uint32_t x = 0; x < groups[0]; x += step(0, x)) {
-        shader.parameters.first_group->assign(std::array{x, y, z});
-        kernel.program.upload_uniforms();
+        if (shader.parameters.first_group) {
+          shader.parameters.first_group->assign(std::array{x, y, z});
+          shader.parameters.group_count->assign(groups);
+          program.upload_uniforms();
+        }
         glDispatchCompute(step(0, x), step(1, y), step(2, z));
       }
     }
   }
   // What comes next may be a draw, a read or the application's own code.
   glMemoryBarrier(GL_ALL_BARRIER_BITS);
-  kernel.program.after_run();
+  program.after_run();
 }
 
 }  // namespace detail
@@ -86,10 +113,9 @@ Kernel::Kernel(const Program& program, Target target, const Options& options) {
   if (program.stage() != Stage::compute)
     throw Error("a gl::Kernel needs a program made by compute_shader()");
   device.require(target);
-  data_ = std::make_shared<detail::KernelData>(
-      device, detail::compile_stage(program, {target, detail::without_block(options), true}));
+  data_ = std::make_shared<detail::KernelData>(device, program, target, options);
 }
 
-const Shader& Kernel::shader() const { return data_->program.stages()[0]; }
+const Shader& Kernel::shader() const { return data_->whole.stages()[0]; }
 
 }  // namespace shale::gl

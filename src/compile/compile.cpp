@@ -121,7 +121,7 @@ Unit::Unit(const ir::Function& program, const Request& request, opt::Runner its_
     throw Error(concat(lower::info(request.target).title,
                        " have no compute stage.\n  Use glsl430 or SPIR-V."));
   }
-  shader->parameters = lower::bind_parameters(function, request.for_runtime);
+  shader->parameters = lower::bind_parameters(function, request.splits_launch);
   runner.after("parameters", function);
 }
 

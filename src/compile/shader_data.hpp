@@ -28,10 +28,12 @@ struct ShaderData {
 struct Request {
   Target target;
   const Options& options;
-  /// The runtime uploads the result, and so can compute derived uniforms and split a launch.
+  /// The runtime uploads the result, and so can compute derived uniforms.
   bool for_runtime = false;
   /// The vertex shader is the runtime's own, and of no interest in a dump.
   bool hides_vertex_stage = false;
+  /// The kernel will be launched in parts, and so takes its first group as a uniform.
+  bool splits_launch = false;
   std::vector<opt::PassStatistics>* statistics = nullptr;
 };
 
