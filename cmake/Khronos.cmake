@@ -6,3 +6,5 @@ find_package(glslang CONFIG REQUIRED)
 add_library(shale-khronos INTERFACE)
 target_link_libraries(shale-khronos INTERFACE
   glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits SPIRV-Tools-opt)
+# glslang is built without the type information that this check of UBSan's needs.
+target_compile_options(shale-khronos INTERFACE -fno-sanitize=vptr)
