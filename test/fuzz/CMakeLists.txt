@@ -12,3 +12,4 @@ target_link_options(fuzz-text PRIVATE -fsanitize=fuzzer)
 file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/corpus)
 add_test(NAME fuzz COMMAND fuzz-text -seed=1 -runs=20000 -max_len=1500 -verbosity=0
                            corpus ${PROJECT_SOURCE_DIR}/test/optimizer/cases)
+set_tests_properties(fuzz PROPERTIES ENVIRONMENT SHALE_VERIFY=1)
