@@ -49,6 +49,13 @@ struct Catalogue {
   void vvs(const Definition& d, F f) {
     one<Vec2, Vec2, Float>(d, f), one<Vec3, Vec3, Float>(d, f), one<Vec4, Vec4, Float>(d, f);
   }
+  /// A condition, and two vectors.
+  template <class... S, class F>
+  void svv(const Definition& d, F f) {
+    ((one<Bool, Vec<S, 2>, Vec<S, 2>>(d, f), one<Bool, Vec<S, 3>, Vec<S, 3>>(d, f),
+      one<Bool, Vec<S, 4>, Vec<S, 4>>(d, f)),
+     ...);
+  }
   template <class... S, class F>
   void pairs(const Definition& d, F f) {
     (same<S, S>(d, f), ...);
@@ -59,7 +66,7 @@ struct Catalogue {
   }
   template <class... S, class F>
   void compound(const Definition& d, F f) {
-    ((one<Vec<S, 2>, Vec<S, 2>>(d, f), one<Vec<S, 2>, Vec<S, 1>>(d, f)), ...);
+    ((same<S, S>(d, f), vs<S, Vec<S, 1>>(d, f)), ...);
   }
   /// With constants on the right, which an optimizer treats in ways of their own.
   template <class S, class F>
@@ -114,6 +121,31 @@ double shifted(double a, double count, int direction) {
 #define UNARY(expression, formula) {#expression, LANES(formula)}, [](auto x) { return expression; }
 #define WHOLE(name, formula) {#name, nullptr, formula}, CALL(name)
 
+template <class Plain, class Compound>
+void add_shift(Catalogue& all, const Definition& d, Plain plain, Compound compound) {
+  const auto add = [&](auto f) {
+    all.compound<int32_t, uint32_t>(d, f);
+    all.same<int32_t, uint32_t>(d, f), all.vs<int32_t, UInt>(d, f);
+    all.same<uint32_t, int32_t>(d, f), all.vs<uint32_t, Int>(d, f);
+  };
+  add(plain), add(compound);
+  all.literals<int32_t>(d, {0, 1, 31}, plain), all.literals<uint32_t>(d, {0, 1, 31}, plain);
+}
+
+/// Calls `add(definition, call)` for each operator that takes one number, vector or matrix. A
+/// step gives its result plus twice the variable, so that both are checked.
+template <class Add>
+void for_each_sign_and_step(const Add& add) {
+#define STEP(expression, formula)             \
+  {#expression, LANES(formula)}, [](auto x) { \
+    const auto result = expression;           \
+    return result + x + x;                    \
+  }
+  add(UNARY(-x, -a)), add(UNARY(+x, a));
+  add(STEP(++x, 3 * a + 3)), add(STEP(--x, 3 * a - 3));
+  add(STEP(x++, 3 * a + 2)), add(STEP(x--, 3 * a - 2));
+}
+
 void add_operators(Catalogue& all) {
 #define ARITHMETIC(symbol, formula, needs_bits, ...)                                      \
   all.mixed<__VA_ARGS__>({#symbol, LANES(formula), nullptr, needs_bits}, BINARY(symbol)); \
@@ -128,19 +160,11 @@ void add_operators(Catalogue& all) {
   ARITHMETIC(&, bits(a) & bits(b), true, int32_t, uint32_t);
   ARITHMETIC(|, bits(a) | bits(b), true, int32_t, uint32_t);
   ARITHMETIC(^, bits(a) ^ bits(b), true, int32_t, uint32_t);
-#define SHIFT(symbol, direction)                                                               \
-  const Definition d{#symbol, LANES(shifted(a, b, direction)), nullptr, true};                 \
-  const auto f = BINARY(symbol);                                                               \
-  all.pairs<int32_t, uint32_t>(d, f), all.same<int32_t, uint32_t>(d, f);                       \
-  all.same<uint32_t, int32_t>(d, f), all.vs<int32_t, UInt>(d, f), all.vs<uint32_t, Int>(d, f); \
-  all.compound<int32_t, uint32_t>(d, ASSIGN(symbol## =));                                      \
-  all.literals<int32_t>(d, {0, 1, 31}, f), all.literals<uint32_t>(d, {0, 1, 31}, f)
-  {
-    SHIFT(<<, 1);
-  }
-  {
-    SHIFT(>>, -1);
-  }
+#define SHIFT(symbol, direction)                                                            \
+  add_shift(all, {#symbol, LANES(shifted(a, b, direction)), nullptr, true}, BINARY(symbol), \
+            ASSIGN(symbol## =))
+  SHIFT(<<, 1);
+  SHIFT(>>, -1);
 
   all.literals<float>({"+", LANES(a + b)}, {0, -2.5}, BINARY(+));
   all.literals<float>({"*", LANES(a * b)}, {0, 1, -1, 2}, BINARY(*));
@@ -152,14 +176,9 @@ void add_operators(Catalogue& all) {
   all.literals<uint32_t>({"/", LANES(std::trunc(a / b))}, {2, 7}, BINARY(/));
   all.literals<uint32_t>({"%", LANES(std::fmod(a, b))}, {8, 7}, BINARY(%));
 
-#define SIGNS(S)                         \
-  all.same<S>(UNARY(-x, -a));            \
-  all.one<Vec<S, 2>>(UNARY(+x, a));      \
-  all.one<Vec<S, 2>>(UNARY(++x, a + 1)); \
-  all.one<Vec<S, 2>>(UNARY((x--, x), a - 1))
-  SIGNS(float);
-  SIGNS(int32_t);
-  SIGNS(uint32_t);
+  for_each_sign_and_step([&](const Definition& d, auto f) {
+    all.same<float>(d, f), all.same<int32_t>(d, f), all.same<uint32_t>(d, f);
+  });
   const Definition complement{"~", LANES(~bits(a)), nullptr, true};
   all.same<int32_t>(complement, [](auto x) { return ~x; });
   all.same<uint32_t>(complement, [](auto x) { return ~x; });
@@ -167,10 +186,8 @@ void add_operators(Catalogue& all) {
 
 void add_logic(Catalogue& all) {
 #define RELATION(symbol, name, ...)                            \
-  all.pairs<__VA_ARGS__>(OPERATOR(symbol, truth(a symbol b))); \
-  all.pairs<__VA_ARGS__>(FUNCTION(name, truth(a symbol b)));   \
-  all.one<Vec3, Float>(OPERATOR(symbol, truth(a symbol b)));   \
-  all.one<Int, IVec2>(OPERATOR(symbol, truth(a symbol b)))
+  all.mixed<__VA_ARGS__>(OPERATOR(symbol, truth(a symbol b))); \
+  all.pairs<__VA_ARGS__>(FUNCTION(name, truth(a symbol b)))
   RELATION(<, lessThan, float, int32_t, uint32_t);
   RELATION(<=, lessThanEqual, float, int32_t, uint32_t);
   RELATION(>, greaterThan, float, int32_t, uint32_t);
@@ -190,8 +207,9 @@ void add_logic(Catalogue& all) {
   const auto choose = CALL(select);
   all.same<bool, float, float>(choice, choose), all.same<bool, int32_t, int32_t>(choice, choose);
   all.same<bool, uint32_t, uint32_t>(choice, choose), all.same<bool, bool, bool>(choice, choose);
-  all.one<Bool, Vec3, Vec3>(choice, choose), all.one<BVec3, Float, Vec3>(choice, choose);
-  all.one<Bool, Mat2, Mat2>(choice, choose);
+  all.svv<float, int32_t, uint32_t, bool>(choice, choose);
+  all.one<BVec3, Float, Vec3>(choice, choose), all.one<BVec2, IVec2, Int>(choice, choose);
+  all.vs<bool, Float, Float>(choice, choose);
   all.same<float, float, bool>(FUNCTION(mix, c != 0 ? b : a));
 }
 
@@ -373,6 +391,16 @@ std::pair<double, Numbers> eliminate(const Exact& m) {
   return {determinant, inverse};
 }
 
+/// What `m` lacks is zero, apart from the diagonal.
+Numbers resized(const Exact& m, size_t columns, size_t rows, double diagonal) {
+  Numbers numbers;
+  for (size_t c = 0; c < columns; ++c) {
+    for (size_t r = 0; r < rows; ++r)
+      numbers.push_back(c < m.columns && r < m.rows ? m.at(c, r) : truth(c == r) * diagonal);
+  }
+  return numbers;
+}
+
 template <int C, int R>
 void add_matrix(Catalogue& all) {
   using M = Mat<C, R>;
@@ -385,18 +413,29 @@ void add_matrix(Catalogue& all) {
   all.one<Vec<float, R>, Vec<float, C>>(WHOLE(outerProduct, OF_ALL(product(a, transposed(b)))));
   all.one<M, M>(FUNCTION(matrixCompMult, a * b));
   all.one<M, M>({"==", nullptr, OF_ALL(1, truth(a.numbers == b.numbers))}, BINARY(==));
+  all.one<M, M>({"!=", nullptr, OF_ALL(1, truth(a.numbers != b.numbers))}, BINARY(!=));
+  all.one<M, Mat<C, C>>(times, ASSIGN(*=));
   if constexpr (C == R) {
     all.one<M>(WHOLE(determinant, OF_ALL(1, eliminate(a).first)));
     all.one<M>(WHOLE(inverse, OF_ALL(eliminate(a).second)));
-    all.one<M, M>(times, ASSIGN(*=));
+    all.one<Vec<float, R>, M>({"*=", nullptr, OF_ALL(product(transposed(a), b))}, ASSIGN(*=));
   }
-  // These go column by column, so a shape of each height covers them.
-  if constexpr (C == 2) {
-    all.one<M, M>(OPERATOR(+, a + b)), all.one<M, M>(OPERATOR(-, a - b));
-    all.one<M, M>(OPERATOR(/, a / b)), all.one<M>(UNARY(-x, -a)), all.one<M>(UNARY(--x, a - 1));
-    all.one<M, Float>(OPERATOR(*, a * b)), all.one<Float, M>(OPERATOR(-, a - b));
-    all.one<Float, M>(OPERATOR(/, a / b)), all.one<M, Float>({"+=", LANES(a + b)}, ASSIGN(+=));
-  }
+#define WITH_SCALAR(symbol)                            \
+  all.one<M, Float>(OPERATOR(symbol, a symbol b)),     \
+      all.one<Float, M>(OPERATOR(symbol, a symbol b)), \
+      all.one<M, Float>({#symbol "=", LANES(a symbol b)}, ASSIGN(symbol## =))
+#define BY_COMPONENT(symbol)                                        \
+  WITH_SCALAR(symbol), all.one<M, M>(OPERATOR(symbol, a symbol b)), \
+      all.one<M, M>({#symbol "=", LANES(a symbol b)}, ASSIGN(symbol## =))
+  BY_COMPONENT(+), BY_COMPONENT(-), BY_COMPONENT(/), WITH_SCALAR(*);
+  for_each_sign_and_step([&](const Definition& d, auto f) { all.one<M>(d, f); });
+  all.one<Bool, M, M>(FUNCTION(select, a != 0 ? b : c));
+  const auto construct = [](const auto& x) { return M(x); };
+  all.one<Float>({"Mat", nullptr, OF_ALL(resized({0, 0, {}}, C, R, a[0]))}, construct);
+  const Definition resize{"Mat", nullptr, OF_ALL(resized(a, C, R, 1))};
+  all.one<Mat2>(resize, construct), all.one<Mat3>(resize, construct),
+      all.one<Mat4>(resize, construct);
+  all.one<Mat2x4>(resize, construct), all.one<Mat4x2>(resize, construct);
 }
 
 }  // namespace

@@ -1,6 +1,5 @@
-// Textures, derivatives and the stages' interfaces on the driver, and what a target must refuse.
-#include <random>
-
+// Odd sizes and seams of textures, derivatives and the stages' interfaces on the driver, and what a
+// target must refuse.
 #include "targets.hpp"
 
 using namespace shale;
@@ -8,38 +7,19 @@ using namespace shale::test;
 
 namespace {
 
-/// What a target may lack.
-enum Needs : std::uint8_t { nothing = 0, modern = 1, glsl = 2, one_dimension = 4 };
+/// The least that a target must have.
+enum Needs : std::uint8_t { nothing, glsl, modern };
 
-bool has(Target target, int needs) {
-  const int lacks = target == Target::arb          ? modern | glsl
-                    : target == Target::glsl120    ? modern
-                    : target == Target::glsl_es300 ? one_dimension
-                                                   : nothing;
-  return (needs & lacks) == 0;
-}
-
-std::vector<Image> noise(int width, int height, std::size_t layers) {
-  std::mt19937 random(static_cast<unsigned>(width + height));
-  std::vector<Image> images(layers, Image(width, height));
-  for (Image& image : images) {
-    for (int i = 0; i < width * height; ++i) {
-      for (float& channel : image.data()[i]) channel = static_cast<float>(random() % 256) / 256;
-    }
-  }
-  return images;
+bool has(Target target, Needs needs) {
+  return needs == nothing || is_modern(target) || (needs == glsl && target != Target::arb);
 }
 
 constexpr Sampler with_levels{.mipmaps = true};
-const Texture1D line{"line", noise(8, 1, 1)[0], with_levels};
 const Texture2D plane{"plane", noise(8, 8, 1)[0], with_levels};
 const Texture2D blocks{"blocks", noise(5, 3, 1)[0], {Filter::nearest, Wrap::mirror}};
 const Texture2D clamped{"clamped", noise(3, 5, 1)[0], {Filter::linear, Wrap::clamp}};
-const Texture3D volume{"volume", noise(4, 4, 4), with_levels};
 const TextureCube cube{"cube", noise(4, 4, 6), with_levels};
 const TextureCube plain_cube{"plain cube", noise(4, 4, 6)};
-const ShadowTexture1D shadow_line{"shadow line", noise(8, 1, 1)[0]};
-const ShadowTexture2D shadow{"shadow", noise(4, 4, 1)[0]};
 const ShadowTextureCube shadow_cube{"shadow cube", noise(4, 4, 6), {Filter::nearest}};
 
 /// Off the texels' edges, and outside 0 to 1. Its step is one texel of `plane`.
@@ -53,47 +33,22 @@ IVec2 texel(const Vec2& uv) { return IVec2(uv * 4); }
 
 struct Picture {
   const char* code;
-  int needs;
+  Needs needs;
   Vec4 (*shade)(Vec2 uv);
 };
 #define PICTURE(needs, ...) \
   {#__VA_ARGS__, needs, []([[maybe_unused]] Vec2 uv) { return Vec4(__VA_ARGS__); }}
 
 const Picture pictures[] = {
-    PICTURE(nothing, texture(plane, wide(uv))),
     PICTURE(nothing, texture(plane, 2 * wide(uv))),
-    PICTURE(nothing, texture(plane, wide(uv), 2)),
     PICTURE(nothing, texture(blocks, wide(uv))),
     PICTURE(nothing, texture(clamped, wide(uv))),
     PICTURE(nothing, textureProj(clamped, Vec3(uv, 1 + uv.x()))),
-    PICTURE(nothing, textureProj(plane, Vec4(wide(uv), 9, 2), 2)),
-    PICTURE(nothing, texture(volume, Vec3(uv, uv.x() - uv.y()))),
     PICTURE(nothing, texture(plain_cube, direction(uv))),
-    PICTURE(nothing, texture(shadow, Vec3(uv, 0.501))),
-    PICTURE(nothing, textureProj(shadow, Vec4(uv, 0.9, 2))),
-    PICTURE(one_dimension, texture(line, 2 * wide(uv).x())),
-    PICTURE(one_dimension, textureProj(line, Vec2(uv.x(), 2))),
-    PICTURE(one_dimension, texture(shadow_line, Vec3(uv.x(), 0, uv.y() + 0.001))),
     PICTURE(modern, texture(shadow_cube, Vec4(direction(uv), 0.501))),
-    PICTURE(modern, textureOffset(plane, wide(uv), IVec2(-8, 7))),
-    PICTURE(modern, textureOffset(volume, Vec3(uv, 0.3), IVec3(1, -1, 2), 3)),
-    PICTURE(modern, textureProjOffset(plane, Vec3(uv, 2), IVec2(1, 2))),
-    PICTURE(modern, textureOffset(shadow, Vec3(uv, 0.501), IVec2(1, 0))),
-    PICTURE(modern, textureLod(plane, uv, 1.5)),
-    PICTURE(modern, textureLod(volume, Vec3(uv, 0.3), 1)),
     PICTURE(modern, textureLod(cube, direction(uv), 1)),
-    PICTURE(modern, textureLod(shadow, Vec3(uv, 0.501), 0)),
-    PICTURE(modern, textureProjLodOffset(plane, Vec3(uv, 2), 1, IVec2(1, 2))),
-    PICTURE(modern, textureGrad(plane, uv, Vec2(0.25, 0), Vec2(0, 0.125))),
-    PICTURE(modern, textureProjGradOffset(plane, Vec3(uv, 2), Vec2(0.25, 0), Vec2(), IVec2(1))),
     PICTURE(modern, textureGrad(cube, direction(uv), Vec3(0.01), Vec3(0.01))),
-    PICTURE(modern, texelFetch(plane, texel(uv), 1)),
-    PICTURE(modern, texelFetchOffset(plane, texel(uv), 0, IVec2(2, 3))),
-    PICTURE(modern, texelFetch(volume, IVec3(texel(uv), 2), 0)),
     PICTURE(modern, textureSize(blocks, 0), textureSize(cube, 1)),
-    PICTURE(modern, textureSize(volume, 1), textureSize(shadow, 0).x()),
-    PICTURE(modern | one_dimension, texelFetch(line, texel(uv).x(), 1).xyz(), textureSize(line, 2)),
-    PICTURE(modern | one_dimension, textureLodOffset(line, uv.x(), 1, 1)),
     PICTURE(glsl, dFdx(uv* uv), dFdy(uv* uv)),
     PICTURE(glsl, fwidth(Vec3(uv, uv.x() - 3 * uv.y())), front_facing()),
     PICTURE(nothing, frag_coord().xy(), uv),
@@ -112,12 +67,6 @@ double largest_difference(const Image& a, const Image& b) {
     }
   }
   return largest;
-}
-
-void expect_refusal(const Program& program, Target target, const char* what) {
-  const std::string message = error_of([&] { compile(program, target); });
-  EXPECT_THAT(message, testing::ContainsRegex("(ARB programs|GLSL .* shaders) (have no|cannot)"))
-      << what;
 }
 
 SHALE_ON_EVERY_TARGET(Drawing);

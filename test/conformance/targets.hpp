@@ -2,6 +2,7 @@
 #pragma once
 
 #include <deque>
+#include <random>
 
 #include "shale/shale.hpp"
 #include "support/common.hpp"
@@ -35,6 +36,23 @@ inline std::vector<double> numbers_of(const Image& row) {
   for (int x = 0; x < row.width(); ++x)
     numbers.insert(numbers.end(), row.at(x, 0).begin(), row.at(x, 0).end());
   return numbers;
+}
+
+inline std::vector<Image> noise(int width, int height, std::size_t layers) {
+  std::mt19937 random(static_cast<unsigned>(width + height));
+  std::vector<Image> images(layers, Image(width, height));
+  for (Image& image : images) {
+    for (int i = 0; i < width * height; ++i) {
+      for (float& channel : image.data()[i]) channel = static_cast<float>(random() % 256) / 256;
+    }
+  }
+  return images;
+}
+
+inline void expect_refusal(const Program& program, Target target, std::string_view what) {
+  const std::string message = error_of([&] { compile(program, target); });
+  EXPECT_THAT(message, testing::ContainsRegex("(ARB programs|GLSL .* shaders) (have no|cannot)"))
+      << what;
 }
 
 class OnTarget : public testing::TestWithParam<Target> {

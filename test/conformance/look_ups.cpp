@@ -1,0 +1,291 @@
+// Every texture function on every kind of texture, against the specification's formulas. Each
+// probe is one 2x2 quad of look-ups.
+#include <random>
+
+#include "targets.hpp"
+#include "texture_formulas.hpp"
+
+using namespace shale;
+using namespace shale::test;
+
+/// What the look-ups of one quad take.
+struct Probe {
+  Vec3 origin, dx, dy;
+  Float reference, divisor, level;
+  IVec3 position;
+  Int whole_level;
+};
+SH_STRUCT(Probe, origin, dx, dy, reference, divisor, level, position, whole_level);
+
+namespace {
+
+enum class Mode : std::uint8_t { implicit, bias, lod, gradient, fetch, size };
+constexpr std::array texel_offset{-8, 7, 1};
+
+struct LookUp {
+  std::string name;
+  Mode mode;
+  bool has_offset;
+  /// `at` is the coordinate of one pixel.
+  std::function<Vec4(const Probe& probe, const Vec3& at)> call;
+};
+
+/// One kind of texture, and all that can be asked of it.
+struct Subject {
+  AnyTexture texture;
+  ExactTexture exact;
+  int axes;
+  std::vector<LookUp> look_ups{};
+};
+
+template <int N>
+Vec4 padded(const Vec<std::int32_t, N>& size) {
+  if constexpr (N == 1) {
+    return {size, 1, 1, 0};
+  } else {
+    return {size.xy(), N == 3 ? size[N - 1] : Int(1), 0};
+  }
+}
+
+template <TextureKind K>
+Subject subject(const std::vector<Image>& layers) {
+  using T = Texture<K>;
+  using Coordinate = T::Coordinate;
+  using Position = T::Position;
+  constexpr int axes = Position::shale_lanes;
+  constexpr int lanes = Coordinate::shale_lanes;
+  constexpr bool is_cube = K == TextureKind::cube || K == TextureKind::shadow_cube;
+  constexpr bool is_shadow = std::is_same_v<typename T::Texel, Float>;
+  const T t = [&] {
+    if constexpr (axes == 3) {
+      return T("map", layers);
+    } else {
+      return T("map", layers[0]);
+    }
+  }();
+  Subject all{t, {layers, is_cube, is_shadow}, axes};
+  const Position offset(IVec3(texel_offset[0], texel_offset[1], texel_offset[2]));
+  const auto plain = [](const Probe& probe, const Vec3& at) {
+    return Coordinate(is_shadow && !is_cube ? Vec4(at.xy(), probe.reference, 0)
+                                            : Vec4(at, probe.reference));
+  };
+
+#define ADD(mode, has_offset, ...)                                 \
+  all.look_ups.push_back({#__VA_ARGS__, Mode::mode, has_offset,    \
+                          [=]([[maybe_unused]] const Probe& probe, \
+                              [[maybe_unused]] const Vec3& at) { return Vec4(__VA_ARGS__); }})
+#define GRADIENTS typename T::Gradient(probe.dx), typename T::Gradient(probe.dy)
+#define ADD_SAMPLING(Proj, Offset, p, ...)                                                   \
+  ADD(implicit, sizeof #Offset > 1, texture##Proj##Offset(t, p __VA_OPT__(, ) __VA_ARGS__)); \
+  ADD(bias, sizeof #Offset > 1,                                                              \
+      texture##Proj##Offset(t, p __VA_OPT__(, ) __VA_ARGS__, probe.level));                  \
+  ADD(lod, sizeof #Offset > 1,                                                               \
+      texture##Proj##Lod##Offset(t, p, probe.level __VA_OPT__(, ) __VA_ARGS__));             \
+  ADD(gradient, sizeof #Offset > 1,                                                          \
+      texture##Proj##Grad##Offset(t, p, GRADIENTS __VA_OPT__(, ) __VA_ARGS__))
+
+  ADD_SAMPLING(, , plain(probe, at));
+  ADD(size, false, padded(textureSize(t, probe.whole_level)));
+  if constexpr (!is_cube) {
+    const auto tight = [=](const Probe& probe, const Vec3& at) {
+      return Vec<float, lanes + 1>(plain(probe, at), 1) * probe.divisor;
+    };
+    ADD_SAMPLING(, Offset, plain(probe, at), offset);
+    ADD_SAMPLING(Proj, , tight(probe, at));
+    ADD_SAMPLING(Proj, Offset, tight(probe, at), offset);
+    if constexpr (lanes < 3) {
+      // The lanes between the coordinate and the divisor are ignored.
+      const auto roomy = [=](const Probe& probe, const Vec3& at) {
+        return Vec4(plain(probe, at), Vec<float, 3 - lanes>(9), 1) * probe.divisor;
+      };
+      ADD_SAMPLING(Proj, , roomy(probe, at));
+      ADD_SAMPLING(Proj, Offset, roomy(probe, at), offset);
+    }
+    if constexpr (!is_shadow) {
+      ADD(fetch, false, texelFetch(t, Position(probe.position), probe.whole_level));
+      ADD(fetch, true,
+          texelFetchOffset(t, Position(probe.position) - offset, probe.whole_level, offset));
+    }
+  }
+#undef ADD
+#undef GRADIENTS
+#undef ADD_SAMPLING
+  return all;
+}
+
+std::vector<Subject> all_subjects() {
+  using enum TextureKind;
+  return {subject<d1>(noise(16, 1, 1)),          subject<d2>(noise(16, 8, 1)),
+          subject<d3>(noise(16, 8, 8)),          subject<cube>(noise(16, 16, 6)),
+          subject<shadow1d>(noise(16, 1, 1)),    subject<shadow2d>(noise(16, 8, 1)),
+          subject<shadow_cube>(noise(16, 16, 6))};
+}
+
+/// Drivers may estimate a step's length and its logarithm, so steps are a power of two texels along
+/// an axis. No pixel falls on a texel's edge, and no depth equals the reference.
+Probe make_probe(const Subject& subject, int number) {
+  std::mt19937 random(static_cast<unsigned>(number));
+  const auto below = [&](unsigned count) { return static_cast<int>(random() % count); };
+  const std::array<int, 3> size = subject.exact.size(0);
+  const double texels = std::exp2(number % 4 - 1);
+  Probe probe;
+  if (subject.exact.is_cube) {
+    const int major = number / 2 % 3;
+    for (int axis = 0; axis < 3; ++axis) probe.origin[axis] = (2 * below(32) - 47) / 64.0;
+    probe.origin[major] = number % 2 == 0 ? 2 : -2;
+    probe.dx[(major + 1) % 3] = 4 * texels / size[0];
+    probe.dy[(major + 2) % 3] = 2 * texels / size[0];
+  } else {
+    for (int axis = 0; axis < subject.axes; ++axis)
+      probe.origin[axis] = (2 * below(256) - 191) / 128.0;
+    for (const int which : {0, 1}) {
+      const int axis = (number / 2 + which) % subject.axes;
+      (which == 0 ? probe.dx : probe.dy)[axis] =
+          (which == number % 2 ? texels : -texels / 2) / size.at(static_cast<std::size_t>(axis));
+    }
+  }
+  probe.reference = (below(64) + 96 + 1 / 3.0) / 256;
+  probe.divisor = std::array{2.0, -0.5, 1.5}.at(random() % 3);
+  probe.level =
+      std::array{0.0, 1.0, 0.25, -1.0, 1.75, 9.0, 0.75}.at(static_cast<unsigned>(number) % 7);
+  probe.whole_level = subject.exact.sampler.mipmaps ? number % 3 : 0;
+  for (int axis = 0; axis < subject.axes; ++axis) probe.position[axis] = below(2);
+  return probe;
+}
+
+Vec3 coordinate_at(const Probe& probe, const Vec2& pixel) {
+  return probe.origin + pixel.x() * probe.dx + pixel.y() * probe.dy;
+}
+
+Triple triple(const Vec3& v) { return {v.value()[0], v.value()[1], v.value()[2]}; }
+
+std::optional<Colour> expected_colour(const ExactTexture& texture, const LookUp& look_up,
+                                      const Probe& probe, const Vec2& pixel, bool has_neighbours) {
+  if (look_up.mode == Mode::fetch)
+    return texture.texel(probe.position.value(), probe.whole_level.value());
+  if (look_up.mode == Mode::size) {
+    const auto [width, height, depth] = texture.size(probe.whole_level.value());
+    return Colour{1.0 * width, 1.0 * height, 1.0 * depth, 0};
+  }
+  const Triple at = triple(coordinate_at(probe, pixel));
+  double level = texture.level_of(triple(probe.origin), triple(probe.dx), triple(probe.dy));
+  if (look_up.mode == Mode::bias) level += probe.level.value();
+  if (look_up.mode == Mode::lod) level = probe.level.value();
+  if (look_up.mode <= Mode::bias && !has_neighbours) level = 0;
+  return texture.sample(at, probe.reference.value(), level,
+                        look_up.has_offset ? texel_offset : std::array{0, 0, 0});
+}
+
+/// Each filter, wrapping and choice of levels.
+constexpr Sampler samplers[] = {{Filter::linear, Wrap::repeat, true},
+                                {Filter::nearest, Wrap::mirror, true},
+                                {Filter::linear, Wrap::clamp, false}};
+
+struct Sampling {
+  double tolerance = 1e-5;
+  bool has_neighbours = true;
+};
+
+/// `draw` gives the quad of one look-up, by its number.
+void check_look_ups(Subject& subject, Sampling machine,
+                    const std::function<Image(std::size_t, const Probe&)>& draw) {
+  for (const Sampler sampler : samplers) {
+    subject.texture.set_sampler(subject.exact.sampler = sampler);
+    for (std::size_t n = 0; n < subject.look_ups.size(); ++n) {
+      int compared = 0;
+      std::string failure;
+      for (int number = 0; number < 12; ++number) {
+        const Probe probe = make_probe(subject, number);
+        const Image quad = draw(n, probe);
+        for (int i = 0; i < 4; ++i) {
+          const std::optional<Colour> expected =
+              expected_colour(subject.exact, subject.look_ups[n], probe, Vec2(i % 2, i / 2),
+                              machine.has_neighbours);
+          if (!expected) continue;
+          ++compared;
+          if (std::ranges::equal(quad.data()[i], *expected, [&](double a, double b) {
+                return std::fabs(a - b) <= machine.tolerance;
+              }))
+            continue;
+          failure = "probe " + std::to_string(number) + " gave " +
+                    testing::PrintToString(quad.data()[i]) + " for " +
+                    testing::PrintToString(*expected);
+        }
+      }
+      EXPECT_TRUE(failure.empty() && compared >= 24)
+          << subject.look_ups[n].name << " on " << type_name(subject.texture.kind())
+          << " with sampler " << static_cast<int>(sampler.wrap) << ": " << failure << " ("
+          << compared << " compared)";
+    }
+  }
+}
+
+Program quad_shader(const LookUp& look_up, const Probe& probe) {
+  return fragment_shader(
+      [&] { return look_up.call(probe, coordinate_at(probe, floor(frag_coord().xy()))); });
+}
+
+TEST(LookUps, OnTheHost) {
+  for (Subject& subject : all_subjects()) {
+    check_look_ups(subject, {.has_neighbours = false}, [&](std::size_t n, const Probe& probe) {
+      Image quad(2, 2);
+      for (int i = 0; i < 4; ++i)
+        quad.data()[i] =
+            subject.look_ups[n].call(probe, coordinate_at(probe, Vec2(i % 2, i / 2))).value();
+      return quad;
+    });
+  }
+}
+
+/// The probe is made of constants here, so the folder works on all but the look-up itself.
+TEST(LookUps, OnTheInterpreter) {
+  for (Subject& subject : all_subjects()) {
+    for (const int level : {0, 2}) {
+      check_look_ups(subject, {}, [&](std::size_t n, const Probe& probe) {
+        return cpu::render(optimize(quad_shader(subject.look_ups[n], probe), {.level = level}), 2,
+                           2);
+      });
+    }
+  }
+}
+
+/// As in the table of docs/targets.md.
+bool is_supported(Target target, TextureKind kind, const LookUp& look_up) {
+  if (target == Target::glsl_es300 && (kind == TextureKind::d1 || kind == TextureKind::shadow1d))
+    return false;
+  if (kind == TextureKind::shadow_cube)
+    return target == Target::spirv_gl || (is_modern(target) && look_up.mode != Mode::lod);
+  return is_modern(target) || (look_up.mode <= Mode::bias && !look_up.has_offset);
+}
+
+SHALE_ON_EVERY_TARGET(LookUpsOn);
+
+TEST_P(LookUpsOn, TheDriver) {
+  Uniform<Probe> probe{"probe"};
+  Uniform<Float> chosen{"chosen"};
+  for (Subject& subject : all_subjects()) {
+    std::erase_if(subject.look_ups, [&](const LookUp& look_up) {
+      if (is_supported(GetParam(), subject.texture.kind(), look_up)) return false;
+      expect_refusal(quad_shader(look_up, probe), GetParam(), look_up.name);
+      return true;
+    });
+    if (subject.look_ups.empty()) continue;
+    const Program all = fragment_shader([&] {
+      const Vec3 at = coordinate_at(probe, floor(frag_coord().xy()));
+      Vec4 shown;
+      for (std::size_t n = 0; n < subject.look_ups.size(); ++n)
+        shown = select(chosen >= n, subject.look_ups[n].call(probe, at), shown);
+      return shown;
+    });
+    const gl::Pipeline pipeline{all, GetParam(), without_lifting()};
+    const gl::RenderTarget target(2, 2);
+    // OpenGL asks for only eight bits in a filter's weights.
+    check_look_ups(subject, {.tolerance = 0.01}, [&](std::size_t n, const Probe& values) {
+      chosen = n, probe = values;
+      pipeline.draw(target);
+      return target.read();
+    });
+  }
+}
+
+}  // namespace
