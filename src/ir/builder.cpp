@@ -90,13 +90,13 @@ void Builder::begin_if(Operand condition) {
 
 void Builder::jump(Jump kind) {
   if (jumped_) split(Exit::next);
-  // Whatever already ends this block belongs after the new jump.
-  const bool is_ended = function_[block_].jump != Jump::none || function_[block_].opens();
-  Block& block = function_[is_ended ? split(Exit::next) : block_];
-  block.jump = kind;
-  block.location = location;
+  // Whatever already ends this block belongs after the new jump. The position stays with the jump,
+  // or an arm that it ends would get a second block, and its merge an edge too many.
+  if (function_[block_].jump != Jump::none || function_[block_].opens()) block_ = split(Exit::next);
+  function_[block_].jump = kind;
+  function_[block_].location = location;
   function_.structure_changed();
-  jumped_ = !is_ended;
+  jumped_ = true;
 }
 
 void Builder::jump_if(Operand condition, Jump kind) {

@@ -20,5 +20,39 @@ body
   EXPECT_EQ(parsed.function.arrays.size(), 1);
 }
 
+/// Its phi has one operand, since the other arm jumps away.
+Program doubles_or_discards() {
+  return optimize(record([](Float x) {
+    SH_IF (x > 100) {
+      discard();
+    } else {
+      x *= 2;
+    }
+    return x;
+  }));
+}
+
+TEST(Regressions, AnArmThatJumpsIsUnrolledWithNoEdgeAdded) {
+  const Program step = doubles_or_discards();
+  const Program program = record([&](Float x) {
+    SH_FOR (Int i = 0, i < 3, ++i) x = step.call<Float>(x);
+    return x;
+  });
+  EXPECT_THAT(cpu::evaluate(optimize(program), {5}), testing::ElementsAre(40));
+}
+
+TEST(Regressions, AnArmThatJumpsIsCopiedToAContinueWithNoEdgeAdded) {
+  const Program step = doubles_or_discards();
+  const Program program = record([&](Float x) {
+    Float sum;
+    SH_FOR (, x < 50, x = step.call<Float>(x)) {
+      SH_IF (x == 10) SH_CONTINUE;
+      sum += x;
+    }
+    return sum;
+  });
+  EXPECT_THAT(cpu::evaluate(optimize(program), {5}), testing::ElementsAre(5 + 20 + 40));
+}
+
 }  // namespace
 }  // namespace shale::test

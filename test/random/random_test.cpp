@@ -2,6 +2,7 @@
 // get a share of that. SHALE_RANDOM_SEED is the first seed, and SHALE_RANDOM_SHRINK=0 reports a
 // failure without shrinking it.
 #include <cmath>
+#include <optional>
 #include <random>
 
 #include "ir/print.hpp"
@@ -15,8 +16,10 @@ namespace shale::test {
 namespace {
 
 using Numbers = std::vector<double>;
-/// Returns what went wrong, or nothing.
-using Check = std::function<std::string(const Script&, std::uint32_t seed)>;
+/// What went wrong, or an empty string. Unset for a program that does not suit the check, and so
+/// does not count.
+using Verdict = std::optional<std::string>;
+using Check = std::function<Verdict(const Script&, std::uint32_t seed)>;
 
 std::uint32_t setting(const char* name, std::uint32_t usual) {
   const char* value = std::getenv(name);
@@ -28,16 +31,20 @@ void for_random_programs(std::uint32_t one_in, const std::function<Flavour(std::
   set_warning_handler([](const std::string& /*an empty SH_IF*/) {});
   const std::uint32_t first = setting("SHALE_RANDOM_SEED", 0);
   const std::uint32_t count = std::max(6U, setting("SHALE_RANDOM_PROGRAMS", 3000) / one_in);
-  for (std::uint32_t seed = first; seed < first + count; ++seed) {
-    const auto fault_in = [&](const Script& script) -> std::string {
+  for (std::uint32_t seed = first, checked = 0; checked < count; ++seed) {
+    ASSERT_LT(seed - first, 2 * count) << "most programs do not suit this check";
+    const auto verdict_on = [&](const Script& script) -> Verdict {
       try {
         return check(script, seed);
       } catch (const Error& error) {
         return error.what();
       }
     };
+    const auto fault_in = [&](const Script& script) { return verdict_on(script).value_or(""); };
     const Script script = generate(seed, flavour(seed));
-    if (fault_in(script).empty()) continue;
+    const Verdict verdict = verdict_on(script);
+    checked += verdict ? 1U : 0U;
+    if (!verdict || verdict->empty()) continue;
     if (setting("SHALE_RANDOM_SHRINK", 1) == 0) FAIL() << "seed " << seed;
     const Script small =
         shrink(script, [&](const Script& smaller) { return !fault_in(smaller).empty(); });
@@ -139,13 +146,19 @@ TEST(RandomPrograms, TextRoundTrips) {
       });
 }
 
-/// Weighs all of a script's results into four numbers. Some inputs vary by pixel, and some are
-/// uniform.
-Vec4 summary(const Program& program, const Float& column, const Numbers& inputs) {
+/// Some inputs vary by pixel, and some are uniform.
+std::tuple<Float, Vec3, Int> shader_inputs(const Float& column, const Numbers& inputs) {
   const Uniform<Vec3> v{"v", Vec3(inputs[1], inputs[2], inputs[3])};
-  const auto [a, b, c, d, e, f] = program.call<std::tuple<Vec3, Vec3, Vec3, Vec3, Vec3, Vec2>>(
-      column + inputs[0], v, Int(column) - 1);
-  return {a + 2 * b - 3 * c + 5 * d - 7 * e, f.x() + 3 * f.y()};
+  return {column + inputs[0], v, Int(column) - 1};
+}
+
+constexpr int width = 4;
+
+Program record_fragment(const Script& script, const Numbers& inputs) {
+  return fragment_shader([&](const Vec2& uv) {
+    const auto [x, v, n] = shader_inputs(floor(uv.x() * width), inputs);
+    return play_in_fragment(script, x, v, n);
+  });
 }
 
 bool is_exact_everywhere(const Script& script, const Numbers& inputs, int columns) {
@@ -163,52 +176,57 @@ Numbers pixels_of(const Image& image) {
   return numbers;
 }
 
+TEST(RandomPrograms, PassesKeepDiscards) {
+  for_random_programs(10, either_flavour, [](const Script& script, std::uint32_t seed) {
+    const Program shader = record_fragment(script, inputs_for(seed));
+    return difference("the optimized shader",
+                      pixels_of(cpu::render(optimize(shader, random_options(seed)), width, 1)),
+                      pixels_of(cpu::render(shader, width, 1)));
+  });
+}
+
 TEST(RandomPrograms, DriverAgreesWithTheInterpreter) {
   use_gl();
-  for_random_programs(
-      20, exact_flavour, [](const Script& script, std::uint32_t seed) -> std::string {
-        constexpr int width = 4;
-        const Numbers inputs = inputs_for(seed);
-        if (!is_exact_everywhere(script, inputs, width)) return {};
-        const Program program = record_script(script);
-        const Program shader = fragment_shader(
-            [&](const Vec2& uv) { return summary(program, floor(uv.x() * width), inputs); });
-        const Target target = drawable_targets[seed % 8 < 6 ? seed % 8 : seed % 2 * 2];
-        return difference(target_name(target),
-                          pixels_of(gl::render(shader, width, 1, target, random_options(seed))),
-                          pixels_of(cpu::render(shader, width, 1)));
-      });
+  for_random_programs(20, exact_flavour, [](const Script& script, std::uint32_t seed) -> Verdict {
+    const Numbers inputs = inputs_for(seed);
+    if (!is_exact_everywhere(script, inputs, width)) return std::nullopt;
+    const Program shader = record_fragment(script, inputs);
+    const Target target = drawable_targets[seed % 8 < 6 ? seed % 8 : seed % 2 * 2];
+    return difference(target_name(target),
+                      pixels_of(gl::render(shader, width, 1, target, random_options(seed))),
+                      pixels_of(cpu::render(shader, width, 1)));
+  });
 }
 
 TEST(RandomPrograms, VertexStageAgreesWithTheInterpreter) {
   use_gl();
-  for_random_programs(
-      100, exact_flavour, [](const Script& script, std::uint32_t seed) -> std::string {
-        const Numbers inputs = inputs_for(seed);
-        if (!is_exact_everywhere(script, inputs, 3)) return {};
-        const Program program = record_script(script);
-        const Program vertex = vertex_shader([&](const Float& column) {
-          const Vec4 all = summary(program, column, inputs);
-          return std::tuple{Vec4(0, 0, 0, 1), all.w(), Vec2(1, 2), all.xy(), all, all.z()};
-        });
-        const Program fragment = fragment_shader(
-            [](const Float& w, const Vec2& fixed, const Vec2& xy, const Vec4& /*unread*/,
-               const Float& z) { return Vec4(xy, z * fixed.x(), w); });
-        const Target target = seed % 3 != 0 ? Target::arb : drawable_targets[seed / 3 % 6];
-        const gl::RenderTarget pixel(1, 1);
-        gl::Pipeline(vertex, fragment, target, random_options(seed))
-            .draw(gl::Mesh(gl::Primitive::points).add(std::vector<float>{2}), pixel);
-        const Numbers varyings = cpu::evaluate(vertex, {2});
-        return difference(target_name(target), pixels_of(pixel.read()),
-                          cpu::evaluate(fragment, {varyings.begin() + 4, varyings.end()}));
-      });
+  for_random_programs(100, exact_flavour, [](const Script& script, std::uint32_t seed) -> Verdict {
+    const Numbers inputs = inputs_for(seed);
+    if (!is_exact_everywhere(script, inputs, 3)) return std::nullopt;
+    const Program program = record_script(script);
+    const Program vertex = vertex_shader([&](const Float& column) {
+      const auto [x, v, n] = shader_inputs(column, inputs);
+      const Vec4 all = weighed(program.call<Results>(x, v, n));
+      return std::tuple{Vec4(0, 0, 0, 1), all.w(), Vec2(1, 2), all.xy(), all, all.z()};
+    });
+    const Program fragment = fragment_shader(
+        [](const Float& w, const Vec2& fixed, const Vec2& xy, const Vec4& /*unread*/,
+           const Float& z) { return Vec4(xy, z * fixed.x(), w); });
+    const Target target = seed % 3 != 0 ? Target::arb : drawable_targets[seed / 3 % 6];
+    const gl::RenderTarget pixel(1, 1);
+    gl::Pipeline(vertex, fragment, target, random_options(seed))
+        .draw(gl::Mesh(gl::Primitive::points).add(std::vector<float>{2}), pixel);
+    const Numbers varyings = cpu::evaluate(vertex, {2});
+    return difference(target_name(target), pixels_of(pixel.read()),
+                      cpu::evaluate(fragment, {varyings.begin() + 4, varyings.end()}));
+  });
 }
 
 TEST(RandomPrograms, PointersAgreeWithTheInterpreter) {
   use_gl();
   for_random_programs(
       60, [](std::uint32_t) { return Flavour::pointers; },
-      [](const Script& script, std::uint32_t seed) -> std::string {
+      [](const Script& script, std::uint32_t seed) -> Verdict {
         const Program kernel = record_kernel(script);
         std::vector<float> a{1, -2, 3, 4, 5, -6, 7, 8, 9};
         std::vector<float> b{2, 0, -1, 3, 6};
@@ -220,7 +238,7 @@ TEST(RandomPrograms, PointersAgreeWithTheInterpreter) {
         const int n = static_cast<int>(inputs_for(seed)[4]);
         cpu::run(kernel, 1, a, is_aliased ? a : b, out, n);
         if (std::ranges::any_of(out, [](float number) { return std::abs(number) > 1e6F; }))
-          return {};
+          return std::nullopt;
         gl::Kernel(kernel, seed % 2 == 0 ? Target::glsl430 : Target::spirv_gl, random_options(seed))
             .run(1, device_a, is_aliased ? device_a : device_b, device_out, n);
         const auto compare = [](const char* what, const std::vector<float>& x,
@@ -245,10 +263,7 @@ TEST(RandomPrograms, KhronosValidatorsAccept) {
                                   target < Target::spirv_gl ? Target::glsl430 : target, options));
         if (script.flavour == Flavour::wild && target == Target::glsl120)
           target = Target::spirv_vulkan;
-        const Program program = record_script(script);
-        return validate(compile(
-            fragment_shader([&](const Float& x) { return summary(program, x, inputs_for(seed)); }),
-            target, options));
+        return validate(compile(record_fragment(script, inputs_for(seed)), target, options));
       });
 }
 

@@ -12,7 +12,6 @@ namespace shale::test {
 namespace {
 
 using Row = Array<Float, 3>;
-using Results = std::tuple<Vec3, Vec3, Vec3, Vec3, Vec3, Vec2>;
 
 const Node& child(const Node& node, std::size_t index) {
   static const std::vector<Node> leaves = [] {
@@ -29,10 +28,8 @@ const Uniform<Row>& table() {
   return uniform;
 }
 
-/// How a callee returns early on the host, where there is no program to leave.
-struct Returned {
-  Vec3 value;
-};
+/// Leaves the program. On the host there is none, and an exception takes its place.
+struct Returned {};
 
 class Player {
  public:
@@ -57,7 +54,20 @@ class Player {
             Vec2(items_[n_[1]].life + items_[0].at.y(), grid_[n_[0]][n_[1]])};
   }
 
+  /// Plays a program's body, which gives `result(*this)` wherever it ends.
+  template <class Result>
+  auto play(std::span<const Node> body, const Result& result) {
+    leave_ = [this, result] { SH_RETURN(result(*this)); };
+    try {
+      block(body);
+    } catch (const Returned&) {
+      return result(*this);
+    }
+    return result(*this);
+  }
+
   std::vector<Ptr<Float>> pointers;
+  bool may_discard = false;
 
  private:
   [[nodiscard]] bool is_wild() const { return flavour_ == Flavour::wild; }
@@ -202,8 +212,12 @@ class Player {
                                    : f_[lane(node)] > small(node);
     const Node& first = node.children[0];
     const auto compare = [&](const auto& a, const auto& b) -> Boolean {
-      const unsigned how = node.detail % 5;
-      return how == 0 ? a < b : how == 1 ? a >= b : how == 2 ? a == b : how == 3 ? a != b : a > b;
+      const auto by = [&](unsigned how) {
+        return how == 0 ? a < b : how == 1 ? a >= b : how == 2 ? a == b : how == 3 ? a != b : a > b;
+      };
+      const Boolean once = by(node.detail % 5);
+      // Two comparisons of one pair may be the same value, or opposites.
+      return node.kind / 8 % 3 != 0 ? once : once == by(node.detail / 5 % 5);
     };
     switch (node.kind % 8) {
       case 0: return !truth(first);
@@ -227,33 +241,26 @@ class Player {
   Vec3 call(const Node& node) {
     const Vec3 argument = vector(node.children[0]);
     const auto body = [&](const Float& x, const Vec3& v, const Int& n) {
-      Player callee(flavour_, is_exact_, x, v, n);
-      callee.can_return_ = true;
-      callee.block(rest(node, 1));
-      return callee.v_[0] + callee.f_[0];
+      return Player(flavour_, is_exact_, x, v, n).play(rest(node, 1), [](const Player& callee) {
+        return callee.v_[0] + callee.f_[0];
+      });
     };
-    if (is_exact_ == nullptr) {
-      const auto program = record(body);
-      return side(node) != 0 ? program(f_[0], argument, n_[0])
-                             : optimize(program).call<Vec3>(f_[0], argument, n_[0]);
-    }
-    try {
-      return body(f_[0], argument, n_[0]);
-    } catch (const Returned& returned) {
-      return returned.value;
-    }
+    if (is_exact_ != nullptr) return body(f_[0], argument, n_[0]);
+    const auto program = record(body);
+    return side(node) != 0 ? program(f_[0], argument, n_[0])
+                           : optimize(program).call<Vec3>(f_[0], argument, n_[0]);
   }
 
   void jump(const Node& node) {
-    const unsigned how = node.detail % 3;
-    if (can_return_ && (how == 0 || counters_.empty())) {
-      const Vec3 value = v_[1] - f_[1];
-      if (is_exact_ == nullptr) return SH_RETURN(value);
-      SH_IF (true) throw Returned{value};  // but not while a jump masks everything
-    } else if (!counters_.empty()) {
-      how == 1 ? SH_CONTINUE : SH_BREAK;
-    } else {
+    const unsigned how = node.detail % 5;
+    if (how != 0 && !counters_.empty()) {
+      how < 3 ? SH_CONTINUE : SH_BREAK;
+    } else if (how > 1 || !leave_) {
       f_[2] += 1;
+    } else if (is_exact_ != nullptr) {
+      SH_IF (true) throw Returned{};  // but not while a jump masks everything
+    } else {
+      may_discard&& side(node, 4) != 0 ? discard() : leave_();
     }
   }
 
@@ -354,7 +361,8 @@ class Player {
   Flavour flavour_;
   /// Null while recording.
   bool* is_exact_;
-  bool can_return_ = false;
+  /// Not set in a kernel, which writes its results at its end.
+  std::function<void()> leave_;
   Float f_[3];
   Vec3 v_[2];
   Int n_[2];
@@ -366,9 +374,8 @@ class Player {
 };
 
 Results play(const Script& script, bool* is_exact, const Float& x, const Vec3& v, const Int& n) {
-  Player player(script.flavour, is_exact, x, v, n);
-  player.block(script.body.children);
-  return player.results();
+  return Player(script.flavour, is_exact, x, v, n)
+      .play(script.body.children, std::mem_fn(&Player::results));
 }
 
 }  // namespace
@@ -377,6 +384,18 @@ Program record_script(const Script& script) {
   table();
   return record(
       [&](const Float& x, const Vec3& v, const Int& n) { return play(script, nullptr, x, v, n); });
+}
+
+Vec4 weighed(const Results& results) {
+  const auto& [a, b, c, d, e, f] = results;
+  return {a + 2 * b - 3 * c + 5 * d - 7 * e, f.x() + 3 * f.y()};
+}
+
+Vec4 play_in_fragment(const Script& script, const Float& x, const Vec3& v, const Int& n) {
+  table();
+  Player player(script.flavour, nullptr, x, v, n);
+  player.may_discard = true;
+  return player.play(script.body.children, [](Player& all) { return weighed(all.results()); });
 }
 
 std::vector<double> run_on_host(const Script& script, const std::vector<double>& in,

@@ -36,7 +36,13 @@ Script generate(std::uint32_t seed, Flavour flavour);
 /// Cuts the tree down for as long as `fails` holds.
 Script shrink(Script script, const std::function<bool(const Script&)>& fails);
 
-/// (Float, Vec3, Int) -> many numbers.
+using Results = std::tuple<Vec3, Vec3, Vec3, Vec3, Vec3, Vec2>;
+/// All the results in four numbers.
+Vec4 weighed(const Results& results);
+
+/// Records into a fragment shader, which it may leave early or discard. Gives weighed results.
+Vec4 play_in_fragment(const Script& script, const Float& x, const Vec3& v, const Int& n);
+/// (Float, Vec3, Int) -> Results.
 Program record_script(const Script& script);
 /// Takes five numbers. Sets `is_exact` to false if a number grew too large to be sure of.
 std::vector<double> run_on_host(const Script& script, const std::vector<double>& inputs,
