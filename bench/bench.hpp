@@ -16,11 +16,30 @@ enum class Clock : std::uint8_t {
   wall,    // for work on other threads, in a driver, or in another process
 };
 
-benchmark::internal::Benchmark* add(const std::string& name, Clock clock,
-                                    const std::function<void(benchmark::State&)>& body);
+struct Side {
+  std::string name;
+  std::function<void()> run;
+};
 
-/// The best time of a benchmark in seconds, or one of its counters. NaN if it was not run.
-double result(const std::string& name, const std::string& counter = "");
+/// One benchmark, while it runs.
+struct Comparison {
+  /// Gives each side a turn in each round. Call it once.
+  void time(Clock clock, const std::vector<Side>& sides) const;
+  /// Keeps something that is counted rather than timed.
+  void record(const std::string& what, double value) const;
+
+  std::string name;
+  benchmark::State& state;
+};
+
+/// `body` sets the sides up, and times them.
+void add(const std::string& name, int rounds, const std::function<void(const Comparison&)>& body);
+
+// These are NaN for a benchmark that was not run.
+/// The time of one side over another's.
+double ratio(const std::string& name, const std::string& side, const std::string& other);
+double figure(const std::string& name, const std::string& what);
+void print_measurements();
 
 enum class Goal : std::uint8_t { at_least, at_most };
 /// A row is left out if its figure is NaN.

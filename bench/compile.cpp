@@ -3,7 +3,6 @@
 #include <glslang/Public/ShaderLang.h>
 #include <glslang/SPIRV/GlslangToSpv.h>
 #include <spawn.h>
-#include <sys/resource.h>
 #include <sys/wait.h>
 
 #include <cmath>
@@ -49,49 +48,41 @@ double count_instructions(const Words& words) {
 }
 
 void add_sample(const Sample& sample) {
-  add("compile/" + sample.name + "/peer", Clock::thread, [=](benchmark::State& state) {
-    state.counters["instructions"] = count_instructions(compile_with_peer(sample.glsl));
-    while (state.KeepRunning()) benchmark::DoNotOptimize(compile_with_peer(sample.glsl));
+  add("compile/" + sample.name, 5, [=](const Comparison& comparison) {
+    comparison.record("peer instructions", count_instructions(compile_with_peer(sample.glsl)));
+    comparison.record("instructions",
+                      count_instructions(compile(sample.record(), Target::spirv_gl).words()));
+    comparison.time(Clock::thread,
+                    {{"glsl330", [&] { compile(sample.record(), Target::glsl330); }},
+                     {"peer", [&] { compile_with_peer(sample.glsl); }},
+                     {"spirv_gl", [&] { compile(sample.record(), Target::spirv_gl); }}});
   });
-  for (const Target target : {Target::glsl330, Target::spirv_gl}) {
-    add("compile/" + sample.name + "/" + target_name(target), Clock::thread,
-        [=](benchmark::State& state) {
-          if (target == Target::spirv_gl)
-            state.counters["instructions"] =
-                count_instructions(compile(sample.record(), target).words());
-          while (state.KeepRunning()) benchmark::DoNotOptimize(compile(sample.record(), target));
-        });
-  }
 }
 
 double speedup(const std::string& name, const std::string& target) {
-  return result("compile/" + name + "/peer") / result("compile/" + name + "/" + target);
+  return ratio("compile/" + name, "peer", target);
 }
 double relative_size(const std::string& name) {
-  return result("compile/" + name + "/spirv_gl", "instructions") /
-         result("compile/" + name + "/peer", "instructions");
+  return figure("compile/" + name, "instructions") / figure("compile/" + name, "peer instructions");
 }
 
 void add_threads(const Sample& sample) {
-  for (const int count : {1, 2}) {
-    add("threads/" + std::to_string(count), Clock::wall, [=](benchmark::State& state) {
-      while (state.KeepRunning()) {
-        std::vector<std::jthread> threads(static_cast<std::size_t>(count));
-        for (std::jthread& thread : threads) {
-          thread = std::jthread([&] {
-            for (int i = 0; i < 400; ++i)
-              benchmark::DoNotOptimize(compile(sample.record(), Target::glsl330));
-          });
-        }
-      }
-    });
-  }
+  const auto compile_on = [=](std::size_t count) {
+    std::vector<std::jthread> threads(count);
+    for (std::jthread& thread : threads) {
+      thread = std::jthread([&] {
+        for (int i = 0; i < 800; ++i) compile(sample.record(), Target::glsl330);
+      });
+    }
+  };
+  add("threads", 9, [=](const Comparison& comparison) {
+    comparison.time(Clock::wall, {{"one", [&] { compile_on(1); }}, {"two", [&] { compile_on(2); }}});
+  });
   add_row("Throughput of two threads over one", Goal::at_least, 1.8,
-          [] { return 2 * result("threads/1") / result("threads/2"); });
+          [] { return 2 * ratio("threads", "one", "two"); });
 }
 
-/// The compiler's processor time, in seconds.
-double time_compiler(const std::string& file) {
+void run_compiler(const std::string& file) {
   std::string words[] = {SHALE_COMPILER,
                          "-std=c++20",
                          "-O2",
@@ -104,13 +95,10 @@ double time_compiler(const std::string& file) {
   arguments.push_back(nullptr);
   pid_t child = 0;
   int status = 0;
-  rusage usage{};
   if (posix_spawn(&child, arguments[0], nullptr, nullptr, arguments.data(), environ) != 0 ||
-      wait4(child, &status, 0, &usage) < 0 || status != 0) {
+      waitpid(child, &status, 0) < 0 || status != 0) {
     throw Error("cannot compile " + file);
   }
-  return static_cast<double>(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
-         static_cast<double>(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
 }
 
 }  // namespace
@@ -141,15 +129,12 @@ void add_compile_benchmarks() {
                    3;
           });
   add_threads(real[1]);
-  for (const std::string file : {"one_shader", "standard_headers"}) {
-    add("headers/" + file, Clock::wall, [=](benchmark::State& state) {
-      while (state.KeepRunning()) state.counters["processor ms"] = 1000 * time_compiler(file);
-    })->Iterations(1);
-  }
-  add_row("Compiling a file with one shader, over the standard headers", Goal::at_most, 2, [] {
-    return result("headers/one_shader", "processor ms") /
-           result("headers/standard_headers", "processor ms");
+  add("headers", 3, [](const Comparison& comparison) {
+    comparison.time(Clock::wall, {{"shale", [] { run_compiler("one_shader"); }},
+                                  {"standard", [] { run_compiler("standard_headers"); }}});
   });
+  add_row("Compiling a file with one shader, over the standard headers", Goal::at_most, 2,
+          [] { return ratio("headers", "shale", "standard"); });
 }
 
 }  // namespace shale::bench

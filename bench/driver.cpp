@@ -66,61 +66,57 @@ void check_picture(const Image& drawn, const Sample& sample) {
 }
 
 void add_frames(const Sample& sample) {
-  for (const bool by_hand : {false, true}) {
-    add("frame/" + sample.name + (by_hand ? "/hand" : "/shale"), Clock::wall,
-        [=](benchmark::State& state) {
-          const gl::Pipeline pipeline(sample.record(), Target::glsl430);
-          const Canvas canvas(frame_size);
-          const GLuint program = by_hand ? hand_written(sample) : (pipeline.bind(), 0);
-          glDrawArrays(GL_TRIANGLES, 0, 3);
-          glFinish();
-          while (state.KeepRunning()) {
-            glDrawArrays(GL_TRIANGLES, 0, 3);
-            glFinish();
-          }
-          check_picture(canvas.target.read(), sample);
-          glDeleteProgram(program);
-        });
-  }
+  add("frame/" + sample.name, 25, [=](const Comparison& comparison) {
+    const gl::Pipeline pipeline(sample.record(), Target::glsl430);
+    const GLuint program = hand_written(sample);
+    const auto draw = [&](bool by_hand) {
+      by_hand ? glUseProgram(program) : pipeline.bind();
+      glDrawArrays(GL_TRIANGLES, 0, 3);
+      glFinish();
+    };
+    for (const bool by_hand : {false, true}) {
+      const Canvas canvas(frame_size);
+      draw(by_hand);
+      check_picture(canvas.target.read(), sample);
+    }
+    const Canvas canvas(frame_size);
+    comparison.time(Clock::wall, {{"shale", [&] { draw(false); }}, {"hand", [&] { draw(true); }}});
+    glDeleteProgram(program);
+  });
 }
 
 void add_draws() {
-  for (const bool by_hand : {false, true}) {
-    add(by_hand ? "draw/raw" : "draw/shale", Clock::thread, [=](benchmark::State& state) {
-      Uniform<Float> level{"level"};
-      const gl::Pipeline pipeline(
-          fragment_shader([&](const Vec2& uv) { return Vec4(uv, level, 1); }), Target::glsl430);
-      const GLuint program = link_by_hand({{GL_VERTEX_SHADER, pipeline.vertex().text()},
-                                           {GL_FRAGMENT_SHADER, pipeline.fragment().text()}});
-      const GLint location = glGetUniformLocation(program, "level");
-      const Canvas canvas(4);
-      float number = 0;
-      const auto prepare = [&] {
-        if (by_hand) {
-          glUseProgram(program);
-          glUniform1f(location, ++number);
-        } else {
-          level = ++number;
-          pipeline.bind();
-        }
-      };
-      prepare();
+  add("draw", 15, [](const Comparison& comparison) {
+    Uniform<Float> level{"level"};
+    const gl::Pipeline pipeline(fragment_shader([&](const Vec2& uv) { return Vec4(uv, level, 1); }),
+                                Target::glsl430);
+    const GLuint program = link_by_hand({{GL_VERTEX_SHADER, pipeline.vertex().text()},
+                                         {GL_FRAGMENT_SHADER, pipeline.fragment().text()}});
+    const GLint location = glGetUniformLocation(program, "level");
+    const Canvas canvas(4);
+    float number = 0;
+    const auto raw = [&] {
+      glUseProgram(program);
+      glUniform1f(location, ++number);
       glDrawArrays(GL_TRIANGLES, 0, 3);
-      glFinish();
+    };
+    const auto shale = [&] {
+      level = ++number;
+      pipeline.bind();
+      glDrawArrays(GL_TRIANGLES, 0, 3);
+    };
+    comparison.time(Clock::thread, {{"raw", raw}, {"shale", shale}});
+    {
       const AllocationMeter meter;
-      while (state.KeepRunning()) {
-        prepare();
-        glDrawArrays(GL_TRIANGLES, 0, 3);
-      }
-      state.counters["allocations"] = static_cast<double>(meter.count);
-      glFinish();
-      glDeleteProgram(program);
-    });
-  }
+      for (int i = 0; i < 1000; ++i) shale();
+      comparison.record("allocations", static_cast<double>(meter.count));
+    }
+    glFinish();
+    glDeleteProgram(program);
+  });
   add_row("Set a uniform, bind and draw, over the raw calls", Goal::at_most, 1.1,
-          [] { return result("draw/shale") / result("draw/raw"); });
-  add_row("Allocations in doing so", Goal::at_most, 0,
-          [] { return result("draw/shale", "allocations"); });
+          [] { return ratio("draw", "shale", "raw"); });
+  add_row("Allocations in doing so", Goal::at_most, 0, [] { return figure("draw", "allocations"); });
 }
 
 }  // namespace
@@ -149,17 +145,14 @@ unsigned link_by_hand(const std::vector<std::pair<unsigned, std::string>>& stage
 }
 
 void add_driver_benchmarks() {
-  const auto ratio = [](const std::string& name) {
-    return result("frame/" + name + "/shale") / result("frame/" + name + "/hand");
-  };
   for (const Sample& sample : real_shaders()) {
     add_frames(sample);
     add_row("Frame time over hand-written: " + sample.name, Goal::at_most, 1.02,
-            [=] { return ratio(sample.name); });
+            [=] { return ratio("frame/" + sample.name, "shale", "hand"); });
   }
   add_frames(uniform_heavy_shader());
   add_row("Frames heavy in uniform-only work, times faster", Goal::at_least, 1.3,
-          [=] { return 1 / ratio("uniform-heavy"); });
+          [] { return ratio("frame/uniform-heavy", "hand", "shale"); });
   add_draws();
 }
 

@@ -108,7 +108,7 @@ void main() {
            {matrix_side / tile, matrix_side / tile}}};
 }
 
-void run_kernel(benchmark::State& state, const KernelSample& sample, bool by_hand) {
+void compare_kernels(const Comparison& comparison, const KernelSample& sample) {
   std::vector<float> numbers(element_count);
   for (std::size_t i = 0; i < numbers.size(); ++i) numbers[i] = static_cast<float>(i % 7);
   const gl::Buffer<float> a(numbers);
@@ -141,7 +141,7 @@ void run_kernel(benchmark::State& state, const KernelSample& sample, bool by_han
   launch(true);
   if (results[0].read() != results[1].read())
     throw Error("the two versions of " + sample.name + " give different results");
-  while (state.KeepRunning()) launch(by_hand);
+  comparison.time(Clock::wall, {{"shale", [&] { launch(false); }}, {"hand", [&] { launch(true); }}});
   glDeleteProgram(program);
 }
 
@@ -150,12 +150,9 @@ void run_kernel(benchmark::State& state, const KernelSample& sample, bool by_han
 void add_kernel_benchmarks() {
   for (const KernelSample& sample : kernel_samples()) {
     const std::string name = "kernel/" + sample.name;
-    add(name + "/shale", Clock::wall,
-        [=](benchmark::State& state) { run_kernel(state, sample, false); });
-    add(name + "/hand", Clock::wall,
-        [=](benchmark::State& state) { run_kernel(state, sample, true); });
+    add(name, 15, [=](const Comparison& comparison) { compare_kernels(comparison, sample); });
     add_row("Kernel time over hand-written: " + sample.name, Goal::at_most, 1.05,
-            [=] { return result(name + "/shale") / result(name + "/hand"); });
+            [=] { return ratio(name, "shale", "hand"); });
   }
 }
 

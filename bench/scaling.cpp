@@ -110,21 +110,24 @@ void add_scaling_benchmarks() {
                           shape("cascade", cascade),
                           {"composition", composition}};
   for (const Shape& each : shapes) {
-    const std::string name = std::string("scaling/") + each.name + "/";
-    for (const int operations : {10'000, 100'000, 1'000'000}) {
-      add(name + std::to_string(operations), Clock::thread, [=](benchmark::State& state) {
-        const AllocationMeter meter;
-        while (state.KeepRunning())
-          benchmark::DoNotOptimize(compile(each.record(operations), Target::glsl330));
-        state.counters["bytes/operation"] = static_cast<double>(meter.peak_bytes) / operations;
-      })->MinTime(0.02);
-    }
+    const std::string name = std::string("scaling/") + each.name;
+    add(name, 3, [=](const Comparison& comparison) {
+      std::vector<Side> sides;
+      for (const int operations : {10'000, 100'000, 1'000'000}) {
+        sides.push_back({std::to_string(operations),
+                         [=] { compile(each.record(operations), Target::glsl330); }});
+      }
+      comparison.time(Clock::thread, sides);
+      const AllocationMeter meter;
+      sides.back().run();
+      comparison.record("bytes for each operation", static_cast<double>(meter.peak_bytes) / 1e6);
+    });
     add_row(std::string(each.name) + ": time for 100,000 operations over 10,000", Goal::at_most, 15,
-            [=] { return result(name + "100000") / result(name + "10000"); });
+            [=] { return ratio(name, "100000", "10000"); });
     add_row(std::string(each.name) + ": time for 1,000,000 over 100,000", Goal::at_most, 15,
-            [=] { return result(name + "1000000") / result(name + "100000"); });
+            [=] { return ratio(name, "1000000", "100000"); });
     add_row(std::string(each.name) + ": peak bytes for each of 1,000,000", Goal::at_most, 400,
-            [=] { return result(name + "1000000", "bytes/operation"); });
+            [=] { return figure(name, "bytes for each operation"); });
   }
 }
 

@@ -8,7 +8,7 @@ using namespace ir;
 
 namespace {
 
-void declare_variables(std::string& out, const std::vector<Layout::Variable>& variables,
+void declare_variables(Text& out, const std::vector<Layout::Variable>& variables,
                        const char* storage, bool has_location) {
   for (const Layout::Variable& it : variables) {
     if (has_location) append_all(out, "layout(location = ", it.location, ") ");
@@ -17,7 +17,7 @@ void declare_variables(std::string& out, const std::vector<Layout::Variable>& va
   }
 }
 
-void declare_uniforms(std::string& out, const Layout& layout, const Dialect& dialect) {
+void declare_uniforms(Text& out, const Layout& layout, const Dialect& dialect) {
   const Layout::Block& block = layout.block;
   if (block.declared)
     append_all(out, "layout(std140",
@@ -37,10 +37,8 @@ void declare_uniforms(std::string& out, const Layout& layout, const Dialect& dia
   }
 }
 
-void declare_buffers(std::string& out, const Function& function, const lower::Entries& entries) {
-  if (entries.buffers.empty()) return;
-  bool has_barrier = false;
-  function.for_each_instruction([&](ValueId id) { has_barrier |= function[id].op == Op::barrier; });
+void declare_buffers(Text& out, const Function& function, const lower::Entries& entries) {
+  const bool has_barrier = function.may_have(Op::barrier);
   // None is `restrict`, since two arguments may be the same buffer.
   for (std::size_t i = 0; i < entries.buffers.size(); ++i) {
     const Layout::BufferEntry& it = entries.layout.buffers[i];
@@ -50,7 +48,7 @@ void declare_buffers(std::string& out, const Function& function, const lower::En
   }
 }
 
-void declare_arrays(std::string& out, const Function& function, Expressions& expressions) {
+void declare_arrays(Text& out, const Function& function, Expressions& expressions) {
   for (const ArrayId id : function.arrays.ids()) {
     const ir::Array& array = function.arrays[id];
     if (array.storage == Storage::local || array.storage == Storage::uniform) continue;
@@ -60,8 +58,7 @@ void declare_arrays(std::string& out, const Function& function, Expressions& exp
       append_all(out, " = ", type_name(array.type), '[', array.size(), "](");
       for (std::size_t i = 0; i < array.size(); ++i) {
         out += i == 0 ? "" : i * array.type.rows % 12 == 0 ? ",\n    " : ", ";
-        expressions.constant(Constant::read(array.type, &(*array.constants)[i * array.type.rows],
-                                            {ValueId::none, Swizzle::identity(array.type.rows)}));
+        expressions.constant(array.element(i));
       }
       out += ')';
     }
@@ -71,7 +68,7 @@ void declare_arrays(std::string& out, const Function& function, Expressions& exp
 
 }  // namespace
 
-void declare_globals(std::string& out, const Function& function, const lower::Entries& entries,
+void declare_globals(Text& out, const Function& function, const lower::Entries& entries,
                      const Dialect& dialect, Expressions& expressions) {
   const Layout& layout = entries.layout;
   append_all(out, dialect.header, '\n');

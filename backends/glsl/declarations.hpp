@@ -5,7 +5,7 @@
 namespace shale::glsl {
 
 /// Prints everything that comes before main().
-void declare_globals(std::string& out, const ir::Function& function, const lower::Entries& entries,
+void declare_globals(Text& out, const ir::Function& function, const lower::Entries& entries,
                      const Dialect& dialect, Expressions& expressions);
 
 }  // namespace shale::glsl

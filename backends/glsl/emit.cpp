@@ -13,16 +13,14 @@ using namespace ir;
 
 class Emitter {
  public:
-  Emitter(const Function& function, const lower::Entries& entries, const Dialect& dialect)
-      : function_(function),
+  Emitter(Text& out, const Function& function, const lower::Entries& entries, const Dialect& dialect)
+      : out_(out), function_(function),
         entries_(entries),
         dialect_(dialect),
         plan_(function),
-        print_(out_, function, plan_, entries, dialect) {
-    out_.reserve(512 + 40 * std::size_t{function.value_count()});
-  }
+        print_(out_, function, plan_, entries, dialect) {}
 
-  std::string run() {
+  void run() {
     declare_globals(out_, function_, entries_, dialect_, print_);
     out_ += "\nvoid main() {\n";
     for (const ArrayId id : function_.arrays.ids()) {
@@ -32,13 +30,12 @@ class Emitter {
     }
     for (BlockId block = function_.entry(); block != BlockId::none;) block = visit(block);
     out_ += "}\n";
-    return std::move(out_);
   }
 
  private:
   // Indentation stops growing, or deep nesting would make the text quadratic.
-  void indent() { out_.append(2 * std::min<std::size_t>(depth_, 32), ' '); }
-  void line(const char* text) {
+  void indent() { out_.append(2 * std::min<std::size_t>(depth_, 12), ' '); }
+  void line(std::string_view text) {
     indent();
     out_ += text;
   }
@@ -91,7 +88,7 @@ class Emitter {
 
   BlockId open_if(BlockId id) {
     const Block& block = function_[id];
-    declare_phis(block.merge, is_idle(block.else_block) ? block.else_block : BlockId::none);
+    declare_phis(block.merge, is_idle(block.else_block()) ? block.else_block() : BlockId::none);
     line("if (");
     print_.operand(block.condition);
     out_ += ") {\n";
@@ -204,10 +201,10 @@ class Emitter {
     out_ += ";\n";
   }
 
+  Text& out_;
   const Function& function_;
   const lower::Entries& entries_;
   const Dialect& dialect_;
-  std::string out_;
   Plan plan_;
   Expressions print_;
   std::size_t depth_ = 1;
@@ -224,7 +221,9 @@ class Emitter {
 std::string emit(const Function& function, const Layout& layout,
                  std::span<const lower::BufferUse> buffers, Target target) {
   const lower::Entries entries(function, layout, buffers);
-  return Emitter(function, entries, dialect_of(target)).run();
+  Text text(512 + 16 * std::size_t{function.value_count()});
+  Emitter(text, function, entries, dialect_of(target)).run();
+  return text.finish();
 }
 
 }  // namespace shale::glsl

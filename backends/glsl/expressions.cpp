@@ -21,7 +21,7 @@ Operand bare(Operand operand) { return is_repeated(operand) ? operand.lane(0) : 
 
 class Expressions::Parentheses {
  public:
-  Parentheses(std::string& out, Binding actual, Binding needed)
+  Parentheses(Text& out, Binding actual, Binding needed)
       : out_(actual < needed ? &out : nullptr) {
     if (out_ != nullptr) out += '(';
   }
@@ -32,7 +32,7 @@ class Expressions::Parentheses {
   }
 
  private:
-  std::string* out_;
+  Text* out_;
 };
 
 const char* builtin_name(Builtin builtin) {
@@ -136,7 +136,7 @@ void Expressions::call(std::string_view name, Operands arguments, unsigned may_b
   out_ += ')';
 }
 
-void Expressions::infix(const char* symbol, Binding binding, Operand a, Operand b, Binding needed) {
+void Expressions::infix(std::string_view symbol, Binding binding, Operand a, Operand b, Binding needed) {
   const Parentheses around(out_, binding, needed);
   operand(is_repeated(b) || binding == Binding::shift ? a : bare(a), binding);
   append_all(out_, ' ', symbol, ' ');
@@ -164,7 +164,7 @@ void Expressions::sum(ValueId id, Binding needed) {
 
 void Expressions::comparison(ValueId id, bool inverted, Binding needed) {
   struct Spelling {
-    const char *symbol, *function;
+    std::string_view symbol, function;
   };
   // Neighbours are each other's opposites, and those two apart are mirror images.
   static constexpr Spelling spellings[] = {{"<", "lessThan"},    {">=", "greaterThanEqual"},
@@ -262,7 +262,7 @@ void Expressions::value(ValueId id, Binding needed) {
   const Instruction& it = function_[id];
   if (info(it.op).rule == Rule::texture) return look_up(id);
   const Operands in = function_.operands(id);
-  const auto binary = [&](const char* symbol, Binding binding) {
+  const auto binary = [&](std::string_view symbol, Binding binding) {
     infix(symbol, binding, in[0], in[1], needed);
   };
   switch (it.op) {

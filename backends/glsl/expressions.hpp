@@ -3,6 +3,7 @@
 
 #include "glsl/dialect.hpp"
 #include "glsl/plan.hpp"
+#include "glsl/text.hpp"
 
 namespace shale::glsl {
 
@@ -25,7 +26,7 @@ enum class Binding : std::uint8_t {
 
 class Expressions {
  public:
-  Expressions(std::string& out, const ir::Function& function, const Plan& plan,
+  Expressions(Text& out, const ir::Function& function, const Plan& plan,
               const lower::Entries& entries, const Dialect& dialect)
       : out_(out),
         function_(function),
@@ -50,7 +51,7 @@ class Expressions {
   void leaf(const ir::Instruction& it);
   void literal(ScalarType scalar, std::uint32_t bits);
   void call(std::string_view name, ir::Operands arguments, unsigned may_be_scalar = 0);
-  void infix(const char* symbol, Binding binding, ir::Operand a, ir::Operand b, Binding needed);
+  void infix(std::string_view symbol, Binding binding, ir::Operand a, ir::Operand b, Binding needed);
   void sum(ir::ValueId id, Binding needed);
   void comparison(ir::ValueId id, bool inverted, Binding needed);
   void choice(ir::ValueId id, Binding needed);
@@ -59,7 +60,7 @@ class Expressions {
   [[nodiscard]] bool is_negative(ir::Operand operand) const;
   [[nodiscard]] bool can_invert(ir::ValueId id) const;
 
-  std::string& out_;
+  Text& out_;
   const ir::Function& function_;
   const Plan& plan_;
   const lower::Entries& entries_;

@@ -82,7 +82,7 @@ class Emitter {
   [[nodiscard]] bool only_breaks(BlockId id) const {
     const Block& block = function_[id];
     return block.exit == Exit::open_if && is_bare(block.next, Exit::open_else, Jump::break_loop) &&
-           is_bare(block.else_block, Exit::close_if, Jump::none) &&
+           is_bare(block.else_block(), Exit::close_if, Jump::none) &&
            !function_.has_phis(block.merge);
   }
 
@@ -130,11 +130,11 @@ class Emitter {
     const Block& block = function_[id];
     const Word condition =
         instructions_.operand(block.condition.negated ? -block.condition : block.condition);
-    Word targets[] = {label_of(block.next), label_of(block.else_block)};
+    Word targets[] = {label_of(block.next), label_of(block.else_block())};
     const bool breaks = only_breaks(id);
-    const bool has_no_else = is_bare(block.else_block, Exit::close_if, Jump::none);
+    const bool has_no_else = is_bare(block.else_block(), Exit::close_if, Jump::none);
     if (has_no_else) {
-      prepare_edge(block.else_block);
+      prepare_edge(block.else_block());
       targets[1] = label_of(block.merge);
     }
     if (breaks) {
@@ -150,10 +150,10 @@ class Emitter {
   }
 
   void note_line(Location location) {
-    if (files_.empty() || location.file == FileId::none ||
+    if (files_.empty() || !location.is_known() ||
         std::exchange(line_, location) == location)
       return;
-    code_.add(spv::OpLine, files_[raw(location.file)], location.line, 0);
+    code_.add(spv::OpLine, files_[raw(location.file())], location.line(), 0);
   }
 
   /// Returns the next block to write.

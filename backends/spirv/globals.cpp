@@ -129,10 +129,7 @@ void Globals::declare_uniforms() {
 }
 
 void Globals::declare_buffers() {
-  if (entries_.buffers.empty()) return;
-  bool has_barrier = false;
-  function_.for_each_instruction(
-      [&](ValueId id) { has_barrier |= function_[id].op == Op::barrier; });
+  const bool has_barrier = function_.may_have(Op::barrier);
   Word blocks[4] = {};
   for (std::size_t i = 0; i < entries_.buffers.size(); ++i) {
     const Type type = vector_type(entries_.buffers[i].scalar);
@@ -168,11 +165,7 @@ void Globals::declare_arrays() {
     Word initial = 0;
     if (array.storage == ir::Storage::constant) {
       std::vector<Word> elements;
-      for (std::size_t i = 0; i < array.constants->size(); i += array.type.rows) {
-        elements.push_back(
-            module_.constant(Constant::read(array.type, &(*array.constants)[i],
-                                            {ValueId::none, Swizzle::identity(array.type.rows)})));
-      }
+      for (std::size_t i = 0; i < array.size(); ++i) elements.push_back(module_.constant(array.element(i)));
       module_.globals.add(spv::OpConstantComposite, type, initial = module_.new_id());
       module_.globals.extend(elements);
     }

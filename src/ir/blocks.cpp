@@ -30,7 +30,7 @@ void Function::absorb_next(BlockId block) {
   first.jump = second.jump;
   first.condition = second.condition;
   first.location = second.location;
-  first.else_block = second.else_block;
+  first.successors[1] = second.successors[1];
   first.merge = second.merge;
   remove_block(first.next);
 }
@@ -63,12 +63,13 @@ void Function::relink() {
     block.parent = parent;
     block.loop = loop;
     block.predecessor_count = 0;
+    block.successors[1] = BlockId::none;
     if (block.opens()) {
       parent = id;
       (block.exit == Exit::open_if ? has_branches_ : has_loops_) = true;
       if (block.exit == Exit::open_loop) loop = id;
     } else if (block.exit == Exit::open_else) {
-      blocks_[parent].else_block = block.next;
+      blocks_[parent].successors[1] = block.next;
     } else if (block.exit == Exit::close_if || block.exit == Exit::close_loop) {
       blocks_[parent].merge = block.next;
       loop = blocks_[parent].loop;
@@ -80,10 +81,9 @@ void Function::relink() {
     Block& block = blocks_[id];
     BlockId follower = BlockId::none;  // the next block in the same arm or body
     block.successors[0] = block.next;
-    block.successors[1] = BlockId::none;
     switch (block.exit) {
       case Exit::next: follower = block.next; break;
-      case Exit::open_if: block.successors[1] = block.else_block; [[fallthrough]];
+      case Exit::open_if:
       case Exit::open_loop: follower = block.merge; break;
       case Exit::open_else: block.successors[0] = blocks_[block.parent].merge; break;
       case Exit::close_loop: block.successors[0] = blocks_[block.parent].next; break;
@@ -108,6 +108,7 @@ void Function::relink() {
     blocks_[id].first_predecessor = edges;
     edges += std::exchange(blocks_[id].predecessor_count, 0);
   }
+  predecessors_.reserve(edges);
   predecessors_.resize(edges);
   for (const BlockId id : blocks()) {
     for (const BlockId successor : blocks_[id].successors) {

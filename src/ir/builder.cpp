@@ -36,13 +36,6 @@ void Builder::move_before(ValueId id) {
   location = function_.location(id);
 }
 
-Operand Builder::emit(const Operation& operation, Operands operands) {
-  if (jumped_) split(Exit::next);
-  const ValueId id = function_.create(operation, operands, location);
-  function_.insert(id, block_, before_);
-  return {id, Swizzle::identity(operation.type.rows)};
-}
-
 Operand Builder::lanewise(Op op, std::initializer_list<Operand> operands) {
   unsigned lanes = 1;
   for (const Operand operand : operands) lanes = std::max(lanes, operand.size());

@@ -35,7 +35,12 @@ class Builder {
   /// Also takes over the instruction's location.
   void move_before(ValueId id);
 
-  Operand emit(const Operation& operation, Operands operands);
+  Operand emit(const Operation& operation, Operands operands) {
+    if (jumped_) split(Exit::next);
+    const ValueId id = function_.create(operation, operands, location);
+    function_.insert(id, block_, before_);
+    return {id, Swizzle::identity(operation.type.rows)};
+  }
   Operand emit(const Operation& operation, std::initializer_list<Operand> operands) {
     return emit(operation, Operands(operands));
   }

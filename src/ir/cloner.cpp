@@ -27,11 +27,8 @@ Operation Importer::operation(Operation original) {
   return original;
 }
 
-Location Importer::location(Location original) {
-  if (&source_ == &target_ || original.file == FileId::none) return original;
-  FileId& file = files_.grown_to(original.file, FileId::none);
-  if (file == FileId::none) file = target_.file(source_.files[original.file]);
-  return {file, original.line};
+FileId Importer::import_file(FileId original) {
+  return files_.grown_to(original, FileId::none) = target_.file(source_.files[original]);
 }
 
 Cloner::Cloner(const Function& source, Builder& builder, ValueId first_mapped)
@@ -56,7 +53,7 @@ Operand Cloner::translate(Operand operand) {
 
 void Cloner::clone_instruction(ValueId id) {
   // Code with no line of its own takes that of the code before it, or of the call.
-  if (const Location location = source_.location(id); location.file != FileId::none) {
+  if (const Location location = source_.location(id); location.is_known()) {
     builder_.location = importer_.location(location);
   }
   if (intercept(id)) return;
@@ -69,7 +66,7 @@ void Cloner::clone_instruction(ValueId id) {
     map(id, builder_.emit(importer_.operation(original), scratch_));
     return;
   }
-  const std::uint32_t edges = std::max(original.operand_count, size_of(added_edges_));
+  const std::uint32_t edges = std::max<std::uint32_t>(original.operand_count, size_of(added_edges_));
   scratch_.assign(edges, builder_.function().constant(original.type, 0));
   const Operand phi = builder_.emit(original, scratch_);
   for (std::uint32_t edge = 0, next = 0; edge < edges; ++edge) {
@@ -92,7 +89,7 @@ void Cloner::clone_blocks(BlockId first, BlockId last) {
       clone_instruction(id);
     }
     end_phis();
-    if (source_[block].location.file != FileId::none) {
+    if (source_[block].location.is_known()) {
       builder_.location = importer_.location(source_[block].location);
     }
     if (source_[block].jump != Jump::none) clone_jump(source_[block].jump);

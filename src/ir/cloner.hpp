@@ -13,11 +13,18 @@ class Importer {
   Operand leaf(ValueId id);
   /// With its array, texture or message renamed.
   Operation operation(Operation original);
-  Location location(Location original);
+  Location location(Location original) {
+    if (&source_ == &target_ || !original.is_known()) return original;
+    const FileId file = original.file();
+    const bool is_imported = files_.contains(file) && files_[file] != FileId::none;
+    return {is_imported ? files_[file] : import_file(file), original.line()};
+  }
   /// Makes the source's `array` stand for an array that the target has already.
   void map(ArrayId array, ArrayId to) { arrays_.grown_to(array, ArrayId::none) = to; }
 
  private:
+  FileId import_file(FileId original);
+
   const Function& source_;
   Function& target_;
   IdMap<ArrayId, ArrayId> arrays_;

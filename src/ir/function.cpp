@@ -2,15 +2,13 @@
 
 #include <algorithm>
 
-#include "ir/hash.hpp"
-
 namespace shale::ir {
 namespace {
 
-std::uint64_t hash_leaf(Op op, Type type, const std::uint32_t* key, unsigned key_size) {
+std::uint32_t hash_leaf(Op op, Type type, const std::uint32_t* key, unsigned key_size) {
   std::uint64_t hash = hash_in(0, raw(op) << 2 | raw(type.scalar));
   for (unsigned i = 0; i < key_size; ++i) hash = hash_in(hash, key[i]);
-  return hash;
+  return static_cast<std::uint32_t>(hash);
 }
 
 }  // namespace
@@ -19,7 +17,7 @@ Function::Function() { blocks_.add({}); }
 
 Function Function::copy_with_room() const {
   Function copy;
-  copy.reserve(value_count() + value_count() / 4 + 16, operand_count() + operand_count() / 4 + 32,
+  copy.reserve(value_count() + value_count() / 16 + 32, operand_count() + operand_count() / 16 + 64,
                block_count());
   copy = *this;
   return copy;
@@ -27,44 +25,41 @@ Function Function::copy_with_room() const {
 
 void Function::reserve(std::uint32_t values, std::uint32_t operands, std::uint32_t blocks) {
   values_.reserve(values);
-  locations_.reserve(values);
   operands_.reserve(operands);
   blocks_.reserve(blocks);
-  constant_bits_.reserve(32);
+}
+
+void Function::shrink_to_fit() {
+  values_.shrink_to_fit();
+  operands_.shrink_to_fit();
+  blocks_.shrink_to_fit();
+  constant_bits_.shrink_to_fit();
 }
 
 ValueId Function::intern_leaf(Op op, Type type, const std::uint32_t* key, unsigned key_size) {
   const auto key_of = [&](ValueId id) {
     return values_[id].op == Op::constant ? constant_bits(id) : &values_[id].index;
   };
-  if (2 * leaf_count_ >= leaf_table_.size()) {
-    std::vector<ValueId> larger(std::max<std::size_t>(64, 4 * leaf_table_.size()), ValueId::none);
-    for (const ValueId id : leaf_table_) {
-      if (id == ValueId::none) continue;
-      const Instruction& old = values_[id];
-      std::size_t slot = hash_leaf(old.op, old.type, key_of(id),
-                                   old.op == Op::constant ? old.type.components() : 1);
-      while (larger[slot &= larger.size() - 1] != ValueId::none) ++slot;
-      larger[slot] = id;
-    }
-    leaf_table_ = std::move(larger);
+  for (const ValueId id : IdRange<ValueId>{std::exchange(unlisted_leaves_, 0)}) {
+    const Instruction& it = values_[id];
+    leaf_table_.entry(
+        hash_leaf(it.op, it.type, key_of(id), it.op == Op::constant ? it.type.components() : 1),
+        [](ValueId /*other*/) { return false; }) = id;
   }
-  std::size_t slot = hash_leaf(op, type, key, key_size);
-  for (; leaf_table_[slot &= leaf_table_.size() - 1] != ValueId::none; ++slot) {
-    const ValueId id = leaf_table_[slot];
-    if (values_[id].op != op || values_[id].type != type) continue;
+  ValueId& entry = leaf_table_.entry(hash_leaf(op, type, key, key_size), [&](ValueId id) {
+    if (values_[id].op != op || values_[id].type != type) return false;
     const std::uint32_t* other = key_of(id);
     unsigned same = 0;
     while (same < key_size && key[same] == other[same]) ++same;
-    if (same == key_size) return id;
-  }
+    return same == key_size;
+  });
+  if (entry != ValueId::none) return entry;
   std::uint32_t index = key[0];
   if (op == Op::constant) {
     index = size_of(constant_bits_);
     for (unsigned i = 0; i < key_size; ++i) constant_bits_.push_back(key[i]);
   }
-  ++leaf_count_;
-  return leaf_table_[slot] = create({op, type, index}, {}, {});
+  return entry = create({op, type, index}, {}, {});
 }
 
 Operand Function::leaf(Op op, Type type, std::uint32_t index) {
@@ -152,29 +147,12 @@ FileId Function::file(std::string_view name) {
   for (const FileId id : files.ids()) {
     if (files[id] == name) return id;
   }
-  return files.add(std::string(name));
+  return files.size() < raw(FileId::none) ? files.add(std::string(name)) : FileId::none;
 }
 
 CallSite Function::site(Location location) const {
-  if (location.file == FileId::none) return {{}, nullptr, 0};
-  return {{}, files[location.file].c_str(), static_cast<int>(location.line)};
-}
-
-ValueId Function::create(const Operation& operation, Operands operands, Location location) {
-  const std::uint32_t first = size_of(operands_);
-  for (const Operand operand : operands) operands_.push_back(operand);
-  locations_.add(location);
-  return values_.add({operation, first, size_of(operands)});
-}
-
-void Function::insert(ValueId id, BlockId block, ValueId before) {
-  Instruction& instruction = values_[id];
-  ValueId& from_next = before == ValueId::none ? blocks_[block].last : values_[before].previous;
-  instruction.block = block;
-  instruction.previous = from_next;
-  instruction.next = before;
-  (from_next == ValueId::none ? blocks_[block].first : values_[from_next].next) = id;
-  from_next = id;
+  if (!location.is_known()) return {{}, nullptr, 0};
+  return {{}, files[location.file()].c_str(), static_cast<int>(location.line())};
 }
 
 void Function::remove(ValueId id) {
@@ -197,11 +175,12 @@ void Function::set_operands(ValueId id, Operands operands) {
       operands_[instruction.first_operand + i] = operands[i];
     }
   }
-  instruction.operand_count = size_of(operands);
+  instruction.set_operand_count(operands.size());
 }
 
 void Function::rewrite(ValueId id, Op op, Operands operands) {
   static_cast<Operation&>(values_[id]) = {op, values_[id].type};
+  note_use_of(op);
   set_operands(id, operands);
 }
 

@@ -20,6 +20,7 @@
 #include <string>
 #include <unordered_map>
 
+#include "ir/hash.hpp"
 #include "ir/operations.hpp"
 #include "ir/resources.hpp"
 #include "shale/program.hpp"
@@ -38,22 +39,37 @@ inline constexpr std::uint32_t max_nesting = 1'000;
 inline constexpr std::uint32_t max_array_elements = 1'000'000;
 inline constexpr std::uint32_t max_array_rank = 4;
 
-struct Location {
-  FileId file = FileId::none;
-  std::uint32_t line = 0;
+/// A line of a user's file, in one word. One that does not fit counts as unknown.
+class Location {
+ public:
+  static constexpr std::uint32_t max_line = (1U << 22) - 1;
+
+  Location() = default;
+  Location(FileId file, std::uint32_t line) {
+    if (file != FileId::none && line <= max_line) bits_ = raw(file) << 22 | line;
+  }
+  [[nodiscard]] FileId file() const { return FileId{bits_ >> 22}; }
+  [[nodiscard]] std::uint32_t line() const { return bits_ & max_line; }
+  [[nodiscard]] bool is_known() const { return file() != FileId::none; }
   bool operator==(const Location&) const = default;
+
+ private:
+  std::uint32_t bits_ = raw(FileId::none) << 22;
 };
 
 /// An instruction apart from its operands and its position.
 struct Operation {
-  Op op = Op::copy;
-  Type type = no_type;
+  Operation(Op its_op = Op::copy, Type result = no_type, std::uint32_t subject = 0, Atomic kind = Atomic::add, bool is_in_bounds = false)
+      : op(its_op), type(result), index(subject), atomic(kind), in_bounds(is_in_bounds) {}
+
+  Op op;
+  Type type;
   /// The port, resource, column, message or built-in variable that the operation names. For a
   /// buffer access it is 0, until lowering has found the buffer and put its number here.
-  std::uint32_t index = 0;
-  Atomic atomic = Atomic::add;
+  std::uint32_t index;
+  Atomic atomic : 7;
   /// The access is known to be inside its array or buffer wherever it is reached.
-  bool in_bounds = false;
+  bool in_bounds : 1;
 
   [[nodiscard]] ArrayId array() const { return ArrayId{index}; }
   [[nodiscard]] UniformId uniform() const { return UniformId{index}; }
@@ -61,12 +77,16 @@ struct Operation {
   [[nodiscard]] Builtin builtin() const { return static_cast<Builtin>(index); }
 };
 
+/// 32 bytes, with `operand_count` in its base's padding.
 struct Instruction : Operation {
+  std::uint32_t operand_count : 24 = 0;
   std::uint32_t first_operand = 0;
-  std::uint32_t operand_count = 0;
   BlockId block = BlockId::none;  // none for a leaf, or once removed
   ValueId previous = ValueId::none;
   ValueId next = ValueId::none;
+  Location location{};
+
+  void set_operand_count(std::size_t count) { operand_count = count & 0xFF'FFFFU; }
 };
 
 /// What comes after a block in the list.
@@ -80,8 +100,8 @@ struct Block {
   BlockId previous = BlockId::none, next = BlockId::none;
   Exit exit = Exit::end;
   Jump jump = Jump::none;
-  Operand condition{};  // of open_if
   Location location{};  // of the construct that it opens, or of its jump
+  Operand condition{};  // of open_if
 
   // Function::link() derives the rest. A construct is known by the block that opens it.
   std::uint32_t order = 0;
@@ -89,13 +109,14 @@ struct Block {
   std::uint32_t scope_end = 0;
   BlockId parent = BlockId::none;      // the innermost construct around it
   BlockId loop = BlockId::none;        // the innermost loop around it
-  BlockId else_block = BlockId::none;  // of open_if
   BlockId merge = BlockId::none;       // of an opener: the block after its construct
   BlockId successors[2] = {BlockId::none, BlockId::none};
   /// Which operand of its only successor's phis this block provides.
   std::uint32_t edge_index = 0;
   std::uint32_t first_predecessor = 0, predecessor_count = 0;
 
+  /// Of open_if.
+  [[nodiscard]] BlockId else_block() const { return successors[1]; }
   [[nodiscard]] bool is_empty() const { return first == ValueId::none; }
   [[nodiscard]] bool opens() const { return exit == Exit::open_if || exit == Exit::open_loop; }
   /// Whether the program ends normally here, in which case the block writes every output.
@@ -117,6 +138,12 @@ struct Array {
   [[nodiscard]] std::uint32_t rank() const { return size_of(extents); }
   [[nodiscard]] std::uint32_t size() const {
     return static_cast<std::uint32_t>(detail::element_count(extents));
+  }
+  /// Of a constant array, counting in memory order.
+  [[nodiscard]] Constant element(std::size_t number) const {
+    Constant result{type, {}};
+    std::copy_n(&(*constants)[number * type.rows], type.rows, result.bits);
+    return result;
   }
   [[nodiscard]] bool is_read_only() const { return storage >= Storage::constant; }
   [[nodiscard]] bool is_shared() const { return storage != Storage::local && !is_read_only(); }
@@ -156,7 +183,18 @@ struct Interface {
 
 using Operands = std::span<const Operand>;
 
-class Function : public Interface {
+/// A function's blocks, and what link() derives from them as a whole.
+class Blocks {
+ protected:
+  IdMap<BlockId, Block> blocks_;
+  Table<BlockId> predecessors_;
+  BlockId entry_{0}, last_block_{0};
+  bool linked_ = false, has_branches_ = false, has_loops_ = false;
+};
+
+class Function : public Interface, private Blocks {
+  friend class Renumberer;
+
   /// Walks a linked list. The current item may be removed or moved meanwhile.
   template <class Id>
   class List {
@@ -184,6 +222,7 @@ class Function : public Interface {
   /// A copy that passes can add to without reallocating at once.
   [[nodiscard]] Function copy_with_room() const;
   void reserve(std::uint32_t values, std::uint32_t operands, std::uint32_t blocks);
+  void shrink_to_fit();
 
   ResourceTable<UniformId, UniformData> uniforms;
   ResourceTable<TextureId, TextureData> textures;
@@ -200,6 +239,15 @@ class Function : public Interface {
   [[nodiscard]] std::uint32_t value_count() const { return values_.size(); }
   [[nodiscard]] std::uint32_t block_count() const { return blocks_.size(); }
   [[nodiscard]] std::uint32_t operand_count() const { return size_of(operands_); }
+  /// False if no instruction has had this operation since the last renumbering.
+  [[nodiscard]] bool may_have(Op op) const { return used_ops_[raw(op)]; }
+  template <class Predicate>
+  [[nodiscard]] bool may_have_any(const Predicate& holds) const {
+    for (std::size_t op = 0; op < used_ops_.size(); ++op) {
+      if (used_ops_[op] && holds(static_cast<Op>(op))) return true;
+    }
+    return false;
+  }
   [[nodiscard]] IdRange<ValueId> value_ids() const { return values_.ids(); }
 
   [[nodiscard]] BlockId entry() const { return entry_; }
@@ -237,10 +285,10 @@ class Function : public Interface {
   }
 
   std::span<Operand> operands(ValueId id) {
-    return {operands_.data() + values_[id].first_operand, values_[id].operand_count};
+    return {operands_.begin() + values_[id].first_operand, values_[id].operand_count};
   }
   [[nodiscard]] Operands operands(ValueId id) const {
-    return {operands_.data() + values_[id].first_operand, values_[id].operand_count};
+    return {operands_.begin() + values_[id].first_operand, values_[id].operand_count};
   }
   [[nodiscard]] Operand operand(ValueId id, std::uint32_t position) const {
     return operands_[values_[id].first_operand + position];
@@ -289,12 +337,30 @@ class Function : public Interface {
   ArrayId constant_array(Type type, const Extents& extents, std::vector<std::uint32_t> bits);
   /// Lists `array` anew, or finds its twin if it is read-only.
   ArrayId import_array(const Function& source, ArrayId array);
+  /// None once there are too many.
   FileId file(std::string_view name);
 
   /// A new instruction, in no block yet. `operands` must not point into this function.
-  ValueId create(const Operation& operation, Operands operands, Location location);
+  ValueId create(const Operation& operation, Operands operands, Location location) {
+    const std::uint32_t first = size_of(operands_);
+    Operand* next = operands_.extend(operands.size());
+    for (const Operand operand : operands) *next++ = operand;
+    note_use_of(operation.op);
+    Instruction made{operation, 0, first};
+    made.set_operand_count(operands.size());
+    made.location = location;
+    return values_.add(made);
+  }
   /// Puts it before `before`, or last.
-  void insert(ValueId id, BlockId block, ValueId before = ValueId::none);
+  void insert(ValueId id, BlockId block, ValueId before = ValueId::none) {
+    Instruction& instruction = values_[id];
+    ValueId& from_next = before == ValueId::none ? blocks_[block].last : values_[before].previous;
+    instruction.block = block;
+    instruction.previous = from_next;
+    instruction.next = before;
+    (from_next == ValueId::none ? blocks_[block].first : values_[from_next].next) = id;
+    from_next = id;
+  }
   void remove(ValueId id);
   void move(ValueId id, BlockId block, ValueId before = ValueId::none) {
     remove(id);
@@ -312,7 +378,7 @@ class Function : public Interface {
   void gather_phis(BlockId block);
   [[nodiscard]] ValueId first_after_phis(BlockId block) const;
 
-  [[nodiscard]] Location location(ValueId id) const { return locations_[id]; }
+  [[nodiscard]] Location location(ValueId id) const { return values_[id].location; }
   /// The file name is valid for as long as the function is unchanged.
   [[nodiscard]] CallSite site(Location location) const;
   [[nodiscard]] CallSite site(ValueId id) const { return site(location(id)); }
@@ -336,7 +402,7 @@ class Function : public Interface {
   // These need links.
   /// In list order, which is also the order of a phi's operands.
   [[nodiscard]] std::span<const BlockId> predecessors(BlockId block) const {
-    return {predecessors_.data() + blocks_[block].first_predecessor,
+    return {predecessors_.begin() + blocks_[block].first_predecessor,
             blocks_[block].predecessor_count};
   }
   [[nodiscard]] BlockId last_block() const { return last_block_; }
@@ -357,22 +423,18 @@ class Function : public Interface {
  private:
   Operand canonical_constant(Operand operand);
   ValueId intern_leaf(Op op, Type type, const std::uint32_t* key, unsigned key_size);
+  void note_use_of(Op op) { used_ops_[raw(op)] = true; }
   void relink();
 
   IdMap<ValueId, Instruction> values_;
-  IdMap<ValueId, Location> locations_;
-  std::vector<Operand> operands_;
-  IdMap<BlockId, Block> blocks_;
-  BlockId entry_{0};
+  Table<Operand> operands_;
+  std::array<bool, std::size(operation_table)> used_ops_{};
 
-  std::vector<std::uint32_t> constant_bits_;
-  std::vector<ValueId> leaf_table_;
-  std::uint32_t leaf_count_ = 0;
+  Table<std::uint32_t> constant_bits_;
+  ValueSet leaf_table_;
+  /// How many of the first values are leaves that the table lacks, as all are after renumbering.
+  std::uint32_t unlisted_leaves_ = 0;
   std::unordered_multimap<std::uint64_t, ArrayId> read_only_arrays_;
-
-  std::vector<BlockId> predecessors_;
-  BlockId last_block_{0};
-  bool linked_ = false, has_branches_ = false, has_loops_ = false;
 };
 
 /// How many operands and conditions read each value.

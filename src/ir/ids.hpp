@@ -6,6 +6,8 @@
 #include <utility>
 #include <vector>
 
+#include "support/table.hpp"
+
 namespace shale::ir {
 
 enum class ValueId : std::uint32_t { none = ~0U };
@@ -13,7 +15,7 @@ enum class BlockId : std::uint32_t { none = ~0U };
 enum class UniformId : std::uint32_t { none = ~0U };
 enum class TextureId : std::uint32_t { none = ~0U };
 enum class ArrayId : std::uint32_t { none = ~0U };
-enum class FileId : std::uint32_t { none = ~0U };
+enum class FileId : std::uint32_t { none = 1023 };
 
 template <class Id>
   requires std::is_enum_v<Id>
@@ -42,26 +44,23 @@ struct IdRange {
 
 template <class Id, class T>
 class IdMap {
-  // std::vector<bool> has no references, and is slower.
-  struct Cell {
-    T item;
-  };
-
  public:
   IdMap() = default;
-  explicit IdMap(std::uint32_t count, const T& initial = T{}) : cells_(count, Cell{initial}) {}
+  explicit IdMap(std::uint32_t count, const T& initial = T{}) : cells_(count, initial) {}
 
-  T& operator[](Id id) { return cells_[raw(id)].item; }
-  const T& operator[](Id id) const { return cells_[raw(id)].item; }
+  T& operator[](Id id) { return cells_[raw(id)]; }
+  const T& operator[](Id id) const { return cells_[raw(id)]; }
   /// Like [], but first grows the table to hold `id`.
   T& grown_to(Id id, const T& initial = T{}) {
-    if (!contains(id)) cells_.resize(raw(id) + 1, Cell{initial});
+    if (!contains(id)) cells_.resize(raw(id) + 1, initial);
     return (*this)[id];
   }
   Id add(T item) {
-    cells_.push_back({std::move(item)});
-    return Id{size() - 1};
+    const Id id{size()};
+    cells_.push_back(std::move(item));
+    return id;
   }
+  void shrink_to_fit() { cells_.shrink_to_fit(); }
   void reserve(std::uint32_t count) { cells_.reserve(count); }
 
   [[nodiscard]] std::uint32_t size() const { return size_of(cells_); }
@@ -70,7 +69,7 @@ class IdMap {
   [[nodiscard]] IdRange<Id> ids() const { return {size()}; }
 
  private:
-  std::vector<Cell> cells_;
+  std::conditional_t<std::is_trivially_copyable_v<T>, Table<T>, std::vector<T>> cells_;
 };
 
 }  // namespace shale::ir

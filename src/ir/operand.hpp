@@ -97,6 +97,8 @@ struct alignas(8) Operand {
   Swizzle swizzle{};
   /// Minus for a number, not for a bool.
   bool negated = false;
+  /// So that all eight bytes can be compared and hashed at once.
+  std::uint8_t padding = 0;
 
   [[nodiscard]] constexpr bool exists() const { return value != ValueId::none; }
   [[nodiscard]] constexpr unsigned size() const { return swizzle.size(); }
@@ -115,13 +117,14 @@ struct alignas(8) Operand {
     return {source.value, source.swizzle.then(swizzle), negated != source.negated};
   }
   constexpr Operand operator-() const { return {value, swizzle, !negated}; }
-  [[nodiscard]] constexpr std::uint64_t key() const {
-    return std::uint64_t{raw(value)} << 16 | unsigned{swizzle.selection().lanes} << 8 |
-           size() << 1 | unsigned{negated};
+  /// The same lanes of another value.
+  [[nodiscard]] constexpr Operand of(ValueId other) const {
+    Operand result = *this;
+    result.value = other;
+    return result;
   }
-  friend constexpr bool operator==(Operand a, Operand b) {
-    return a.value == b.value && a.swizzle == b.swizzle && a.negated == b.negated;
-  }
+  [[nodiscard]] constexpr std::uint64_t key() const { return std::bit_cast<std::uint64_t>(*this); }
+  friend constexpr bool operator==(Operand a, Operand b) { return a.key() == b.key(); }
 };
 
 constexpr std::uint32_t negate_bits(ScalarType scalar, std::uint32_t bits) {

@@ -73,6 +73,8 @@ class DeclarationParser {
     switch (in_.one_of(keywords)) {
       case stage: read_stage(); break;
       case file:
+        if (function_.files.size() == raw(FileId::none))
+          in_.fail(concat("a program names at most ", raw(FileId::none), " files"));
         declare("f", function_.files.size());
         function_.files.add(in_.string());
         break;
@@ -293,9 +295,9 @@ class BodyParser {
   void read_location() {
     builder_.location = {};
     if (!in_.accept('@')) return;
-    builder_.location.file = FileId{read_reference(in_, "f", function_.files.size())};
+    const FileId file{read_reference(in_, "f", function_.files.size())};
     in_.expect(':');
-    builder_.location.line = in_.number(0x7FFF'FFFF);
+    builder_.location = {file, in_.number(Location::max_line)};
   }
 
   std::optional<Builtin> accept_builtin() {

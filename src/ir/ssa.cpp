@@ -1,6 +1,8 @@
 // Conversion to SSA in one walk. `current_` holds each variable's present value, and an undo log
 // restores it at the end of an arm or a loop, so the work is proportional to the assignments and
 // the phis made. The only thing needed in advance is which variables each loop assigns.
+//
+// Assigning a whole value needs no instruction, and the next phi takes over the assignment's slot.
 #include "ir/ssa.hpp"
 
 #include "ir/builder.hpp"
@@ -14,13 +16,15 @@ class SsaBuilder {
 
   bool run() {
     function_.link();
-    if (!find_loop_variables()) return false;
+    if (!function_.may_have(Op::assign)) return false;
     current_ = IdMap<ValueId, ValueId>(function_.value_count(), ValueId::none);
+    if (function_.block_count() > 1) scratch_ = IdMap<ValueId, std::uint32_t>(function_.value_count());
+    if (function_.has_loops()) find_loop_variables();
     for (const BlockId block : function_.blocks()) {
       for (const ValueId id : function_.instructions(block)) visit(id);
       leave(block);
     }
-    return true;
+    return changed_;
   }
 
  private:
@@ -43,16 +47,13 @@ class SsaBuilder {
   struct OpenLoop {
     std::size_t log_size;
     /// For each edge in turn, the value of each of the loop's variables.
-    std::vector<ValueId> to_header, to_exit;
+    Table<ValueId> to_header, to_exit;
   };
 
-  bool find_loop_variables() {
-    bool any = false;
+  void find_loop_variables() {
     first_variable_ = IdMap<BlockId, std::uint32_t>(function_.block_count(), none);
-    scratch_ = IdMap<ValueId, std::uint32_t>(function_.value_count());
     function_.for_each_instruction([&](ValueId id) {
       if (function_[id].op != Op::assign) return;
-      any = true;
       const ValueId variable = function_.operand(id, 0).value;
       // A loop around the declaration or the previous assignment needs nothing more.
       const std::uint32_t covered =
@@ -65,7 +66,6 @@ class SsaBuilder {
       }
       scratch_[variable] = here.order;
     });
-    return any;
   }
 
   template <class Visit>
@@ -85,7 +85,7 @@ class SsaBuilder {
     current_[variable] = value;
   }
   void undo_to(std::size_t log_size) {
-    for (; log_.size() > log_size; log_.pop_back())
+    for (; log_.size() > log_size; log_.pop())
       current_[log_.back().variable] = log_.back().value;
   }
 
@@ -99,6 +99,12 @@ class SsaBuilder {
     Operand value = function_.operand(id, 1);
     rename(value);
     const Type type = function_[id].type = function_[target.value].type;
+    changed_ = true;
+    if (function_.is_whole(target) && function_.is_whole(value)) {
+      function_.remove(id);
+      free_slots_.push_back(id);
+      return bind(target.value, value.value);
+    }
     if (function_.is_whole(target)) {
       function_.replace(id, value);
     } else {
@@ -121,9 +127,9 @@ class SsaBuilder {
       return;
     }
     if (block.successors[0] != BlockId::none) {
-      // Phis made here get their operands later, and have none yet.
+      // Phis made here get their operands later, and until then the first is none.
       function_.for_each_phi(block.successors[0], [&](ValueId phi) {
-        if (function_[phi].operand_count > 0) rename(function_.operands(phi)[block.edge_index]);
+        if (function_.operand(phi, 0).exists()) rename(function_.operands(phi)[block.edge_index]);
       });
     }
     if (block.jump == Jump::break_loop) {
@@ -165,7 +171,7 @@ class SsaBuilder {
   void close_if(BlockId opener) {
     end_arm(opener, &Change::else_value);
     const std::size_t first_change = ifs_.back().first_change;
-    ifs_.pop_back();
+    ifs_.pop();
     const BlockId merge = function_[opener].merge;
     for (std::size_t i = first_change; i < changes_.size(); ++i) {
       const Change change = changes_[i];
@@ -187,12 +193,12 @@ class SsaBuilder {
     loops_.push_back({log_.size(), {}, {}});
     save_edge(opener, loops_.back().to_header);
     for_each_variable(opener, [&](LoopVariable& entry) {
-      entry.phi = add_phi(function_[opener].next, entry.variable, {});
+      entry.phi = add_phi(function_[opener].next, entry.variable, std::array<Operand, 2>{});
       bind(entry.variable, entry.phi);
     });
   }
 
-  void save_edge(BlockId loop, std::vector<ValueId>& values) {
+  void save_edge(BlockId loop, Table<ValueId>& values) {
     for_each_variable(
         loop, [&](const LoopVariable& entry) { values.push_back(value_of(entry.variable)); });
   }
@@ -205,7 +211,7 @@ class SsaBuilder {
     for_each_variable(opener, [&](const LoopVariable&) { ++count; });
     std::size_t position = 0;
     for_each_variable(opener, [&](const LoopVariable& entry) {
-      const auto gather = [&](const std::vector<ValueId>& values) {
+      const auto gather = [&](const Table<ValueId>& values) {
         bool differs = false;
         operands_.clear();
         for (std::size_t i = position; i < values.size(); i += count) {
@@ -224,8 +230,10 @@ class SsaBuilder {
   }
 
   ValueId add_phi(BlockId block, ValueId variable, Operands operands) {
-    const ValueId phi = function_.create({Op::phi, function_[variable].type}, operands,
-                                         function_.location(variable));
+    const ValueId phi = free_slots_.empty() ? function_.create({}, {}, {}) : free_slots_.pop();
+    function_[phi].type = function_[variable].type;
+    function_[phi].location = function_.location(variable);
+    function_.rewrite(phi, Op::phi, operands);
     function_.insert(phi, block, function_[block].first);
     return phi;
   }
@@ -234,12 +242,14 @@ class SsaBuilder {
   IdMap<ValueId, ValueId> current_;
   IdMap<ValueId, std::uint32_t> scratch_;
   IdMap<BlockId, std::uint32_t> first_variable_;
-  std::vector<LoopVariable> loop_variables_;
-  std::vector<Binding> log_;
-  std::vector<OpenIf> ifs_;
-  std::vector<Change> changes_;
+  Table<LoopVariable> loop_variables_;
+  Table<Binding> log_;
+  Table<OpenIf> ifs_;
+  Table<Change> changes_;
   std::vector<OpenLoop> loops_;
-  std::vector<Operand> operands_;
+  Table<Operand> operands_;
+  Table<ValueId> free_slots_;
+  bool changed_ = false;
 };
 
 }  // namespace

@@ -80,6 +80,7 @@ std::optional<Fault> find_stage_fault(const Function& function) {
     };
     for (const ValueId id : function.instructions(block)) {
       if (!info(function[id].op).foldable) require(requirement_of(function, id), block, id);
+      if (!function.may_have(Op::builtin)) continue;
       for (const Operand operand : function.operands(id)) read(operand, id);
     }
     if (function[block].exit == Exit::open_if) read(function[block].condition, ValueId::none);

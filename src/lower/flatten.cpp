@@ -261,9 +261,7 @@ class Flattener {
     if (array.storage == Storage::local) return elements_of(load.array())[number];
     if (array.storage == Storage::uniform)
       return builder_.emit(importer_.operation(load), result_.indices_of(array.extents, number));
-    return result_.constant(
-        Constant::read(array.type, &(*array.constants)[std::size_t{number} * array.type.rows],
-                       {ValueId::none, Swizzle::identity(array.type.rows)}));
+    return result_.constant(array.element(number));
   }
 
   /// Calls `visit(element, condition)` for each element that the indices may mean.

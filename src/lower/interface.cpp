@@ -34,7 +34,7 @@ bool lower_interface(Function& function, Target target) {
   std::optional<Builtin> written;
   const bool has_bool_output =
       info(target).is_modern && std::ranges::any_of(function.outputs, is_bool);
-  function.for_each_instruction([&](ValueId id) {
+  const auto visit = [&](ValueId id) {
     if (function[id].op == Op::set_builtin) written = function[id].builtin();
     if (!has_bool_output || function[id].op != Op::output ||
         !is_bool(function.outputs[function[id].index]))
@@ -42,7 +42,8 @@ bool lower_interface(Function& function, Target target) {
     builder.move_before(id);
     const Operand number = builder.convert(ScalarType::u32, function.operand(id, 0));
     function.operands(id)[0] = number;
-  });
+  };
+  if (has_bool_output || function.may_have(Op::set_builtin)) function.for_each_instruction(visit);
   for (Port& port : function.outputs) {
     if (has_bool_output && is_bool(port)) port.type.scalar = ScalarType::u32;
   }

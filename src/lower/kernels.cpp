@@ -72,7 +72,7 @@ bool clear_shared_arrays(Function& function) {
     builder.begin_loop();
     const Term index = first.with(builder.emit({Op::phi, int_type}, {first, first}));
     builder.jump_if(!(index < array.size()), Jump::break_loop);
-    builder.emit({.op = Op::store, .index = raw(id), .in_bounds = true},
+    builder.emit({Op::store, no_type, raw(id), {}, true},
                  {index, function.constant(array.type, 0)});
     const Operand next = index + x * y * z;
     function.operands(Operand(index).value)[1] = next;

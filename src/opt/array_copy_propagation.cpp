@@ -218,7 +218,7 @@ class ArrayCopies {
     for (const Operand index : function_.operands(load)) indices.push_back(index);
     function_.set_operands(load, indices);
     function_[load].index = raw(fill.source);
-    function_[load].in_bounds &= fill.prefix.empty();
+    if (!fill.prefix.empty()) function_[load].in_bounds = false;
     changed_ = true;
   }
 
@@ -245,8 +245,7 @@ bool read_tables(Function& function, const Context& context) {
         array.storage == Storage::constant ? constant_element(function, id) : std::nullopt;
     if (!element) return;
     context.note(function, id, "reads a constant from a table");
-    const std::uint32_t* bits = &(*array.constants)[std::size_t{*element} * array.type.rows];
-    function.replace(id, function.constant(Constant::read(array.type, bits, function.whole(id))));
+    function.replace(id, function.constant(array.element(*element)));
     changed = true;
   });
   return changed;

@@ -75,7 +75,7 @@ class ConstantPropagation {
     const unsigned count = function_[id].type.components();
     if (!cell.is_set) {
       cell = {static_cast<LaneMask>(known & first_lanes(count)), true, size_of(bits_)};
-      if (cell.known != 0) bits_.insert(bits_.end(), value.bits, value.bits + count);
+      if (cell.known != 0) std::copy_n(value.bits, count, bits_.extend(count));
       any_known_ |= cell.known != 0;
       return;
     }
@@ -175,8 +175,7 @@ class ConstantPropagation {
 
   void drain() {
     IdMap<ValueId, std::uint32_t> first_use(function_.value_count());
-    std::vector<Use> uses(1);  // 0 ends a list
-    uses.reserve(function_.operand_count());
+    Table<Use> uses(1);  // 0 ends a list
     const auto add_use = [&](Operand operand, ValueId user, std::uint32_t position) {
       const Cell& cell = cells_[operand.value];
       // A value that is unknown already can change no further, unless its users have yet to hear.
@@ -195,9 +194,7 @@ class ConstantPropagation {
     }
     for (std::size_t done = 0; done < lowered_.size() || !pending_blocks_.empty();) {
       if (done == lowered_.size()) {
-        const BlockId block = pending_blocks_.back();
-        pending_blocks_.pop_back();
-        visit_block(block);
+        visit_block(pending_blocks_.pop());
         continue;
       }
       for (std::uint32_t next = first_use[lowered_[done++]]; next != 0; next = uses[next].next)
@@ -264,10 +261,10 @@ class ConstantPropagation {
   const Context& context_;
   IdMap<ValueId, Cell> cells_;
   IdMap<BlockId, BlockState> blocks_;
-  std::vector<std::uint32_t> bits_;
+  Table<std::uint32_t> bits_;
   /// Values that lost known lanes after their users had seen them.
-  std::vector<ValueId> lowered_;
-  std::vector<BlockId> pending_blocks_;
+  Table<ValueId> lowered_;
+  Table<BlockId> pending_blocks_;
   bool any_known_ = false;
 };
 

@@ -11,7 +11,7 @@ std::optional<GuardedLoop> find_guard(const Function& function, BlockId opener) 
   const Block& test = function[header];
   if (test.exit != Exit::open_if) return std::nullopt;
   const Block& exit_arm = function[test.next];
-  const Block& other_arm = function[test.else_block];
+  const Block& other_arm = function[test.else_block()];
   if (exit_arm.exit != Exit::open_else || exit_arm.jump != Jump::break_loop ||
       other_arm.exit != Exit::close_if || !other_arm.is_empty() || other_arm.jump != Jump::none ||
       function.has_phis(test.merge)) {

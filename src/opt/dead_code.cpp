@@ -25,21 +25,15 @@ class DeadCode {
     mark_roots();
     while (!values_.empty() || !constructs_.empty()) {
       if (values_.empty()) {
-        visit_construct(pop(constructs_));
+        visit_construct(constructs_.pop());
       } else {
-        visit(pop(values_));
+        visit(values_.pop());
       }
     }
     return sweep();
   }
 
  private:
-  template <class Id>
-  static Id pop(std::vector<Id>& stack) {
-    const Id id = stack.back();
-    stack.pop_back();
-    return id;
-  }
   void mark(ValueId id) {
     if (!std::exchange(live_[id], true) && !is_leaf(function_[id].op)) values_.push_back(id);
   }
@@ -113,8 +107,8 @@ class DeadCode {
   IdMap<ValueId, bool> live_;
   IdMap<BlockId, bool> live_constructs_;
   IdMap<ArrayId, std::vector<ValueId>> stores_;
-  std::vector<ValueId> values_;
-  std::vector<BlockId> constructs_;
+  Table<ValueId> values_;
+  Table<BlockId> constructs_;
 };
 
 }  // namespace

@@ -57,11 +57,7 @@ class DeadComponents {
         visit(id, function_[id].op == Op::phi && function_.is_loop_header(block));
       }
     }
-    while (!queue_.empty()) {
-      const ValueId id = queue_.back();
-      queue_.pop_back();
-      visit(id, true);
-    }
+    while (!queue_.empty()) visit(queue_.pop(), true);
   }
 
   void demand(Operand read, bool queues) {
@@ -112,7 +108,7 @@ class DeadComponents {
   Function& function_;
   const Context& context_;
   IdMap<ValueId, LaneMask> live_;
-  std::vector<ValueId> queue_;
+  Table<ValueId> queue_;
 };
 
 }  // namespace

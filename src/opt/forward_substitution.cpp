@@ -97,7 +97,7 @@ class ForwardSubstitution {
       flip(operands[0]);
       flip(operands[1]);
     } else {
-      function_[id].op = op == Op::eq ? Op::ne : Op::eq;
+      function_.rewrite(id, op == Op::eq ? Op::ne : Op::eq, {operands[0], operands[1]});
     }
     function_.operands(user)[position].negated = false;
     changed_ = true;

@@ -5,28 +5,29 @@ namespace {
 
 using enum Pass::When;
 using enum Pass::Needs;
+using enum Pass::Role;
 
 // clang-format off
 constexpr Pass passes[] = {
-  {"copy-propagation",           propagate_copies,       1, loop,     nothing,  "reads each component from where it was computed"},
-  {"constant-propagation",       propagate_constants,    2, loop,     nothing,  "folds constant components and decides branches"},
-  {"algebraic-simplification",   simplify_algebra,       2, loop,     nothing,  "applies identities, and fuses saturation"},
-  {"value-numbering",            number_values,          2, loop,     nothing,  "reuses equal values, and conditions already tested"},
-  {"dead-code",                  remove_dead_code,       1, loop,     nothing,  "removes values, stores, branches and loops with no effect"},
-  {"straightening",              straighten,             1, loop,     blocks,   "merges blocks, and removes empty and unreachable ones"},
-  {"array-copy-propagation",     propagate_array_copies, 2, loop,     arrays,   "reads a copied array's source, and turns arrays into values"},
-  {"store-forwarding",           forward_stores,         2, loop,     arrays,   "reuses stored elements, and removes overwritten stores"},
-  {"dead-components",            remove_dead_components, 2, loop,     nothing,  "narrows vectors to the components that are read"},
-  {"forward-substitution",       substitute_forward,     1, loop,     nothing,  "folds moves, swizzles and negations together"},
-  {"branch-to-select",           convert_branches,       2, loop,     branches, "turns small branches into selects"},
-  {"loop-invariant-code-motion", hoist_invariants,       2, loop,     loops,    "moves unchanging work out of loops"},
-  {"loop-unrolling",             unroll_loops,           2, loop,     loops,    "unrolls small loops with a constant count"},
-  {"vectorization",              vectorize,              2, loop,     nothing,  "merges lane-by-lane code into vector operations"},
-  {"bounds-check-removal",       remove_bounds_checks,   2, loop,     arrays,   "marks indices that cannot be out of range"},
-  {"uniform-lifting",            lift_uniforms,          2, settled,  nothing,  "moves work on uniforms alone to the host, in the GL runtime"},
-  {"multiply-add-fusion",        fuse_multiply_add,      2, last,     nothing,  "fuses a product into the sum that uses it"},
-  {"varying-elimination",        nullptr,                2, pipeline, nothing,  "removes unread and constant varyings"},
-  {"varying-packing",            nullptr,                2, pipeline, nothing,  "packs varyings into ARB's eight slots"},
+  {"copy-propagation",           propagate_copies,       1, loop,     nothing,  folds,    "reads each component from where it was computed"},
+  {"constant-propagation",       propagate_constants,    2, loop,     nothing,  folds,    "folds constant components and decides branches"},
+  {"algebraic-simplification",   simplify_algebra,       2, loop,     nothing,  folds,    "applies identities, and fuses saturation"},
+  {"value-numbering",            number_values,          2, loop,     nothing,  folds,    "reuses equal values, and conditions already tested"},
+  {"dead-code",                  remove_dead_code,       1, loop,     nothing,  sweeps,   "removes values, stores, branches and loops with no effect"},
+  {"straightening",              straighten,             1, loop,     blocks,   reshapes, "merges blocks, and removes empty and unreachable ones"},
+  {"array-copy-propagation",     propagate_array_copies, 2, loop,     arrays,   reshapes, "reads a copied array's source, and turns arrays into values"},
+  {"store-forwarding",           forward_stores,         2, loop,     arrays,   reshapes, "reuses stored elements, and removes overwritten stores"},
+  {"dead-components",            remove_dead_components, 2, loop,     nothing,  reshapes, "narrows vectors to the components that are read"},
+  {"forward-substitution",       substitute_forward,     1, loop,     nothing,  reshapes, "folds moves, swizzles and negations together"},
+  {"branch-to-select",           convert_branches,       2, loop,     branches, reshapes, "turns small branches into selects"},
+  {"loop-invariant-code-motion", hoist_invariants,       2, loop,     loops,    reshapes, "moves unchanging work out of loops"},
+  {"loop-unrolling",             unroll_loops,           2, loop,     loops,    reshapes, "unrolls small loops with a constant count"},
+  {"vectorization",              vectorize,              2, loop,     vectors,  reshapes, "merges lane-by-lane code into vector operations"},
+  {"bounds-check-removal",       remove_bounds_checks,   2, loop,     arrays,   reshapes, "marks indices that cannot be out of range"},
+  {"uniform-lifting",            lift_uniforms,          2, settled,  nothing,  reshapes, "moves work on uniforms alone to the host, in the GL runtime"},
+  {"multiply-add-fusion",        fuse_multiply_add,      2, last,     nothing,  reshapes, "fuses a product into the sum that uses it"},
+  {"varying-elimination",        nullptr,                2, pipeline, nothing,  reshapes, "removes unread and constant varyings"},
+  {"varying-packing",            nullptr,                2, pipeline, nothing,  reshapes, "packs varyings into ARB's eight slots"},
 };
 // clang-format on
 

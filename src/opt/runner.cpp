@@ -39,6 +39,7 @@ int chosen_level(const Options& options) {
 bool has_what_it_needs(const Pass& pass, const ir::Function& function) {
   switch (pass.needs) {
     case Pass::Needs::nothing: break;
+    case Pass::Needs::vectors: return function.may_have(ir::Op::vector);
     case Pass::Needs::blocks:
       return function[function.entry()].next != ir::BlockId::none ||
              function[function.entry()].jump != ir::Jump::none;
@@ -169,10 +170,19 @@ bool Runner::run(const Pass& pass, ir::Function& function) {
 
 void Runner::loop(ir::Function& function, PassSet chosen) {
   const std::span<const Pass> table = pass_table();
-  // A pass that has just run need not run again until another changes something, or it did itself.
-  for (std::size_t next = 0, quiet = 0; quiet < table.size(); next = (next + 1) % table.size()) {
-    const Pass& pass = table[next];
-    quiet = chosen[next] && pass.when == Pass::When::loop && run(pass, function) ? 0 : quiet + 1;
+  PassSet reshaping;
+  for (const Pass& pass : table) {
+    if (pass.when != Pass::When::loop) chosen.reset(index_of(pass));
+    reshaping[index_of(pass)] = chosen[index_of(pass)] && pass.role == Pass::Role::reshapes;
+  }
+  // Those that have not run since a change that could give them work.
+  PassSet pending = chosen;
+  while (pending.any()) {
+    for (std::size_t i = 0; i < table.size(); ++i) {
+      if (!pending[i]) continue;
+      pending.reset(i);
+      if (run(table[i], function)) pending |= table[i].role == Pass::Role::sweeps ? reshaping : chosen;
+    }
   }
 }
 
@@ -200,7 +210,7 @@ void Runner::optimize(ir::Function& function) {
 }
 
 void Runner::end(ir::Function& function) {
-  function = ir::renumbered(function);
+  ir::renumber(function);
   if (verifies_) ir::verify(function, ir::Form::ssa, "renumbering");
 }
 

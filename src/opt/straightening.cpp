@@ -58,7 +58,8 @@ class Straightener {
       for (std::size_t i = 0; i < from.size(); ++i) {
         if (states_[from[i]].is_reachable) operands[kept++] = operands[i];
       }
-      changed_ |= std::exchange(function_[phi].operand_count, kept) != kept;
+      changed_ |= kept != operands.size();
+      function_[phi].set_operand_count(kept);
     });
   }
 

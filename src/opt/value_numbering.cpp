@@ -3,9 +3,9 @@
 //
 // A value is visible only where it dominates, so one table serves the whole dominator tree: an
 // entry that is not visible belongs to a finished subtree, and is overwritten.
-#include <bit>
-
-#include "ir/hash.hpp"
+//
+// Equal values have the same newest operand, and most values are the first to read theirs. Those
+// are listed under that operand, which is near at hand in memory, and only the rest are hashed.
 #include "opt/pass.hpp"
 
 namespace shale::opt {
@@ -18,7 +18,7 @@ class ValueNumbering {
   ValueNumbering(Function& function, const Context& context)
       : function_(function),
         context_(context),
-        table_(std::bit_ceil(2 * function.value_count()), ValueId::none) {}
+        first_readers_(function.value_count(), ValueId::none) {}
 
   bool run() {
     for (const BlockId block : function_.blocks()) {
@@ -105,10 +105,10 @@ class ValueNumbering {
     return key;
   }
 
-  [[nodiscard]] bool are_equal(ValueId id, const Key& key, ValueId other,
-                               const Key& other_key) const {
+  [[nodiscard]] bool are_equal(ValueId id, const Key& key, ValueId other) const {
     const Instruction& a = function_[id];
     const Instruction& b = function_[other];
+    const Key other_key = key_of(other);
     if (key.op != other_key.op || key.first != other_key.first || key.second != other_key.second ||
         a.type != b.type || a.index != b.index || a.operand_count != b.operand_count ||
         (a.op == Op::phi && a.block != b.block)) {
@@ -120,32 +120,38 @@ class ValueNumbering {
     return true;
   }
 
-  bool number(ValueId id) {
-    const Instruction& it = function_[id];
+  /// Where an equal value is listed, or else this one should be.
+  ValueId& entry_for(ValueId id) {
+    const Operands operands = function_.operands(id);
+    const ValueId newest = std::max(operands[0].value, operands[operands.size() > 1 ? 1 : 0].value);
+    ValueId& first = first_readers_.grown_to(newest, ValueId::none);
+    if (first == ValueId::none) return first;
     const Key key = key_of(id);
-    std::uint64_t slot = hash_in(
-        hash_in(raw(key.op) + (std::uint64_t{it.op == Op::phi ? raw(it.block) : it.index} << 40),
-                key.first.key()),
-        key.second.key());
-    for (std::uint32_t i = 2; i < it.operand_count; ++i)
-      slot = hash_in(slot, function_.operand(id, i).key());
-    for (; table_[slot &= table_.size() - 1] != ValueId::none; ++slot) {
-      const ValueId other = table_[slot];
-      const Key other_key = key_of(other);
-      if (!are_equal(id, key, other, other_key)) continue;
-      if (!function_.is_visible(other, it.block)) break;
-      context_.note(function_, id, "repeats %", raw(other));
-      const Operand same = function_.whole(other);
-      function_.replace(id, key.inverted == other_key.inverted ? same : -same);
-      return changed_ = true;
+    if (are_equal(id, key, first)) return first;
+    const Instruction& it = function_[id];
+    const std::uint64_t subject = it.op == Op::phi ? raw(it.block) : it.index;
+    std::uint64_t hash = hash_in(hash_in(hash_in(raw(key.op), subject << 8), key.first.key()), key.second.key());
+    for (std::size_t i = 2; i < operands.size(); ++i) hash = hash_in(hash, operands[i].key());
+    return others_.entry(static_cast<std::uint32_t>(hash),
+                         [&](ValueId other) { return are_equal(id, key, other); });
+  }
+
+  bool number(ValueId id) {
+    ValueId& other = entry_for(id);
+    if (other == ValueId::none || !function_.is_visible(other, function_[id].block)) {
+      other = id;
+      return false;
     }
-    table_[slot] = id;
-    return false;
+    context_.note(function_, id, "repeats %", raw(other));
+    const Operand same = function_.whole(other);
+    function_.replace(id, key_of(id).inverted == key_of(other).inverted ? same : -same);
+    return changed_ = true;
   }
 
   Function& function_;
   const Context& context_;
-  std::vector<ValueId> table_;
+  IdMap<ValueId, ValueId> first_readers_;
+  ValueSet others_;
   IdMap<ValueId, Fact> facts_;
   bool changed_ = false;
 };
@@ -153,7 +159,7 @@ class ValueNumbering {
 }  // namespace
 
 bool number_values(Function& function, const Context& context) {
-  return function.value_count() > 0 && ValueNumbering(function, context).run();
+  return ValueNumbering(function, context).run();
 }
 
 }  // namespace shale::opt

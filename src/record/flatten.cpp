@@ -105,6 +105,7 @@ ir::Function flatten(const Composition& root, const ir::Interface& interface) {
     }
   }
   write_outputs(builder, values);
+  function.shrink_to_fit();
   function.link();
   return function;
 }

@@ -12,6 +12,7 @@ ProgramData::ProgramData(ir::Function&& complete, std::uint64_t operations)
       group_size(complete.group_size),
       size{operations, complete.value_count() + 1},
       is_composed_(false) {
+  complete.shrink_to_fit();
   complete.link();
   function_ = std::make_shared<ir::Function>(std::move(complete));
 }

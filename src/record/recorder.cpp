@@ -64,7 +64,7 @@ void Recorder::fail_stale(const Handle& handle) const {
   }
   std::string origin;
   if (handle.kind == Handle::Kind::variable) {
-    origin = concat(" (line ", function.location(ir::ValueId{handle.recorded.id}).line, ')');
+    origin = concat(" (line ", function.location(ir::ValueId{handle.recorded.id}).line(), ')');
   }
   fail(concat("this value is used outside the SH_ construct that made it", origin,
               ".\n  Declare it before the construct and assign to it inside."));

@@ -1,8 +1,8 @@
 #include "support/diagnostics.hpp"
 
+#include <algorithm>
 #include <atomic>
 #include <charconv>
-#include <cmath>
 #include <cstdio>
 
 namespace shale {
@@ -21,16 +21,16 @@ void deliver(MessageHandler handler, const char* label, const std::string& messa
 
 }  // namespace
 
-void append_integer(std::string& text, long long number) {
-  char digits[24];
-  text.append(digits, std::to_chars(digits, digits + sizeof digits, number).ptr);
+std::string_view print_integer(Digits& digits, long long number) {
+  return {digits.data(), std::to_chars(digits.begin(), digits.end(), number).ptr};
 }
 
-void append_float(std::string& text, float number) {
-  char digits[32];
-  const std::string_view written(digits, std::to_chars(digits, digits + sizeof digits, number).ptr);
-  text += written;
-  if (std::isfinite(number) && written.find_first_of(".e") == std::string_view::npos) text += ".0";
+std::string_view print_float(Digits& digits, float number) {
+  char* end = std::to_chars(digits.begin(), digits.end(), number).ptr;
+  // Infinity and NaN have letters.
+  if (std::all_of(digits.begin(), end, [](char c) { return c == '-' || (c >= '0' && c <= '9'); }))
+    end = std::copy_n(".0", 2, end);
+  return {digits.data(), end};
 }
 
 std::string in_quotes(std::string_view text) {

@@ -1,6 +1,7 @@
 // Builds and reports errors and warnings.
 #pragma once
 
+#include <array>
 #include <concepts>
 #include <string>
 #include <string_view>
@@ -9,20 +10,28 @@
 
 namespace shale {
 
-inline void append(std::string& text, std::string_view part) { text += part; }
-inline void append(std::string& text, char part) { text += part; }
-void append_integer(std::string& text, long long number);
-template <std::integral T>
-void append(std::string& text, T number) {
-  append_integer(text, static_cast<long long>(number));
-}
+/// Room for the digits of any number.
+using Digits = std::array<char, 32>;
+std::string_view print_integer(Digits& digits, long long number);
 /// The shortest digits that read back as the same float, in any locale, with a point or exponent.
-void append_float(std::string& text, float number);
+std::string_view print_float(Digits& digits, float number);
 
-template <class... Parts>
-void append_all(std::string& text, const Parts&... parts) {
-  (append(text, parts), ...);
+// `text` is a std::string, or anything else to which += adds strings and characters.
+void append(auto& text, std::string_view part) { text += part; }
+template <std::integral T>
+void append(auto& text, T number) {
+  if constexpr (std::is_same_v<T, char>) {
+    text += number;
+  } else {
+    Digits digits;
+    text += print_integer(digits, static_cast<long long>(number));
+  }
 }
+void append_float(auto& text, float number) {
+  Digits digits;
+  text += print_float(digits, number);
+}
+void append_all(auto& text, const auto&... parts) { (append(text, parts), ...); }
 
 template <class... Parts>
 std::string concat(const Parts&... parts) {

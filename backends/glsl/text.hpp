@@ -1,0 +1,27 @@
+// Source text, which is written a few characters at a time. std::string makes a call for each.
+#pragma once
+
+#include "support/diagnostics.hpp"
+#include "support/table.hpp"
+
+namespace shale::glsl {
+
+class Text {
+ public:
+  explicit Text(std::size_t expected_size) { characters_.reserve(expected_size); }
+
+  void operator+=(char c) { characters_.push_back(c); }
+  void operator+=(std::string_view part) {
+    std::copy_n(part.data(), part.size(), characters_.extend(part.size()));
+  }
+  void append(std::size_t count, char c) { std::fill_n(characters_.extend(count), count, c); }
+  [[nodiscard]] std::string finish() {
+    characters_.shrink_to_fit();
+    return {characters_.begin(), characters_.end()};
+  }
+
+ private:
+  Table<char> characters_;
+};
+
+}  // namespace shale::glsl

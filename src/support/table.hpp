@@ -1,0 +1,108 @@
+// The growable array that the IR and its side tables are made of. Unlike std::vector it grows and
+// shrinks with realloc, so a large one is never held twice and can afford little spare room.
+#pragma once
+
+#include <algorithm>
+#include <cassert>
+#include <cstdlib>
+#include <cstring>
+#include <type_traits>
+#include <utility>
+
+namespace shale {
+
+/// realloc, for a size that is not 0. Throws std::bad_alloc.
+void* resize_block(void* block, std::size_t bytes);
+
+template <class T>
+class Table {
+  static_assert(std::is_trivially_copyable_v<T>);
+
+ public:
+  Table() = default;
+  explicit Table(std::size_t count, const T& initial = T{}) {
+    reserve(count);
+    resize(count, initial);
+  }
+  Table(const Table& other) { *this = other; }
+  Table(Table&& other) noexcept { swap(other); }
+  /// Keeps any room that was reserved.
+  Table& operator=(const Table& other) {
+    if (this == &other) return *this;
+    clear();
+    reserve(other.size());
+    if (!other.empty()) std::memcpy(extend(other.size()), other.begin_, other.size() * sizeof(T));
+    return *this;
+  }
+  Table& operator=(Table&& other) noexcept {
+    Table(std::move(other)).swap(*this);
+    return *this;
+  }
+  ~Table() { std::free(begin_); }
+
+  T& operator[](std::size_t index) {
+    assert(index < size());
+    return begin_[index];
+  }
+  const T& operator[](std::size_t index) const {
+    assert(index < size());
+    return begin_[index];
+  }
+  T& back() { return (*this)[size() - 1]; }
+  T* begin() { return begin_; }
+  T* end() { return end_; }
+  [[nodiscard]] const T* begin() const { return begin_; }
+  [[nodiscard]] const T* end() const { return end_; }
+  [[nodiscard]] std::size_t size() const { return static_cast<std::size_t>(end_ - begin_); }
+  [[nodiscard]] bool empty() const { return begin_ == end_; }
+
+  /// Adds `count` items that the caller must set, and returns the first.
+  T* extend(std::size_t count) {
+    if (count > static_cast<std::size_t>(limit_ - end_)) [[unlikely]]
+      grow(count);
+    return std::exchange(end_, end_ + count);
+  }
+  void push_back(T item) { *extend(1) = item; }
+  T pop() {
+    assert(!empty());
+    return *--end_;
+  }
+  void clear() { end_ = begin_; }
+  void resize(std::size_t count, const T& initial = T{}) {
+    const std::size_t before = size();
+    if (count > before) std::fill_n(extend(count - before), count - before, T(initial));
+    end_ = begin_ + count;
+  }
+  void reserve(std::size_t count) {
+    if (count > static_cast<std::size_t>(limit_ - begin_)) set_capacity(count);
+  }
+  void shrink_to_fit() {
+    if (!empty() && static_cast<std::size_t>(limit_ - end_) * sizeof(T) > small_bytes)
+      set_capacity(size());
+  }
+
+ private:
+  static constexpr std::size_t small_bytes = 64 << 10, large_bytes = 4 << 20;
+
+  void swap(Table& other) noexcept {
+    std::swap(begin_, other.begin_);
+    std::swap(end_, other.end_);
+    std::swap(limit_, other.limit_);
+  }
+  [[gnu::noinline]] void grow(std::size_t count) {
+    const std::size_t step = size() * sizeof(T) < large_bytes ? size() : size() / 4;
+    set_capacity(size() + std::max({count, step, 128 / sizeof(T)}));
+  }
+  void set_capacity(std::size_t count) {
+    const std::size_t used = size();
+    begin_ = static_cast<T*>(resize_block(begin_, count * sizeof(T)));
+    end_ = begin_ + used;
+    limit_ = begin_ + count;
+  }
+
+  T* begin_ = nullptr;
+  T* end_ = nullptr;
+  T* limit_ = nullptr;
+};
+
+}  // namespace shale
