@@ -79,6 +79,15 @@ Float cascade(int operations, const Float& x, const Float& y) {
   return delays[0];
 }
 
+/// The optimizer merges the lanes into vectors, one level after another.
+Float lane_by_lane(int operations, const Float& x, const Float& y) {
+  Float lanes[] = {x, y, x + y};
+  for (int i = 0; i < operations / 9; ++i) {
+    for (Float& lane : lanes) lane = sin(lane) * lane + y;
+  }
+  return length(Vec3(lanes[0], lanes[1], lanes[2]));
+}
+
 Program composition(int operations) {
   const Program part = record([](const Vec2& p) { return sin(p * p.yx() + 0.5) - p; });
   Program whole = keep<Vec2>();
@@ -108,6 +117,7 @@ void add_scaling_benchmarks() {
                           shape("loops", many_loops),
                           shape("arrays", large_arrays),
                           shape("cascade", cascade),
+shape("lanes", lane_by_lane),
                           {"composition", composition}};
   for (const Shape& each : shapes) {
     const std::string name = std::string("scaling/") + each.name;

@@ -38,7 +38,7 @@ void declare_uniforms(Text& out, const Layout& layout, const Dialect& dialect) {
 }
 
 void declare_buffers(Text& out, const Function& function, const lower::Entries& entries) {
-  const bool has_barrier = function.may_have(Op::barrier);
+  const bool has_barrier = function.has(Op::barrier);
   // None is `restrict`, since two arguments may be the same buffer.
   for (std::size_t i = 0; i < entries.buffers.size(); ++i) {
     const Layout::BufferEntry& it = entries.layout.buffers[i];

@@ -2,7 +2,7 @@
 //
 // The IR's brackets give the merge blocks. An empty arm is left out, its edge leaving from the
 // block that tests the condition. SPIR-V allows a loop one back edge, so the IR's all go through
-// a continue block, unless the loop's body is one block that can serve as that.
+// a continue block, unless the loop's last block can serve as that.
 #include "spirv/emit.hpp"
 
 #include "spirv/instructions.hpp"
@@ -89,9 +89,11 @@ class Emitter {
   void open_loop(BlockId header) {
     const BlockId opener = function_[header].previous;
     const std::span<const BlockId> from = function_.predecessors(header);
-    const bool body_continues = only_breaks(header) && from.size() == 2 &&
-                                from[1] == function_[header].merge &&
-                                function_[from[1]].exit == Exit::close_loop;
+    // A block cannot both be the continue target and end a selection.
+    const Block& last = function_[from.back()];
+    const bool body_continues = from.size() == 2 && last.exit == Exit::close_loop &&
+                                function_[last.previous].exit == Exit::close_if &&
+                                only_breaks(function_[last.previous].parent);
     OpenLoop& loop = loops_.emplace_back(
         OpenLoop{header, body_continues ? label_of(from[1]) : module_.new_id(), {}});
     function_.for_each_phi(header, [&](ValueId phi) {

@@ -129,7 +129,7 @@ void Globals::declare_uniforms() {
 }
 
 void Globals::declare_buffers() {
-  const bool has_barrier = function_.may_have(Op::barrier);
+  const bool has_barrier = function_.has(Op::barrier);
   Word blocks[4] = {};
   for (std::size_t i = 0; i < entries_.buffers.size(); ++i) {
     const Type type = vector_type(entries_.buffers[i].scalar);

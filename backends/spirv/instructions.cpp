@@ -230,10 +230,18 @@ Word Instructions::vector(ValueId id) {
   return result;
 }
 
+bool Instructions::is_subtracted(Operand read) const {
+  if (!function_.is_constant(read)) return read.negated;
+  const Constant value = function_.constant_of(read);
+  const auto has_sign = [](std::uint32_t bits) { return bits >> 31 != 0; };
+  const auto signs = std::count_if(value.bits, value.bits + read.size(), has_sign);
+  return is_float(value.type) && 2 * signs > read.size();
+}
+
 Word Instructions::sum(Type type, Operand a, Operand b) {
-  if (a.negated) std::swap(a, b);
+  if (a.negated || (is_subtracted(a) && !b.negated)) std::swap(a, b);
   const Word left = operand(a);
-  if (b.negated) return emit(is_float(type) ? spv::OpFSub : spv::OpISub, type, left, operand(-b));
+  if (is_subtracted(b)) return emit(is_float(type) ? spv::OpFSub : spv::OpISub, type, left, operand(-b));
   return emit(is_float(type) ? spv::OpFAdd : spv::OpIAdd, type, left, operand(b));
 }
 
@@ -253,13 +261,16 @@ Word Instructions::product(Type type, Operand a, Operand b) {
 Word Instructions::multiply_add(ValueId id) {
   const Type type = function_[id].type;
   const Operands in = function_.operands(id);
-  if (!in[2].negated && !is_repeated_variable(in[0]) && !is_repeated_variable(in[1]))
-    return direct(id);
+  const auto needs_spreading = [&](Operand factor) {
+    return is_repeated_variable(factor) ||
+           (type.rows > 1 && factor.swizzle.is_splat() && is_subtracted(in[2]));
+  };
+  if (!in[2].negated && !needs_spreading(in[0]) && !needs_spreading(in[1])) return direct(id);
   // Two instructions either way, and this needs nothing rearranged.
   const Word scaled = product(type, in[0].negated ? -in[0] : in[0], in[1]);
   if (in[0].negated) return emit(spv::OpFSub, type, operand(in[2]), scaled);
-  return in[2].negated ? emit(spv::OpFSub, type, scaled, operand(-in[2]))
-                       : emit(spv::OpFAdd, type, scaled, operand(in[2]));
+  return is_subtracted(in[2]) ? emit(spv::OpFSub, type, scaled, operand(-in[2]))
+                              : emit(spv::OpFAdd, type, scaled, operand(in[2]));
 }
 
 Word Instructions::convert(Type to, Type from, Word value) {

@@ -37,6 +37,8 @@ class Instructions {
   Word access(ir::ValueId id);
   /// An operation that maps to one core or extended instruction.
   Word direct(ir::ValueId id);
+  /// A negative constant is too, so that x + k and x - k share a declaration.
+  [[nodiscard]] bool is_subtracted(ir::Operand operand) const;
   [[nodiscard]] bool is_repeated_variable(ir::Operand operand) const;
 
   Module& module_;

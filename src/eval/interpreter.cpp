@@ -54,7 +54,6 @@ Interpreter::Interpreter(const Function& function)
   }
   function.for_each_instruction([&](ValueId id) {
     value_offsets_[id] = allocate(function[id].type.components());
-    has_barrier_ |= function[id].op == Op::barrier;
   });
   load_uniforms();
 }

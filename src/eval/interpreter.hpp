@@ -75,7 +75,6 @@ class Interpreter {
   std::vector<ir::ValueId> uniform_leaves_;
   std::vector<std::uint32_t> shared_, phi_values_;
   std::span<const std::span<std::uint32_t>> buffers_;
-  bool has_barrier_ = false;
 };
 
 }  // namespace shale::eval

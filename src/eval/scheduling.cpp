@@ -111,12 +111,12 @@ void Interpreter::run_groups(std::array<std::uint32_t, 3> group_count,
   buffers_ = buffers;
   const std::array<unsigned, 3> size = function_.group_size;
   const unsigned members = size[0] * size[1] * size[2];
-  std::vector<Invocation> group(has_barrier_ ? members : 1);
+  std::vector<Invocation> group(function_.has(Op::barrier) ? members : 1);
   const std::uint64_t groups = std::uint64_t{group_count[0]} * group_count[1] * group_count[2];
   for (std::uint64_t number = 0; number < groups; ++number) {
     std::fill(shared_.begin(), shared_.end(), 0U);
     for (unsigned index = 0; index < members; ++index) {
-      Invocation& invocation = group[has_barrier_ ? index : 0];
+      Invocation& invocation = group[function_.has(Op::barrier) ? index : 0];
       start(invocation);
       std::copy(arguments.begin(), arguments.end(), inputs(invocation).begin());
       *builtin(invocation, Builtin::local_index) = index;
@@ -131,9 +131,9 @@ void Interpreter::run_groups(std::array<std::uint32_t, 3> group_count,
         builtin(invocation, Builtin::global_id)[axis] = group_id * size[axis] + local_id;
         builtin(invocation, Builtin::group_count)[axis] = group_count[axis];
       }
-      if (!has_barrier_) run(invocation);
+      if (!function_.has(Op::barrier)) run(invocation);
     }
-    if (has_barrier_) run_group(group);
+    if (function_.has(Op::barrier)) run_group(group);
   }
 }
 

@@ -36,6 +36,10 @@ void Builder::move_before(ValueId id) {
   location = function_.location(id);
 }
 
+Operand Builder::emit(const Operation& operation, Operands operands) {
+  return emit_inline(operation, operands);
+}
+
 Operand Builder::lanewise(Op op, std::initializer_list<Operand> operands) {
   unsigned lanes = 1;
   for (const Operand operand : operands) lanes = std::max(lanes, operand.size());

@@ -35,7 +35,9 @@ class Builder {
   /// Also takes over the instruction's location.
   void move_before(ValueId id);
 
-  Operand emit(const Operation& operation, Operands operands) {
+  Operand emit(const Operation& operation, Operands operands);
+  /// The same, for the few callers that most instructions come from.
+  [[gnu::always_inline]] Operand emit_inline(const Operation& operation, Operands operands) {
     if (jumped_) split(Exit::next);
     const ValueId id = function_.create(operation, operands, location);
     function_.insert(id, block_, before_);
@@ -52,7 +54,7 @@ class Builder {
   Operand column(Operand matrix, unsigned index);
   /// The one column itself, or a matrix of several.
   Operand from_columns(Operands columns);
-  void assign(Operand target, Operand value) { emit({Op::assign}, {target, value}); }
+  void assign(Operand target, Operand value) { emit_inline({Op::assign}, std::array{target, value}); }
 
   void begin_if(Operand condition);
   void begin_else() { split(Exit::open_else); }

@@ -59,6 +59,7 @@ ValueId Function::intern_leaf(Op op, Type type, const std::uint32_t* key, unsign
     index = size_of(constant_bits_);
     for (unsigned i = 0; i < key_size; ++i) constant_bits_.push_back(key[i]);
   }
+  ++census_[raw(op)];
   return entry = create({op, type, index}, {}, {});
 }
 
@@ -163,6 +164,7 @@ void Function::remove(ValueId id) {
   (previous == ValueId::none ? block.first : values_[previous].next) = next;
   (next == ValueId::none ? block.last : values_[next].previous) = previous;
   instruction.block = BlockId::none;
+  --census_[raw(instruction.op)];
 }
 
 void Function::set_operands(ValueId id, Operands operands) {
@@ -179,8 +181,11 @@ void Function::set_operands(ValueId id, Operands operands) {
 }
 
 void Function::rewrite(ValueId id, Op op, Operands operands) {
+  if (values_[id].block != BlockId::none) {
+    --census_[raw(values_[id].op)];
+    ++census_[raw(op)];
+  }
   static_cast<Operation&>(values_[id]) = {op, values_[id].type};
-  note_use_of(op);
   set_operands(id, operands);
 }
 

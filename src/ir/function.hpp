@@ -239,12 +239,12 @@ class Function : public Interface, private Blocks {
   [[nodiscard]] std::uint32_t value_count() const { return values_.size(); }
   [[nodiscard]] std::uint32_t block_count() const { return blocks_.size(); }
   [[nodiscard]] std::uint32_t operand_count() const { return size_of(operands_); }
-  /// False if no instruction has had this operation since the last renumbering.
-  [[nodiscard]] bool may_have(Op op) const { return used_ops_[raw(op)]; }
+  /// Whether a block has this operation, or there is such a leaf.
+  [[nodiscard]] bool has(Op op) const { return census_[raw(op)] > 0; }
   template <class Predicate>
-  [[nodiscard]] bool may_have_any(const Predicate& holds) const {
-    for (std::size_t op = 0; op < used_ops_.size(); ++op) {
-      if (used_ops_[op] && holds(static_cast<Op>(op))) return true;
+  [[nodiscard]] bool has_any(const Predicate& holds) const {
+    for (std::size_t op = 0; op < census_.size(); ++op) {
+      if (census_[op] > 0 && holds(static_cast<Op>(op))) return true;
     }
     return false;
   }
@@ -315,6 +315,9 @@ class Function : public Interface, private Blocks {
   Operand builtin(Builtin which) { return leaf(Op::builtin, info(which).type, raw(which)); }
   Operand uniform(const std::shared_ptr<UniformData>& data);
   Operand constant(const Constant& numbers);
+  Operand scalar(ScalarType type, std::uint32_t bits) {
+    return {intern_leaf(Op::constant, vector_type(type), &bits, 1), Swizzle::identity(1)};
+  }
   Operand constant(Type type, double number) { return constant(Constant::filled(type, number)); }
   [[nodiscard]] bool is_constant(Operand operand) const { return op_of(operand) == Op::constant; }
   [[nodiscard]] const std::uint32_t* constant_bits(ValueId id) const {
@@ -341,20 +344,22 @@ class Function : public Interface, private Blocks {
   FileId file(std::string_view name);
 
   /// A new instruction, in no block yet. `operands` must not point into this function.
-  ValueId create(const Operation& operation, Operands operands, Location location) {
+  [[gnu::always_inline]] ValueId create(const Operation& operation, Operands operands, Location location) {
     const std::uint32_t first = size_of(operands_);
     Operand* next = operands_.extend(operands.size());
     for (const Operand operand : operands) *next++ = operand;
-    note_use_of(operation.op);
-    Instruction made{operation, 0, first};
+    // Built in place: copying fields that were only just written stalls the processor.
+    const ValueId id{values_.size()};
+    Instruction& made = *new (values_.extend(1)) Instruction{operation, 0, first};
     made.set_operand_count(operands.size());
     made.location = location;
-    return values_.add(made);
+    return id;
   }
   /// Puts it before `before`, or last.
   void insert(ValueId id, BlockId block, ValueId before = ValueId::none) {
     Instruction& instruction = values_[id];
     ValueId& from_next = before == ValueId::none ? blocks_[block].last : values_[before].previous;
+    ++census_[raw(instruction.op)];
     instruction.block = block;
     instruction.previous = from_next;
     instruction.next = before;
@@ -423,12 +428,11 @@ class Function : public Interface, private Blocks {
  private:
   Operand canonical_constant(Operand operand);
   ValueId intern_leaf(Op op, Type type, const std::uint32_t* key, unsigned key_size);
-  void note_use_of(Op op) { used_ops_[raw(op)] = true; }
   void relink();
 
   IdMap<ValueId, Instruction> values_;
   Table<Operand> operands_;
-  std::array<bool, std::size(operation_table)> used_ops_{};
+  std::array<std::uint32_t, std::size(operation_table)> census_{};
 
   Table<std::uint32_t> constant_bits_;
   ValueSet leaf_table_;

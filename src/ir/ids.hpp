@@ -60,6 +60,7 @@ class IdMap {
     cells_.push_back(std::move(item));
     return id;
   }
+  T* extend(std::uint32_t count) { return cells_.extend(count); }
   void shrink_to_fit() { cells_.shrink_to_fit(); }
   void reserve(std::uint32_t count) { cells_.reserve(count); }
 

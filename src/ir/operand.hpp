@@ -41,8 +41,7 @@ class Swizzle {
  public:
   constexpr Swizzle() = default;
   constexpr explicit Swizzle(detail::Selection selection)
-      : lanes_(static_cast<std::uint8_t>(selection.lanes & ((1U << 2 * selection.count) - 1))),
-        size_(selection.count) {}
+      : bits_(static_cast<std::uint16_t>((selection.lanes & ((1U << 2 * selection.count) - 1)) | unsigned{selection.count} << 8)) {}
 
   static constexpr Swizzle identity(unsigned size) {
     return Swizzle({0xE4, static_cast<std::uint8_t>(size)});
@@ -59,11 +58,10 @@ class Swizzle {
     return result;
   }
 
-  [[nodiscard]] constexpr unsigned size() const { return size_; }
-  constexpr unsigned operator[](unsigned position) const { return (lanes_ >> 2 * position) & 3U; }
+  [[nodiscard]] constexpr unsigned size() const { return bits_ >> 8; }
+  constexpr unsigned operator[](unsigned position) const { return (unsigned{bits_} >> 2 * position) & 3U; }
   constexpr void push(unsigned lane) {
-    lanes_ = static_cast<std::uint8_t>(lanes_ | lane << 2 * size_);
-    ++size_;
+    bits_ = static_cast<std::uint16_t>(bits_ + (lane << 2 * size()) + 0x100);
   }
 
   /// This swizzle followed by another: `v.zyx().xy()` is `zyx.then(xy)`.
@@ -74,21 +72,22 @@ class Swizzle {
     return result;
   }
   [[nodiscard]] constexpr LaneMask mask() const {
+    if (is_prefix()) return first_lanes(size());
     LaneMask mask = 0;
-    for (unsigned i = 0; i < size_; ++i) mask |= lane_bit((*this)[i]);
+    for (unsigned i = 0; i < size(); ++i) mask |= lane_bit((*this)[i]);
     return mask;
   }
   /// x, xy, xyz or xyzw.
-  [[nodiscard]] constexpr bool is_prefix() const { return *this == identity(size_); }
-  [[nodiscard]] constexpr bool is_splat() const { return *this == splat((*this)[0], size_); }
-  [[nodiscard]] constexpr bool repeats() const { return std::popcount(mask()) != size_; }
-  [[nodiscard]] constexpr detail::Selection selection() const { return {lanes_, size_}; }
+  [[nodiscard]] constexpr bool is_prefix() const { return *this == identity(size()); }
+  [[nodiscard]] constexpr bool is_splat() const { return *this == splat((*this)[0], size()); }
+  [[nodiscard]] constexpr bool repeats() const { return std::popcount(mask()) != bits_ >> 8; }
+  [[nodiscard]] constexpr detail::Selection selection() const { return {static_cast<std::uint8_t>(bits_), static_cast<std::uint8_t>(size())}; }
 
   friend constexpr bool operator==(Swizzle, Swizzle) = default;
 
  private:
-  std::uint8_t lanes_ = 0;
-  std::uint8_t size_ = 0;
+  /// Two bits for each lane, and the size above them.
+  std::uint16_t bits_ = 0;
 };
 
 /// Some lanes of a value, perhaps negated. A matrix is always read whole.

@@ -61,7 +61,7 @@ class Renumberer {
         it.next = ValueId{raw(id) + 1};
         operand_total_ += it.operand_count;
       }
-      result_.note_use_of(it.op);
+      ++result_.census_[raw(it.op)];
     }
   }
 

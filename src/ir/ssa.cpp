@@ -16,7 +16,7 @@ class SsaBuilder {
 
   bool run() {
     function_.link();
-    if (!function_.may_have(Op::assign)) return false;
+    if (!function_.has(Op::assign)) return false;
     current_ = IdMap<ValueId, ValueId>(function_.value_count(), ValueId::none);
     if (function_.block_count() > 1) scratch_ = IdMap<ValueId, std::uint32_t>(function_.value_count());
     if (function_.has_loops()) find_loop_variables();

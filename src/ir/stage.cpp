@@ -73,14 +73,17 @@ std::optional<Fault> find_stage_fault(const Function& function) {
              concat(needed.what, " needs a ", stage_names[raw(needed.stage)],
                     " shader, and this is a ", stage_names[raw(function.stage)], " shader")};
   };
+  const bool has_suspects = function.has_any([](Op op) {
+    return op == Op::builtin || (info(op).effect != Effect::pure && op != Op::assign && op != Op::output);
+  });
   for (const BlockId block : function.blocks()) {
     const auto read = [&](Operand operand, ValueId user) {
       if (function.op_of(operand) != Op::builtin) return;
       require(requirement_of(function, operand.value), block, user);
     };
     for (const ValueId id : function.instructions(block)) {
+      if (!has_suspects) break;
       if (!info(function[id].op).foldable) require(requirement_of(function, id), block, id);
-      if (!function.may_have(Op::builtin)) continue;
       for (const Operand operand : function.operands(id)) read(operand, id);
     }
     if (function[block].exit == Exit::open_if) read(function[block].condition, ValueId::none);

@@ -119,6 +119,13 @@ void verify(const Function& function, Form form, std::string_view step) {
       internal_error(concat(step, " changed the structure without saying so"));
     }
   }
+  std::array<bool, std::size(operation_table)> is_present{};
+  function.for_each_instruction([&](ValueId id) { is_present[raw(function[id].op)] = true; });
+  for (std::size_t row = 0; row < is_present.size(); ++row) {
+    const auto op = static_cast<Op>(row);
+    if (!is_leaf(op) && function.has(op) != is_present[row])
+      internal_error(concat(step, " lost count of ", info(op).name));
+  }
   if (const std::optional<Fault> fault = find_fault(relinked, form)) {
     const std::string where =
         fault->value == ValueId::none

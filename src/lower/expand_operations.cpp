@@ -76,7 +76,7 @@ class Expander {
         is_arb_vertex_(target == Target::arb && function.stage == Stage::vertex) {}
 
   bool run() {
-    if (!function_.may_have_any([&](Op op) { return may_be_lacking(op); })) return false;
+    if (!function_.has_any([&](Op op) { return may_be_lacking(op); })) return false;
     bool changed = false;
     for (const BlockId block : function_.blocks()) {
       for (ValueId id = function_[block].first; id != ValueId::none;) {

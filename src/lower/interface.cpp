@@ -43,7 +43,7 @@ bool lower_interface(Function& function, Target target) {
     const Operand number = builder.convert(ScalarType::u32, function.operand(id, 0));
     function.operands(id)[0] = number;
   };
-  if (has_bool_output || function.may_have(Op::set_builtin)) function.for_each_instruction(visit);
+  if (has_bool_output || function.has(Op::set_builtin)) function.for_each_instruction(visit);
   for (Port& port : function.outputs) {
     if (has_bool_output && is_bool(port)) port.type.scalar = ScalarType::u32;
   }

@@ -23,7 +23,7 @@ class DeadComponents {
       : function_(function), context_(context), live_(function.value_count()) {}
 
   bool run() {
-    mark();
+    if (!mark()) return false;
     bool any = false;
     function_.for_each_instruction([&](ValueId id) { any |= shrinks(id); });
     if (!any) return false;
@@ -48,16 +48,20 @@ class DeadComponents {
            live_[id] != first_lanes(it.type.rows);
   }
 
-  /// A backward sweep settles everything but what a loop's phis read, which is queued.
-  void mark() {
+  /// A backward sweep settles everything but what a loop's phis read, which is queued. Returns
+  /// false if nothing can shrink.
+  bool mark() {
+    bool may_shrink = false;
     for (BlockId block = function_.last_block(); block != BlockId::none;
          block = function_[block].previous) {
       if (function_[block].exit == Exit::open_if) demand(function_[block].condition, false);
       for (ValueId id = function_[block].last; id != ValueId::none; id = function_[id].previous) {
         visit(id, function_[id].op == Op::phi && function_.is_loop_header(block));
+        may_shrink |= shrinks(id);
       }
     }
     while (!queue_.empty()) visit(queue_.pop(), true);
+    return may_shrink || function_.has_loops();
   }
 
   void demand(Operand read, bool queues) {

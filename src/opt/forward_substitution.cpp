@@ -15,12 +15,7 @@ class ForwardSubstitution {
       : function_(function), context_(context) {}
 
   bool run() {
-    function_.for_each_use([&](Operand& operand) {
-      if (function_.op_of(operand) != Op::copy) return;
-      context_.note(function_, operand.value, "is folded into its user");
-      operand = function_.canonical(function_.source_of(operand));
-      changed_ = true;
-    });
+    if (function_.has(Op::copy)) fold_moves();
     // Backwards, so that a swizzle travels up a whole chain at once.
     for (BlockId block = function_.last_block(); block != BlockId::none;
          block = function_[block].previous) {
@@ -35,6 +30,15 @@ class ForwardSubstitution {
   }
 
  private:
+  void fold_moves() {
+    function_.for_each_use([&](Operand& operand) {
+      if (function_.op_of(operand) != Op::copy) return;
+      context_.note(function_, operand.value, "is folded into its user");
+      operand = function_.canonical(function_.source_of(operand));
+      changed_ = true;
+    });
+  }
+
   bool has_one_use(ValueId id) {
     if (uses_.empty()) uses_ = count_uses(function_);
     return uses_[id] == 1;

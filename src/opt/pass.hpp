@@ -56,7 +56,7 @@ struct Pass {
     pipeline,  // on two stages together; src/compile/varyings.cpp has these
   };
   /// What a function must have for the pass to be worth running.
-  enum class Needs : std::uint8_t { nothing, vectors, blocks, branches, loops, arrays };
+  enum class Needs : std::uint8_t { nothing, moves, vectors, blocks, branches, loops, arrays };
   /// Tells the runner which changes can give it new work.
   enum class Role : std::uint8_t {
     folds,     // looks only at where operands come from, so not at dead code

@@ -9,7 +9,7 @@ using enum Pass::Role;
 
 // clang-format off
 constexpr Pass passes[] = {
-  {"copy-propagation",           propagate_copies,       1, loop,     nothing,  folds,    "reads each component from where it was computed"},
+  {"copy-propagation",           propagate_copies,       1, loop,     moves,    folds,    "reads each component from where it was computed"},
   {"constant-propagation",       propagate_constants,    2, loop,     nothing,  folds,    "folds constant components and decides branches"},
   {"algebraic-simplification",   simplify_algebra,       2, loop,     nothing,  folds,    "applies identities, and fuses saturation"},
   {"value-numbering",            number_values,          2, loop,     nothing,  folds,    "reuses equal values, and conditions already tested"},

@@ -39,7 +39,10 @@ int chosen_level(const Options& options) {
 bool has_what_it_needs(const Pass& pass, const ir::Function& function) {
   switch (pass.needs) {
     case Pass::Needs::nothing: break;
-    case Pass::Needs::vectors: return function.may_have(ir::Op::vector);
+    case Pass::Needs::moves:
+      return function.has(ir::Op::copy) || function.has(ir::Op::phi) || function.has(ir::Op::vector) ||
+             function.has(ir::Op::matrix);
+    case Pass::Needs::vectors: return function.has(ir::Op::vector);
     case Pass::Needs::blocks:
       return function[function.entry()].next != ir::BlockId::none ||
              function[function.entry()].jump != ir::Jump::none;

@@ -1,6 +1,10 @@
 // Turns vec2(a.x + b.x, a.y + b.y) into a.xy + b.xy. It starts at a vector whose parts are the
 // same operation, each used only there. Gathering their operands may make new vectors, which the
 // backward walk meets next, so a whole tree of scalar code merges in one run.
+//
+// A value with several users merges once they all have: their vectors of it are equal, and the
+// walk unites those as it meets them. Leaving that to value numbering would take a round of the
+// optimizer for each level of `x = x * x + x`.
 #include "ir/builder.hpp"
 #include "opt/pass.hpp"
 
@@ -26,6 +30,8 @@ class Vectorizer {
     bool changed = false;
     for (const BlockId block : function_.blocks()) {
       for (ValueId id = function_[block].last; id != ValueId::none; id = function_[id].previous) {
+        if (function_[id].op != Op::vector) continue;
+        changed |= take_over_twin(id);
         while (function_[id].op == Op::vector && merge_parts(id)) changed = true;
       }
     }
@@ -33,8 +39,31 @@ class Vectorizer {
   }
 
  private:
-  /// Whether `part` is computed as `model` is, in `block`, for one user.
-  bool is_like(Operand part, Operand model, BlockId block) {
+  std::uint32_t& uses_of(ValueId id) {
+    if (uses_.empty()) uses_ = count_uses(function_);
+    return uses_.grown_to(id, 1);
+  }
+
+  /// Makes a later vector of the same parts a copy of this one.
+  bool take_over_twin(ValueId id) {
+    const Operands parts = function_.operands(id);
+    const auto named = std::ranges::find_if(parts, [&](Operand part) {
+      return function_[part.value].block == function_[id].block;
+    });
+    if (named == parts.end()) return false;
+    const ValueId twin = std::exchange(last_vector_.grown_to(named->value, ValueId::none), id);
+    if (twin == ValueId::none || twin == id || function_[twin].op != Op::vector ||
+        !std::ranges::equal(parts, function_.operands(twin))) {
+      return false;
+    }
+    context_.note(function_, twin, "repeats %", raw(id));
+    for (const Operand part : parts) --uses_of(part.value);
+    function_.replace(twin, function_.whole(id));
+    return true;
+  }
+
+  /// Whether `part` is computed as `model` is, in `block`.
+  [[nodiscard]] bool is_like(Operand part, Operand model, BlockId block) const {
     const Instruction& it = function_[part.value];
     const bool by_lane = (info(it.op).lanewise && it.op != Op::copy && it.op != Op::mad) ||
                          info(it.op).rule == Rule::convert;
@@ -44,9 +73,10 @@ class Vectorizer {
     const auto scalar_read = [&](Operand of) {
       return function_[function_.operands(of.value).back().value].type.scalar;
     };
-    if (scalar_read(part) != scalar_read(model)) return false;
-    if (uses_.empty()) uses_ = count_uses(function_);
-    return uses_.grown_to(part.value, 1) == 1;
+    return scalar_read(part) == scalar_read(model);
+  }
+  bool can_merge(Operand part, Operand model, BlockId block) {
+    return is_like(part, model, block) && uses_of(part.value) == 1;
   }
 
   [[nodiscard]] Group operands_of(const Group& group, std::uint32_t position) const {
@@ -68,20 +98,34 @@ class Vectorizer {
     return column;
   }
 
-  /// How many vectors merging a group would have to build, looking a few levels down.
-  unsigned gathering_cost(const Group& group, BlockId block, unsigned depth) {
-    unsigned cost = 0;
+  /// How many vectors merging a group would have to build, looking a few levels down. One that
+  /// other users are likely to share counts as a half.
+  float gathering_cost(const Group& group, BlockId block, unsigned depth) {
+    float cost = 0;
     for (std::uint32_t i = 0; i < function_[group.members[0].value].operand_count; ++i) {
       const Group column = operands_of(group, i);
       Parts parts(function_);
       for (const Operand member : column.list()) parts.add(member);
       if (parts.op() == Op::copy) continue;
-      const bool merges = std::ranges::all_of(
-          column.list(), [&](Operand member) { return is_like(member, column.members[0], block); });
-      if (!merges || (depth > 0 && gathering_cost(column, block, depth - 1) >= column.count))
-        ++cost;
+      const Operand model = column.members[0];
+      const bool is_alike = std::ranges::all_of(column.list(), [&](Operand member) {
+        return is_like(member, model, block) && uses_of(member.value) == uses_of(model.value);
+      });
+      if (is_alike && uses_of(model.value) > 1) {
+        cost += 0.5F;
+      } else if (!is_alike || (depth > 0 && gathering_cost(column, block, depth - 1) >= static_cast<float>(column.count))) {
+        cost += 1;
+      }
     }
     return cost;
+  }
+
+  /// A negation that all share stays outside, so that the vector equals one of the plain values.
+  Operand gather(Group column) {
+    const bool is_negated = std::ranges::all_of(column.list(), &Operand::negated);
+    for (unsigned i = 0; is_negated && i < column.count; ++i) column.members[i].negated = false;
+    const Operand vector = builder_.vector(column.list());
+    return is_negated ? function_.canonical(-vector) : vector;
   }
 
   bool merge_parts(ValueId id) {
@@ -95,14 +139,14 @@ class Vectorizer {
         if (function_.op_of(part) == function_.op_of(model) && (group.count > 0 || part == model))
           group.add(part);
       }
-      if (group.count < 2 || !is_like(model, model, block)) continue;
+      if (group.count < 2 || !can_merge(model, model, block)) continue;
       const Operands candidates = group.list();
       group.count = 0;
       for (const Operand part : candidates) {
-        if (is_like(part, model, block)) group.add(part);
+        if (can_merge(part, model, block)) group.add(part);
       }
       const unsigned saved = group.count - (group.count == parts.count ? 0 : 1);
-      if (group.count < 2 || gathering_cost(group, block, 2) >= saved) continue;
+      if (group.count < 2 || gathering_cost(group, block, 2) >= static_cast<float>(saved)) continue;
       merge(id, parts, group);
       return true;
     }
@@ -117,12 +161,12 @@ class Vectorizer {
     const Instruction model = function_[group.members[0].value];
     Group operands;
     for (std::uint32_t i = 0; i < model.operand_count; ++i)
-      operands.add(builder_.vector(operands_of(group, i).list()));
+      operands.add(gather(operands_of(group, i)));
     Operand merged = builder_.emit(
         {model.op, vector_type(model.type.scalar, operands.members[0].size())}, operands.list());
     merged.negated = group.members[0].negated;
     // Its lanes may be wanted in several places, so it is not for merging again in this run.
-    uses_.grown_to(merged.value, 1) = 2;
+    uses_of(merged.value) = 2;
 
     Parts rebuilt(function_);
     unsigned next_member = 0;
@@ -143,6 +187,8 @@ class Vectorizer {
   const Context& context_;
   Builder builder_;
   IdMap<ValueId, std::uint32_t> uses_;
+  /// The vector that the walk last met with this value as its first part from the block.
+  IdMap<ValueId, ValueId> last_vector_;
 };
 
 }  // namespace

@@ -27,7 +27,7 @@ bool is_library_file(std::string_view path) {
 Recorder::Recorder(Stage stage, CallSite site)
     : start(site),
       id_(next_recording.fetch_add(1, std::memory_order_relaxed)),
-      region_is_open_{true} {
+      region_is_open_(1, true) {
   function.stage = stage;
   function.reserve(128, 192, 8);
   at(site);
@@ -68,14 +68,6 @@ void Recorder::fail_stale(const Handle& handle) const {
   }
   fail(concat("this value is used outside the SH_ construct that made it", origin,
               ".\n  Declare it before the construct and assign to it inside."));
-}
-
-Operand Recorder::read(const Argument& argument) {
-  if (argument.handle != nullptr) return read(*argument.handle);
-  ir::Constant literal;
-  literal.type = ir::vector_type(argument.scalar);
-  literal.bits[0] = argument.bits;
-  return function.constant(literal);
 }
 
 Operand Recorder::read_index(const Argument& index) {

@@ -46,7 +46,10 @@ class Recorder {
     check_live(handle);
     return {ir::ValueId{handle.recorded.id}, ir::Swizzle::identity(handle.type.rows)};
   }
-  ir::Operand read(const Argument& argument);
+  ir::Operand read(const Argument& argument) {
+    return argument.handle != nullptr ? read(*argument.handle)
+                                      : function.scalar(argument.scalar, argument.bits);
+  }
   /// An Int or UInt as an int that later assignments do not reach.
   ir::Operand read_index(const Argument& index);
   /// Stores `value` to the given lanes of `target`.
@@ -56,7 +59,7 @@ class Recorder {
 
   /// Makes a variable of an instruction that was just emitted and that nothing else stands for.
   [[nodiscard]] Handle adopt(ir::Operand result) const {
-    return stamped(Handle::Kind::variable, function.type_of(result), raw(result.value));
+    return stamped(Handle::Kind::variable, function[result.value].type, raw(result.value));
   }
   Handle declare(ir::Operand value) { return adopt(builder.copy(value)); }
 
@@ -141,8 +144,8 @@ class Recorder {
   std::uint32_t id_;
   std::uint32_t region_ = 0;
   std::vector<std::uint32_t> enclosing_regions_;
-  std::vector<bool> region_is_open_;
-  std::vector<std::uint8_t> marks_;
+  Table<bool> region_is_open_;
+  Table<std::uint8_t> marks_;
   std::vector<Place> places_;
   std::vector<Handle> saved_columns_;
   std::vector<std::pair<void*, void (*)(void*)>> owned_;

@@ -42,7 +42,7 @@ Handle perform(Op op, ValueType type, const std::array<const Argument*, N>& argu
       if (is_lanewise) operands[i] = operands[i].spread(type.rows);
     }
     if (negate_last) operands[N - 1] = recorder->function.canonical(-operands[N - 1]);
-    return recorder->adopt(recorder->builder.emit({op, type}, operands));
+    return recorder->adopt(recorder->builder.emit_inline({op, type}, operands));
   }
   Constant operands[N];
   for (std::size_t i = 0; i < N; ++i) {
@@ -85,8 +85,7 @@ Handle construct(ValueType type, const Argument& source) {
   if (Recorder* recorder = recorder_at(source.site)) {
     Operand value = recorder->read(source);
     if (value.size() != type.rows) value = value.swizzled(fitting(value.size(), type.rows));
-    return recorder->adopt(recorder->builder.emit(
-        {source.scalar == type.scalar ? Op::copy : Op::convert, type}, {value}));
+    return recorder->adopt(recorder->builder.emit_inline({source.scalar == type.scalar ? Op::copy : Op::convert, type}, {&value, 1}));
   }
   const Constant value = host_read(source);
   return host_handle(converted(swizzled(value, fitting(value.type.rows, type.rows)), type.scalar));
