@@ -1,4 +1,4 @@
-// Runs the benchmarks several times over, interleaved, and prints the table.
+// Runs the benchmarks several times over, and prints the table.
 #include <cmath>
 #include <cstdio>
 
@@ -45,9 +45,9 @@ void add_row(const std::string& measure, Goal goal, double target,
 
 int main(int argc, char** argv) {
   using namespace shale::bench;
-  std::string defaults[] = {"--benchmark_repetitions=3",
-                            "--benchmark_enable_random_interleaving=true"};
-  std::vector<char*> arguments{argv[0], defaults[0].data(), defaults[1].data()};
+  // In the order of registration: a heap that the largest programs have churned slows the peer.
+  std::string repetitions = "--benchmark_repetitions=3";
+  std::vector<char*> arguments{argv[0], repetitions.data()};
   arguments.insert(arguments.end(), argv + 1, argv + argc);
   int count = static_cast<int>(arguments.size());
   benchmark::Initialize(&count, arguments.data());

@@ -52,6 +52,7 @@ void optimize_and_lower(Unit& unit, const Request& request) {
     runner.settle(function);
     runner.after("flattening", function, lower::flatten(function));
     runner.context.lifting_slots = arb_lifting_slots;
+    runner.context.uniform_cost = 0;  // an ARB instruction reads a parameter as it does a register
   }
 
   std::unique_ptr<opt::LiftedWork>& lifted = unit.shader->lifted;

@@ -22,6 +22,8 @@ struct Context {
   LiftedWork* lifted = nullptr;
   /// How many vec4s of derived uniforms the target has room for.
   unsigned lifting_slots = 64;
+  /// What reading one component of a uniform costs, in the units of operations.def.
+  unsigned uniform_cost = 3;
   MessageHandler trace = nullptr;
   std::string_view pass_name{};
 

@@ -1,6 +1,9 @@
 // Replaces each result that depends on uniforms alone with a derived uniform, and builds the
 // function with which the host computes them. Evaluation never traps, so work from inside a
 // branch is lifted too. The dearest results go first, while the target has room.
+//
+// Reading a uniform is not free either, so a result must save more than its own read costs:
+// lifting `1 - k` from a shader that reads `k` anyway would trade a subtraction for a load.
 #include "ir/cloner.hpp"
 #include "opt/accesses.hpp"
 #include "opt/pass.hpp"
@@ -16,8 +19,10 @@ class Lifter {
       : function_(function), context_(context), states_(function.value_count()) {}
 
   bool run() {
-    classify();
-    std::ranges::sort(roots_, {}, [&](ValueId id) { return std::pair{-states_[id].work, id}; });
+    find_fixed();
+    find_read();
+    choose_roots();
+    std::ranges::sort(roots_, {}, [&](ValueId id) { return std::pair{-states_[id].saving, id}; });
     unsigned room = context_.lifting_slots;
     std::erase_if(roots_, [&](ValueId id) {
       const unsigned slots = function_[id].type.columns;
@@ -40,50 +45,77 @@ class Lifter {
  private:
   struct State {
     bool is_fixed = false;  // for the whole of a draw
-    bool reads_uniform = false, is_root = false, is_needed = false;
-    std::uint16_t work = 0;
+    bool reads_uniform = false;
+    bool is_read = false;    // by work that stays in the shader
+    bool is_needed = false;  // on the host
+    /// What the shader would no longer compute or read without it, in operations on one lane.
+    std::uint16_t saving = 0;
   };
 
-  [[nodiscard]] State state_of(Operand operand) const {
-    const Op op = function_.op_of(operand);
-    return is_leaf(op) ? State{op == Op::constant || op == Op::uniform, op == Op::uniform}
-                       : states_[operand.value];
+  [[nodiscard]] unsigned cost_of_reading(ValueId id) const {
+    return context_.uniform_cost * function_[id].type.components();
   }
 
-  void use_in_shader(Operand operand) {
-    State& state = states_[operand.value];
-    if (!state.is_fixed || !state.reads_uniform || state.is_root) return;
-    // Taking a matrix apart is free, so lift the matrix.
-    if (function_.op_of(operand) == Op::column)
-      return use_in_shader(function_.operand(operand.value, 0));
-    if (state.work == 0) return;
-    state.is_root = true;
-    roots_.push_back(operand.value);
-  }
-
-  void classify() {
+  void find_fixed() {
+    for (const ValueId id : function_.value_ids()) {
+      if (function_[id].op == Op::constant) states_[id].is_fixed = true;
+      if (function_[id].op == Op::uniform)
+        states_[id] = {true, true, false, false, static_cast<std::uint16_t>(cost_of_reading(id))};
+    }
     function_.for_each_instruction([&](ValueId id) {
       const Instruction& it = function_[id];
       const bool is_load =
           it.op == Op::load && function_.arrays[it.array()].is_read_only() && !it.in_bounds;
       State state{is_load || info(it.op).foldable,
                   is_load && function_.arrays[it.array()].storage == Storage::uniform};
-      unsigned work = is_load && constant_element(function_, id) ? 0 : info(it.op).cost;
       for (const Operand operand : function_.operands(id)) {
-        const State read = state_of(operand);
-        state.is_fixed &= read.is_fixed;
-        state.reads_uniform |= read.reads_uniform;
-        work += read.work;
+        state.is_fixed &= states_[operand.value].is_fixed;
+        state.reads_uniform |= states_[operand.value].reads_uniform;
       }
-      state.work = static_cast<std::uint16_t>(std::min(work, 0xFFFFU));
       states_[id] = state;
     });
+  }
+
+  void find_read() {
     for (const BlockId block : function_.blocks()) {
       for (const ValueId id : function_.instructions(block)) {
         if (states_[id].is_fixed) continue;
-        for (const Operand operand : function_.operands(id)) use_in_shader(operand);
+        for (const Operand operand : function_.operands(id)) states_[operand.value].is_read = true;
       }
-      if (function_[block].exit == Exit::open_if) use_in_shader(function_[block].condition);
+      if (function_[block].exit == Exit::open_if)
+        states_[function_[block].condition.value].is_read = true;
+    }
+  }
+
+  void choose_roots() {
+    function_.for_each_instruction([&](ValueId id) {
+      State& state = states_[id];
+      if (!state.is_fixed || !state.reads_uniform) return;
+      const Instruction& it = function_[id];
+      const unsigned lanes = std::max(it.type.components(), function_.operand(id, 0).size());
+      const bool is_load = it.op == Op::load;
+      unsigned saving = is_load && constant_element(function_, id) ? 0 : info(it.op).cost * lanes;
+      if (is_load) saving += cost_of_reading(id);
+      for (const Operand operand : function_.operands(id))
+        saving += states_[operand.value].is_read ? 0U : states_[operand.value].saving;
+      state.saving = static_cast<std::uint16_t>(std::min(saving, 0xFFFFU));
+      if (state.is_read) lift_or_look_below(id);
+    });
+  }
+
+  void lift_or_look_below(ValueId read) {
+    for (pending_.push_back(read); !pending_.empty();) {
+      const ValueId id = pending_.pop();
+      // Taking a matrix apart is free, so it is the matrix that is worth lifting.
+      if (function_[id].op != Op::column && states_[id].saving > cost_of_reading(id)) {
+        roots_.push_back(id);
+        continue;
+      }
+      for (const Operand operand : function_.operands(id)) {
+        State& state = states_[operand.value];
+        if (state.reads_uniform && !std::exchange(state.is_read, true))
+          pending_.push_back(operand.value);
+      }
     }
   }
 
@@ -112,6 +144,7 @@ class Lifter {
   const Context& context_;
   IdMap<ValueId, State> states_;
   std::vector<ValueId> roots_;
+  Table<ValueId> pending_;
 };
 
 }  // namespace
