@@ -76,7 +76,8 @@ void add_threads(const Sample& sample) {
     }
   };
   add("threads", 9, [=](const Comparison& comparison) {
-    comparison.time(Clock::wall, {{"one", [&] { compile_on(1); }}, {"two", [&] { compile_on(2); }}});
+    comparison.time(Clock::wall,
+                    {{"one", [&] { compile_on(1); }}, {"two", [&] { compile_on(2); }}});
   });
   add_row("Throughput of two threads over one", Goal::at_least, 1.8,
           [] { return 2 * ratio("threads", "one", "two"); });

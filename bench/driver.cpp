@@ -116,7 +116,8 @@ void add_draws() {
   });
   add_row("Set a uniform, bind and draw, over the raw calls", Goal::at_most, 1.1,
           [] { return ratio("draw", "shale", "raw"); });
-  add_row("Allocations in doing so", Goal::at_most, 0, [] { return figure("draw", "allocations"); });
+  add_row("Allocations in doing so", Goal::at_most, 0,
+          [] { return figure("draw", "allocations"); });
 }
 
 }  // namespace

@@ -141,7 +141,8 @@ void compare_kernels(const Comparison& comparison, const KernelSample& sample) {
   launch(true);
   if (results[0].read() != results[1].read())
     throw Error("the two versions of " + sample.name + " give different results");
-  comparison.time(Clock::wall, {{"shale", [&] { launch(false); }}, {"hand", [&] { launch(true); }}});
+  comparison.time(Clock::wall,
+                  {{"shale", [&] { launch(false); }}, {"hand", [&] { launch(true); }}});
   glDeleteProgram(program);
 }
 

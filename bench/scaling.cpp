@@ -117,7 +117,7 @@ void add_scaling_benchmarks() {
                           shape("loops", many_loops),
                           shape("arrays", large_arrays),
                           shape("cascade", cascade),
-shape("lanes", lane_by_lane),
+                          shape("lanes", lane_by_lane),
                           {"composition", composition}};
   for (const Shape& each : shapes) {
     const std::string name = std::string("scaling/") + each.name;
@@ -128,16 +128,20 @@ shape("lanes", lane_by_lane),
                          [=] { compile(each.record(operations), Target::glsl330); }});
       }
       comparison.time(Clock::thread, sides);
-      const AllocationMeter meter;
-      sides.back().run();
-      comparison.record("bytes for each operation", static_cast<double>(meter.peak_bytes) / 1e6);
+      double most = 0;
+      for (const Side& side : sides) {
+        const AllocationMeter meter;
+        side.run();
+        most = std::max(most, static_cast<double>(meter.peak_bytes) / std::stod(side.name));
+      }
+      comparison.record("bytes for each operation", most);
     });
     add_row(std::string(each.name) + ": time for 100,000 operations over 10,000", Goal::at_most, 15,
             [=] { return ratio(name, "100000", "10000"); });
     add_row(std::string(each.name) + ": time for 1,000,000 over 100,000", Goal::at_most, 15,
             [=] { return ratio(name, "1000000", "100000"); });
-    add_row(std::string(each.name) + ": peak bytes for each of 1,000,000", Goal::at_most, 400,
-            [=] { return figure(name, "bytes for each operation"); });
+    add_row(std::string(each.name) + ": peak bytes for each operation, at the worst size",
+            Goal::at_most, 400, [=] { return figure(name, "bytes for each operation"); });
   }
 }
 

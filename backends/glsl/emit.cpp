@@ -13,8 +13,10 @@ using namespace ir;
 
 class Emitter {
  public:
-  Emitter(Text& out, const Function& function, const lower::Entries& entries, const Dialect& dialect)
-      : out_(out), function_(function),
+  Emitter(Text& out, const Function& function, const lower::Entries& entries,
+          const Dialect& dialect)
+      : out_(out),
+        function_(function),
         entries_(entries),
         dialect_(dialect),
         plan_(function),

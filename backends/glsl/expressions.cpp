@@ -21,8 +21,7 @@ Operand bare(Operand operand) { return is_repeated(operand) ? operand.lane(0) : 
 
 class Expressions::Parentheses {
  public:
-  Parentheses(Text& out, Binding actual, Binding needed)
-      : out_(actual < needed ? &out : nullptr) {
+  Parentheses(Text& out, Binding actual, Binding needed) : out_(actual < needed ? &out : nullptr) {
     if (out_ != nullptr) out += '(';
   }
   Parentheses(const Parentheses&) = delete;
@@ -136,7 +135,8 @@ void Expressions::call(std::string_view name, Operands arguments, unsigned may_b
   out_ += ')';
 }
 
-void Expressions::infix(std::string_view symbol, Binding binding, Operand a, Operand b, Binding needed) {
+void Expressions::infix(std::string_view symbol, Binding binding, Operand a, Operand b,
+                        Binding needed) {
   const Parentheses around(out_, binding, needed);
   operand(is_repeated(b) || binding == Binding::shift ? a : bare(a), binding);
   append_all(out_, ' ', symbol, ' ');

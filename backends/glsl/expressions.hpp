@@ -51,7 +51,8 @@ class Expressions {
   void leaf(const ir::Instruction& it);
   void literal(ScalarType scalar, std::uint32_t bits);
   void call(std::string_view name, ir::Operands arguments, unsigned may_be_scalar = 0);
-  void infix(std::string_view symbol, Binding binding, ir::Operand a, ir::Operand b, Binding needed);
+  void infix(std::string_view symbol, Binding binding, ir::Operand a, ir::Operand b,
+             Binding needed);
   void sum(ir::ValueId id, Binding needed);
   void comparison(ir::ValueId id, bool inverted, Binding needed);
   void choice(ir::ValueId id, Binding needed);

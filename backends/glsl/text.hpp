@@ -17,7 +17,11 @@ class Text {
   void append(std::size_t count, char c) { std::fill_n(characters_.extend(count), count, c); }
   [[nodiscard]] std::string finish() {
     characters_.shrink_to_fit();
-    return {characters_.begin(), characters_.end()};
+    std::string text;
+    text.reserve(characters_.size());
+    ask_for_huge_pages(text.data(), characters_.size());
+    text.append(characters_.begin(), characters_.size());
+    return text;
   }
 
  private:

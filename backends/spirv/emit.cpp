@@ -152,8 +152,7 @@ class Emitter {
   }
 
   void note_line(Location location) {
-    if (files_.empty() || !location.is_known() ||
-        std::exchange(line_, location) == location)
+    if (files_.empty() || !location.is_known() || std::exchange(line_, location) == location)
       return;
     code_.add(spv::OpLine, files_[raw(location.file())], location.line(), 0);
   }

@@ -165,7 +165,8 @@ void Globals::declare_arrays() {
     Word initial = 0;
     if (array.storage == ir::Storage::constant) {
       std::vector<Word> elements;
-      for (std::size_t i = 0; i < array.size(); ++i) elements.push_back(module_.constant(array.element(i)));
+      for (std::size_t i = 0; i < array.size(); ++i)
+        elements.push_back(module_.constant(array.element(i)));
       module_.globals.add(spv::OpConstantComposite, type, initial = module_.new_id());
       module_.globals.extend(elements);
     }

@@ -241,7 +241,8 @@ bool Instructions::is_subtracted(Operand read) const {
 Word Instructions::sum(Type type, Operand a, Operand b) {
   if (a.negated || (is_subtracted(a) && !b.negated)) std::swap(a, b);
   const Word left = operand(a);
-  if (is_subtracted(b)) return emit(is_float(type) ? spv::OpFSub : spv::OpISub, type, left, operand(-b));
+  if (is_subtracted(b))
+    return emit(is_float(type) ? spv::OpFSub : spv::OpISub, type, left, operand(-b));
   return emit(is_float(type) ? spv::OpFAdd : spv::OpIAdd, type, left, operand(b));
 }
 

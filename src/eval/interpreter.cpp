@@ -52,9 +52,8 @@ Interpreter::Interpreter(const Function& function)
                   &initial_[value_offsets_[id]]);
     }
   }
-  function.for_each_instruction([&](ValueId id) {
-    value_offsets_[id] = allocate(function[id].type.components());
-  });
+  function.for_each_instruction(
+      [&](ValueId id) { value_offsets_[id] = allocate(function[id].type.components()); });
   load_uniforms();
 }
 

@@ -54,7 +54,9 @@ class Builder {
   Operand column(Operand matrix, unsigned index);
   /// The one column itself, or a matrix of several.
   Operand from_columns(Operands columns);
-  void assign(Operand target, Operand value) { emit_inline({Op::assign}, std::array{target, value}); }
+  void assign(Operand target, Operand value) {
+    emit_inline({Op::assign}, std::array{target, value});
+  }
 
   void begin_if(Operand condition);
   void begin_else() { split(Exit::open_else); }

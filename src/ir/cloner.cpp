@@ -66,7 +66,8 @@ void Cloner::clone_instruction(ValueId id) {
     map(id, builder_.emit(importer_.operation(original), scratch_));
     return;
   }
-  const std::uint32_t edges = std::max<std::uint32_t>(original.operand_count, size_of(added_edges_));
+  const std::uint32_t edges =
+      std::max<std::uint32_t>(original.operand_count, size_of(added_edges_));
   scratch_.assign(edges, builder_.function().constant(original.type, 0));
   const Operand phi = builder_.emit(original, scratch_);
   for (std::uint32_t edge = 0, next = 0; edge < edges; ++edge) {

@@ -59,7 +59,8 @@ class Location {
 
 /// An instruction apart from its operands and its position.
 struct Operation {
-  Operation(Op its_op = Op::copy, Type result = no_type, std::uint32_t subject = 0, Atomic kind = Atomic::add, bool is_in_bounds = false)
+  Operation(Op its_op = Op::copy, Type result = no_type, std::uint32_t subject = 0,
+            Atomic kind = Atomic::add, bool is_in_bounds = false)
       : op(its_op), type(result), index(subject), atomic(kind), in_bounds(is_in_bounds) {}
 
   Op op;
@@ -107,9 +108,9 @@ struct Block {
   std::uint32_t order = 0;
   /// The order of the last block that can see this block's values.
   std::uint32_t scope_end = 0;
-  BlockId parent = BlockId::none;      // the innermost construct around it
-  BlockId loop = BlockId::none;        // the innermost loop around it
-  BlockId merge = BlockId::none;       // of an opener: the block after its construct
+  BlockId parent = BlockId::none;  // the innermost construct around it
+  BlockId loop = BlockId::none;    // the innermost loop around it
+  BlockId merge = BlockId::none;   // of an opener: the block after its construct
   BlockId successors[2] = {BlockId::none, BlockId::none};
   /// Which operand of its only successor's phis this block provides.
   std::uint32_t edge_index = 0;
@@ -344,7 +345,8 @@ class Function : public Interface, private Blocks {
   FileId file(std::string_view name);
 
   /// A new instruction, in no block yet. `operands` must not point into this function.
-  [[gnu::always_inline]] ValueId create(const Operation& operation, Operands operands, Location location) {
+  [[gnu::always_inline]] ValueId create(const Operation& operation, Operands operands,
+                                        Location location) {
     const std::uint32_t first = size_of(operands_);
     Operand* next = operands_.extend(operands.size());
     for (const Operand operand : operands) *next++ = operand;

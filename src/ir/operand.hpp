@@ -41,7 +41,8 @@ class Swizzle {
  public:
   constexpr Swizzle() = default;
   constexpr explicit Swizzle(detail::Selection selection)
-      : bits_(static_cast<std::uint16_t>((selection.lanes & ((1U << 2 * selection.count) - 1)) | unsigned{selection.count} << 8)) {}
+      : bits_(static_cast<std::uint16_t>((selection.lanes & ((1U << 2 * selection.count) - 1)) |
+                                         unsigned{selection.count} << 8)) {}
 
   static constexpr Swizzle identity(unsigned size) {
     return Swizzle({0xE4, static_cast<std::uint8_t>(size)});
@@ -59,7 +60,9 @@ class Swizzle {
   }
 
   [[nodiscard]] constexpr unsigned size() const { return bits_ >> 8; }
-  constexpr unsigned operator[](unsigned position) const { return (unsigned{bits_} >> 2 * position) & 3U; }
+  constexpr unsigned operator[](unsigned position) const {
+    return (unsigned{bits_} >> 2 * position) & 3U;
+  }
   constexpr void push(unsigned lane) {
     bits_ = static_cast<std::uint16_t>(bits_ + (lane << 2 * size()) + 0x100);
   }
@@ -81,7 +84,9 @@ class Swizzle {
   [[nodiscard]] constexpr bool is_prefix() const { return *this == identity(size()); }
   [[nodiscard]] constexpr bool is_splat() const { return *this == splat((*this)[0], size()); }
   [[nodiscard]] constexpr bool repeats() const { return std::popcount(mask()) != bits_ >> 8; }
-  [[nodiscard]] constexpr detail::Selection selection() const { return {static_cast<std::uint8_t>(bits_), static_cast<std::uint8_t>(size())}; }
+  [[nodiscard]] constexpr detail::Selection selection() const {
+    return {static_cast<std::uint8_t>(bits_), static_cast<std::uint8_t>(size())};
+  }
 
   friend constexpr bool operator==(Swizzle, Swizzle) = default;
 

@@ -131,8 +131,7 @@ class TextWriter {
     // Indentation stops growing, or deep nesting would make the text quadratic.
     out_.append(2 * std::min<std::size_t>(depth_, 32), ' ');
     out_ += text;
-    if (location.is_known())
-      append_all(out_, "  @f", raw(location.file()), ':', location.line());
+    if (location.is_known()) append_all(out_, "  @f", raw(location.file()), ':', location.line());
     out_ += '\n';
   }
 

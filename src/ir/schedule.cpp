@@ -106,7 +106,8 @@ class Scheduler {
   /// Turns ranks within blocks into positions.
   void place() {
     IdMap<BlockId, std::uint32_t> start(function_.block_count());
-    for (const ValueId phi : phis_) schedule_.position[phi] = ValueId{start[function_[phi].block]++};
+    for (const ValueId phi : phis_)
+      schedule_.position[phi] = ValueId{start[function_[phi].block]++};
     std::uint32_t end = schedule_.leaf_count;
     for (const BlockId block : function_.blocks()) {
       start[block] = end;

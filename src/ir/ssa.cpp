@@ -18,7 +18,8 @@ class SsaBuilder {
     function_.link();
     if (!function_.has(Op::assign)) return false;
     current_ = IdMap<ValueId, ValueId>(function_.value_count(), ValueId::none);
-    if (function_.block_count() > 1) scratch_ = IdMap<ValueId, std::uint32_t>(function_.value_count());
+    if (function_.block_count() > 1)
+      scratch_ = IdMap<ValueId, std::uint32_t>(function_.value_count());
     if (function_.has_loops()) find_loop_variables();
     for (const BlockId block : function_.blocks()) {
       for (const ValueId id : function_.instructions(block)) visit(id);
@@ -85,8 +86,7 @@ class SsaBuilder {
     current_[variable] = value;
   }
   void undo_to(std::size_t log_size) {
-    for (; log_.size() > log_size; log_.pop())
-      current_[log_.back().variable] = log_.back().value;
+    for (; log_.size() > log_size; log_.pop()) current_[log_.back().variable] = log_.back().value;
   }
 
   void visit(ValueId id) {

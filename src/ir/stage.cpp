@@ -74,7 +74,8 @@ std::optional<Fault> find_stage_fault(const Function& function) {
                     " shader, and this is a ", stage_names[raw(function.stage)], " shader")};
   };
   const bool has_suspects = function.has_any([](Op op) {
-    return op == Op::builtin || (info(op).effect != Effect::pure && op != Op::assign && op != Op::output);
+    return op == Op::builtin ||
+           (info(op).effect != Effect::pure && op != Op::assign && op != Op::output);
   });
   for (const BlockId block : function.blocks()) {
     const auto read = [&](Operand operand, ValueId user) {

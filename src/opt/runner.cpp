@@ -40,8 +40,8 @@ bool has_what_it_needs(const Pass& pass, const ir::Function& function) {
   switch (pass.needs) {
     case Pass::Needs::nothing: break;
     case Pass::Needs::moves:
-      return function.has(ir::Op::copy) || function.has(ir::Op::phi) || function.has(ir::Op::vector) ||
-             function.has(ir::Op::matrix);
+      return function.has(ir::Op::copy) || function.has(ir::Op::phi) ||
+             function.has(ir::Op::vector) || function.has(ir::Op::matrix);
     case Pass::Needs::vectors: return function.has(ir::Op::vector);
     case Pass::Needs::blocks:
       return function[function.entry()].next != ir::BlockId::none ||
@@ -184,7 +184,8 @@ void Runner::loop(ir::Function& function, PassSet chosen) {
     for (std::size_t i = 0; i < table.size(); ++i) {
       if (!pending[i]) continue;
       pending.reset(i);
-      if (run(table[i], function)) pending |= table[i].role == Pass::Role::sweeps ? reshaping : chosen;
+      if (run(table[i], function))
+        pending |= table[i].role == Pass::Role::sweeps ? reshaping : chosen;
     }
   }
 }

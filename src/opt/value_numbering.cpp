@@ -130,7 +130,8 @@ class ValueNumbering {
     if (are_equal(id, key, first)) return first;
     const Instruction& it = function_[id];
     const std::uint64_t subject = it.op == Op::phi ? raw(it.block) : it.index;
-    std::uint64_t hash = hash_in(hash_in(hash_in(raw(key.op), subject << 8), key.first.key()), key.second.key());
+    std::uint64_t hash =
+        hash_in(hash_in(hash_in(raw(key.op), subject << 8), key.first.key()), key.second.key());
     for (std::size_t i = 2; i < operands.size(); ++i) hash = hash_in(hash, operands[i].key());
     return others_.entry(static_cast<std::uint32_t>(hash),
                          [&](ValueId other) { return are_equal(id, key, other); });

@@ -47,9 +47,8 @@ class Vectorizer {
   /// Makes a later vector of the same parts a copy of this one.
   bool take_over_twin(ValueId id) {
     const Operands parts = function_.operands(id);
-    const auto named = std::ranges::find_if(parts, [&](Operand part) {
-      return function_[part.value].block == function_[id].block;
-    });
+    const auto named = std::ranges::find_if(
+        parts, [&](Operand part) { return function_[part.value].block == function_[id].block; });
     if (named == parts.end()) return false;
     const ValueId twin = std::exchange(last_vector_.grown_to(named->value, ValueId::none), id);
     if (twin == ValueId::none || twin == id || function_[twin].op != Op::vector ||
@@ -113,7 +112,8 @@ class Vectorizer {
       });
       if (is_alike && uses_of(model.value) > 1) {
         cost += 0.5F;
-      } else if (!is_alike || (depth > 0 && gathering_cost(column, block, depth - 1) >= static_cast<float>(column.count))) {
+      } else if (!is_alike || (depth > 0 && gathering_cost(column, block, depth - 1) >=
+                                                static_cast<float>(column.count))) {
         cost += 1;
       }
     }

@@ -85,7 +85,8 @@ Handle construct(ValueType type, const Argument& source) {
   if (Recorder* recorder = recorder_at(source.site)) {
     Operand value = recorder->read(source);
     if (value.size() != type.rows) value = value.swizzled(fitting(value.size(), type.rows));
-    return recorder->adopt(recorder->builder.emit_inline({source.scalar == type.scalar ? Op::copy : Op::convert, type}, {&value, 1}));
+    return recorder->adopt(recorder->builder.emit_inline(
+        {source.scalar == type.scalar ? Op::copy : Op::convert, type}, {&value, 1}));
   }
   const Constant value = host_read(source);
   return host_handle(converted(swizzled(value, fitting(value.type.rows, type.rows)), type.scalar));

@@ -1,5 +1,5 @@
 // The growable array that the IR and its side tables are made of. Unlike std::vector it grows and
-// shrinks with realloc, so a large one is never held twice and can afford little spare room.
+// shrinks with realloc, so that a large one is not held twice.
 #pragma once
 
 #include <algorithm>
@@ -11,8 +11,10 @@
 
 namespace shale {
 
-/// realloc, for a size that is not 0. Throws std::bad_alloc.
-void* resize_block(void* block, std::size_t bytes);
+/// realloc, for a size that is not 0. Keeps the first `used` bytes. Throws std::bad_alloc.
+void* resize_block(void* block, std::size_t used, std::size_t bytes);
+/// For memory that is about to be filled. Does nothing if it is small.
+void ask_for_huge_pages(void* block, std::size_t bytes);
 
 template <class T>
 class Table {
@@ -73,8 +75,11 @@ class Table {
     if (count > before) std::fill_n(extend(count - before), count - before, T(initial));
     end_ = begin_ + count;
   }
+  /// A table whose size was foreseen is not doubled if it outgrows that.
   void reserve(std::size_t count) {
-    if (count > static_cast<std::size_t>(limit_ - begin_)) set_capacity(count);
+    if (count <= static_cast<std::size_t>(limit_ - begin_)) return;
+    set_capacity(count);
+    is_estimated_ = count * sizeof(T) > small_bytes;
   }
   void shrink_to_fit() {
     if (!empty() && static_cast<std::size_t>(limit_ - end_) * sizeof(T) > small_bytes)
@@ -82,20 +87,21 @@ class Table {
   }
 
  private:
-  static constexpr std::size_t small_bytes = 64 << 10, large_bytes = 4 << 20;
+  static constexpr std::size_t small_bytes = 64 << 10;
 
   void swap(Table& other) noexcept {
     std::swap(begin_, other.begin_);
     std::swap(end_, other.end_);
     std::swap(limit_, other.limit_);
+    std::swap(is_estimated_, other.is_estimated_);
   }
   [[gnu::noinline]] void grow(std::size_t count) {
-    const std::size_t step = size() * sizeof(T) < large_bytes ? size() : size() / 4;
+    const std::size_t step = is_estimated_ ? size() / 4 : size();
     set_capacity(size() + std::max({count, step, 128 / sizeof(T)}));
   }
   void set_capacity(std::size_t count) {
     const std::size_t used = size();
-    begin_ = static_cast<T*>(resize_block(begin_, count * sizeof(T)));
+    begin_ = static_cast<T*>(resize_block(begin_, used * sizeof(T), count * sizeof(T)));
     end_ = begin_ + used;
     limit_ = begin_ + count;
   }
@@ -103,6 +109,7 @@ class Table {
   T* begin_ = nullptr;
   T* end_ = nullptr;
   T* limit_ = nullptr;
+  bool is_estimated_ = false;
 };
 
 }  // namespace shale
