@@ -81,8 +81,9 @@ class Array {
     }
   }
   ~Array() = default;
-  Array& operator=(const Array& other) & {
-    if (this != &other) shale_storage.assign(other.shale_storage);
+  // By value, because making the parameter is what learns the user's line.
+  Array& operator=(Array value) & {
+    shale_storage.assign(value.shale_storage);
     return *this;
   }
 

@@ -13,8 +13,8 @@ class PortId {
   PortId(int index);
 
   /// The position in `ports`, or -1.
-  [[nodiscard]] int find_in(const std::vector<Port>& ports) const;
-  [[nodiscard]] std::string to_string() const;
+  [[nodiscard]] int shale_find_in(const std::vector<Port>& ports) const;
+  [[nodiscard]] std::string shale_describe() const;
 
  private:
   std::string name_;

@@ -94,6 +94,10 @@ class Ptr {
   }
 };
 
+class Address;
+template <class T>
+Address address_of(const Ptr<T>& pointer, CallSite site = {});
+
 /// A position in a buffer, in bytes.
 class Address {
   using Bytes = detail::IntegerArg<1>;
@@ -101,7 +105,6 @@ class Address {
  public:
   Address(CallSite site = {});
   Address(const Address& other, CallSite site = {});
-  Address(const UVec2& pointer, CallSite site);
   Address& operator=(const Address& other) &;
   ~Address() = default;
 
@@ -121,10 +124,15 @@ class Address {
   /// The buffer, whole words, and further bytes. Keeping words apart keeps their stride evident.
   /// It is the handle of a UVec3, so that a file with no Address need not instantiate that type.
   detail::Handle shale_address;
+
+ private:
+  template <class T>
+  friend Address address_of(const Ptr<T>& pointer, CallSite site);
+  Address(const UVec2& pointer, CallSite site);
 };
 
 template <class T>
-Address address_of(const Ptr<T>& pointer, CallSite site = {}) {
+Address address_of(const Ptr<T>& pointer, CallSite site) {
   return Address(pointer.shale_pointer, site);
 }
 

@@ -36,7 +36,7 @@ void offset_group_ids(Function& function, KernelParameters& parameters) {
 
 }  // namespace
 
-KernelParameters bind_parameters(Function& function, bool may_split_launch) {
+KernelParameters bind_parameters(Function& function, bool splits_launch) {
   KernelParameters parameters;
   parameters.ports = function.inputs;
   std::vector<Operand> replacements;
@@ -52,7 +52,7 @@ KernelParameters bind_parameters(Function& function, bool may_split_launch) {
   }
   replace_inputs(function, replacements);
   function.inputs.clear();
-  if (may_split_launch) offset_group_ids(function, parameters);
+  if (splits_launch) offset_group_ids(function, parameters);
   return parameters;
 }
 

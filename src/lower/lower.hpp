@@ -47,7 +47,7 @@ struct KernelParameters {
   std::uint32_t buffer_count = 0;
 };
 /// Turns a kernel's inputs into constant pointers and uniforms.
-KernelParameters bind_parameters(ir::Function& function, bool may_split_launch);
+KernelParameters bind_parameters(ir::Function& function, bool splits_launch);
 /// Clears shared arrays as the group starts. Comes after check_array_bounds.
 bool clear_shared_arrays(ir::Function& function);
 

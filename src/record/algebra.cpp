@@ -141,10 +141,10 @@ std::vector<Port> ports_of(const Program& f, Side side) {
 
 std::size_t locate(const Program& f, Side side, const std::vector<Port>& ports, const PortId& id,
                    CallSite site) {
-  const int position = id.find_in(ports);
+  const int position = id.shale_find_in(ports);
   if (position < 0) {
     fail(site, concat("this program has no ", side == Side::input ? "input " : "output ",
-                      id.to_string(), ". It is ", signature(f)));
+                      id.shale_describe(), ". It is ", signature(f)));
   }
   return static_cast<std::size_t>(position);
 }
@@ -174,7 +174,7 @@ Program rearranged(const Program& f, Side side, const std::vector<PortId>& ids, 
   for (const PortId& id : ids) {
     const std::size_t position = locate(f, side, old_ports, id, site);
     if (is_listed[position])
-      fail(site, concat(id.to_string(), " is listed twice. The program is ", signature(f)));
+      fail(site, concat(id.shale_describe(), " is listed twice. The program is ", signature(f)));
     is_listed[position] = true;
     if (keeps_listed) order.push_back(position);
   }
@@ -207,14 +207,14 @@ PortId::PortId(const char* name) : name_(name) {}
 PortId::PortId(std::string name) : name_(std::move(name)) {}
 PortId::PortId(int index) : index_(index), by_name_(false) {}
 
-int PortId::find_in(const std::vector<Port>& ports) const {
+int PortId::shale_find_in(const std::vector<Port>& ports) const {
   if (!by_name_) return index_ >= 0 && index_ < static_cast<int>(ports.size()) ? index_ : -1;
   const auto found = std::find_if(ports.begin(), ports.end(),
                                   [&](const Port& port) { return port.name == name_; });
   return found == ports.end() ? -1 : static_cast<int>(found - ports.begin());
 }
 
-std::string PortId::to_string() const { return by_name_ ? in_quotes(name_) : concat(index_); }
+std::string PortId::shale_describe() const { return by_name_ ? in_quotes(name_) : concat(index_); }
 
 Program connect(const Program& f, const Program& g, CallSite site) {
   const ProgramData::Part& a = f.shale_data().part();

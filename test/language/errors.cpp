@@ -29,6 +29,11 @@ TEST(Errors, WritingToAHostValueOrAUniform) {
       table[k] = 1;  // here
     });
   });
+  expect_error("outside the recording", {}, [&] {
+    record([&](const Array<Float, 2>& given) {
+      table = given;  // here
+    });
+  });
   expect_error("uniform \"gain\"", {}, [&] {
     record([&](Float x) {
       u = x;  // here
@@ -71,6 +76,13 @@ TEST(Errors, AValueOutsideWhatMadeIt) {
   expect_error("another recording", {}, [&] {
     record([&] {
       return sin(*leaked);  // here
+    });
+  });
+  expect_error("another recording", {}, [] {
+    record([](const Vec2& outer) {
+      record([&] {
+        return outer.xxy();  // here
+      });
     });
   });
   expect_error("another recording", {}, [] {
@@ -303,6 +315,12 @@ TEST(Limits, ARunawayRecordingStops) {
   expect_error("4,000,000", {}, [] {
     record([](Float x) {
       for (;;) x += 1;  // here
+    });
+  });
+  expect_error("4,000,000", {}, [] {
+    record([](const Bool& c) {
+      for (;;)
+        SH_WHILE (c) SH_BREAK;  // here
     });
   });
   expect_error("4,000,000", {}, [] {

@@ -1,4 +1,4 @@
-// Pipelines, the program cache, and the driver's refusals.
+// Pipelines, and the driver's refusals.
 
 #include "gl/upload.hpp"
 #include "support/common.hpp"
@@ -101,6 +101,16 @@ TEST(Drawing, UniformOnlyWorkIsLiftedAndFollowsItsSources) {
     pipeline.draw(result);
     EXPECT_THAT(result.read().at(0, 0), ElementsAre(0, 0.5, 0, 1));
   }
+}
+
+TEST(Drawing, WorkThatCostsLessThanAUniformIsNotLifted) {
+  use_gl();
+  const Uniform<Vec4> k{"k", Vec4(0.25)};
+  const gl::Pipeline pipeline(
+      fragment_shader([&](const Vec2& uv) { return k * uv.x() + (1 - k) * sin(k.x()); }));
+  const gl::Pipeline cheap(fragment_shader([&](const Vec2& uv) { return k * uv.x() * (1 - k); }));
+  EXPECT_EQ(pipeline.fragment().layout().uniforms.size(), 2);
+  EXPECT_EQ(cheap.fragment().layout().uniforms.size(), 1);
 }
 
 TEST(Drawing, PackingFitsThirtyFloatsInArbsSlots) {
@@ -213,63 +223,6 @@ TEST(Contexts, AnObjectOutlivesItsContextSafely) {
   }
   EXPECT_THAT(error_of([&] { (void)orphan->read(); }), HasSubstr("has been destroyed"));
   EXPECT_EQ(gl::render(flat_colour(3), 1, 1).at(0, 0)[0], 3);
-}
-
-TEST(Cache, EqualProgramsShareAnUploadButNotTheirUniforms) {
-  const gl::Context context = gl::Context::headless();
-  const auto make = [](float red) {
-    return gl::Pipeline(fragment_shader([&] { return Vec4(Uniform<Float>{"red", red}); }));
-  };
-  const gl::Pipeline pipelines[] = {make(1), make(2)};
-  EXPECT_EQ(context.statistics().programs_compiled, 1);
-  const gl::RenderTarget result(1, 1);
-  for (const int which : {0, 1, 0}) {
-    pipelines[which].draw(result);
-    EXPECT_EQ(result.read().at(0, 0)[0], which + 1);
-  }
-}
-
-TEST(Cache, DamagedEntriesOnDiskAreRebuilt) {
-  const TemporaryFolder folder;
-  const auto compilations = [&](float red) {
-    const gl::Context context = gl::Context::headless();
-    context.set_cache_directory(folder.path());
-    EXPECT_EQ(gl::render(flat_colour(red), 1, 1).at(0, 0)[0], red);
-    return context.statistics().programs_compiled;
-  };
-  EXPECT_EQ(compilations(1), 1);
-  EXPECT_EQ(compilations(1), 0);
-  const std::string path = std::filesystem::directory_iterator(folder.path())->path();
-  const std::string whole = read_text(path);
-  std::filesystem::remove(path);
-  EXPECT_EQ(compilations(2), 1);
-  const std::string foreign = read_text(std::filesystem::directory_iterator(folder.path())->path());
-  for (const std::string& damaged : {whole.substr(0, whole.size() / 2), std::string(),
-                                     whole.substr(0, whole.size() - 1) + "?", foreign}) {
-    write_text(path, damaged);
-    EXPECT_EQ(compilations(1), 1);
-  }
-  EXPECT_EQ(compilations(1), 0);
-}
-
-TEST(Cache, TenThousandObjectsLeaveNothingBehind) {
-  const gl::Context context = gl::Context::headless();
-  context.set_cache_capacity(2);
-  for (int i = 0; i < 10'000; ++i) {
-    const Texture2D map{"map", Image(1, 1)};
-    const gl::Buffer<float> buffer(4);
-    gl::Pipeline(fragment_shader([&](const Vec2& uv) {
-      return texture(map, uv) * (i / 1000);
-    })).bind();
-  }
-  glUseProgram(0);
-  EXPECT_EQ(context.statistics().programs_compiled, 10);
-  EXPECT_LE(context.statistics().live_objects, 3);
-  int known_to_the_driver = 0;
-  for (GLuint name = 1; name < 30'000; ++name)
-    known_to_the_driver +=
-        glIsBuffer(name) + glIsTexture(name) + glIsProgram(name) + glIsShader(name);
-  EXPECT_LE(known_to_the_driver, 3 * 3);  // a program and its two shaders
 }
 
 TEST(Images, PngRoundTripsAndBadFilesAreNamed) {

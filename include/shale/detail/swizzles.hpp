@@ -40,11 +40,10 @@ struct Value {
   const Origin* shale_origin = nullptr;
 };
 
-// Every user's file parses some 1,400 of these functions, so they are as small as they can be, and
-// the read-only ones do without the caller's line.
+// Every user's file parses some 1,400 of these functions, so they are as small as they can be.
 // clang-format off
 #define SHALE_READ(name, count, digits) \
-  Vec<S, count> name() const { return {this, digits, latest_site}; }
+  Vec<S, count> name(CallSite site = {}) const { return {this, digits, site}; }
 #define SHALE_WRITE(name, count, digits)                                                \
   Vec<S, count> name(CallSite site = {}) const& { return {this, digits, site}; }        \
   Swizzled<S, count> name(CallSite site = {}) & { return {this, digits, site, false}; } \
