@@ -88,6 +88,31 @@ Float lane_by_lane(int operations, const Float& x, const Float& y) {
   return length(Vec3(lanes[0], lanes[1], lanes[2]));
 }
 
+Float variables_and_breaks(int operations, const Float& x, const Float& y) {
+  std::vector<Float> variables(static_cast<std::size_t>(operations / 4), x);
+  SH_FOR (Float i = 0, i < y, ++i) {
+    for (Float& variable : variables) {
+      variable = sin(variable + i);
+      SH_IF (variable > y) SH_BREAK;
+    }
+  }
+  Float sum;
+  for (const Float& variable : variables) sum += variable;
+  return sum;
+}
+
+/// Each loop can be unrolled only once the one before it has been.
+Float loop_cursor(int operations, Float x, const Float& y) {
+  Int cursor = 0;
+  for (int loop = 0; loop < operations / 5; ++loop) {
+    SH_WHILE (cursor < loop + 1) {
+      x = sin(x) * y + y;
+      ++cursor;
+    }
+  }
+  return x;
+}
+
 Program composition(int operations) {
   const Program part = record([](const Vec2& p) { return sin(p * p.yx() + 0.5) - p; });
   Program whole = keep<Vec2>();
@@ -117,6 +142,8 @@ void add_scaling_benchmarks() {
                           shape("loops", many_loops),
                           shape("arrays", large_arrays),
                           shape("cascade", cascade),
+                          shape("breaks", variables_and_breaks),
+                          shape("cursor", loop_cursor),
                           shape("lanes", lane_by_lane),
                           {"composition", composition}};
   for (const Shape& each : shapes) {

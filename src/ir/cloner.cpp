@@ -36,7 +36,7 @@ Cloner::Cloner(const Function& source, Builder& builder, ValueId first_mapped)
       builder_(builder),
       importer_(source, builder.function()),
       first_mapped_(raw(first_mapped)),
-      copies_(source.value_count() - first_mapped_) {}
+      copies_(first_mapped_ == 0 ? source.value_count() : 0) {}
 
 void Cloner::map(ValueId id, Operand to) {
   copies_.grown_to(ValueId{raw(id) - first_mapped_}) = to;

@@ -135,6 +135,8 @@ struct Array {
   Extents extents{};
   UniformId uniform = UniformId::none;
   std::shared_ptr<const std::vector<std::uint32_t>> constants{};
+  /// It stands for a variable whose phis would cost too much, so it must not be split.
+  bool stays_whole = false;
 
   [[nodiscard]] std::uint32_t rank() const { return size_of(extents); }
   [[nodiscard]] std::uint32_t size() const {

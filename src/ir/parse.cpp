@@ -195,6 +195,7 @@ class DeclarationParser {
       if (array.type.is_matrix()) in_.fail("only a uniform array holds matrices");
     }
     if (array.extents.empty()) in_.fail("an array needs a size, as in float[4]");
+    array.stays_whole = array.storage == Storage::local && in_.accept("whole");
     if (array.storage == Storage::constant) {
       array.constants = std::make_shared<std::vector<std::uint32_t>>(
           read_numbers(array.type.scalar, std::uint64_t{array.size()} * array.type.components()));

@@ -123,6 +123,7 @@ class TextWriter {
     } else {
       array_type(array.type, array.extents);
     }
+    if (array.stays_whole) out_ += " whole";
     if (array.storage == Storage::constant) numbers(array.type.scalar, *array.constants);
     out_ += '\n';
   }

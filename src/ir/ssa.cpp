@@ -6,6 +6,7 @@
 #include "ir/ssa.hpp"
 
 #include "ir/builder.hpp"
+#include "ir/spill.hpp"
 
 namespace shale::ir {
 namespace {
@@ -17,6 +18,9 @@ class SsaBuilder {
   bool run() {
     function_.link();
     if (!function_.has(Op::assign)) return false;
+    const Table<ValueId> costly = find_costly_variables(function_);
+    spill(function_, costly);
+    changed_ = !costly.empty();
     current_ = IdMap<ValueId, ValueId>(function_.value_count(), ValueId::none);
     if (function_.block_count() > 1)
       scratch_ = IdMap<ValueId, std::uint32_t>(function_.value_count());

@@ -1,6 +1,8 @@
 // Finds a set of possibilities for each lane of each value, starting from none.
 #pragma once
 
+#include <deque>
+
 #include "ir/builder.hpp"
 
 namespace shale::lower {
@@ -14,9 +16,14 @@ class LaneAnalysis {
 
   explicit LaneAnalysis(const ir::Function& function)
       : function_(function), sets_(function.value_count()), arrays_(function.arrays.size()) {
-    for (bool grew = true; std::exchange(grew, false);) {
-      function.for_each_instruction([&](ir::ValueId id) { grew |= visit(id); });
+    for (const ir::ArrayId id : function.arrays.ids()) {
+      const ir::Array& array = function.arrays[id];
+      arrays_[id].fill(array.storage == ir::Storage::uniform ? Rules::anything
+                                                             : Rules::of_constant(0));
+      for (std::size_t i = 0; array.constants && i < array.constants->size(); ++i)
+        arrays_[id][i % array.type.rows] |= Rules::of_constant((*array.constants)[i]);
     }
+    propagate();
   }
 
   [[nodiscard]] Set operator()(ir::Operand operand, unsigned lane) const {
@@ -31,14 +38,41 @@ class LaneAnalysis {
  private:
   using Sets = std::array<Set, 4>;
 
+  /// A set only grows, so an instruction is visited a bounded number of times for each operand.
+  void propagate() {
+    ir::IdMap<ir::ValueId, std::vector<ir::ValueId>> users(function_.value_count());
+    ir::IdMap<ir::ArrayId, std::vector<ir::ValueId>> loads(function_.arrays.size());
+    ir::IdMap<ir::ValueId, bool> is_queued(function_.value_count());
+    std::deque<ir::ValueId> queue;
+    const auto enqueue = [&](ir::ValueId id) {
+      if (!std::exchange(is_queued[id], true)) queue.push_back(id);
+    };
+    function_.for_each_instruction([&](ir::ValueId id) {
+      if (!ir::is_integer(type_of(id).scalar)) return;
+      enqueue(id);
+      for (const ir::Operand operand : function_.operands(id)) users[operand.value].push_back(id);
+      if (function_[id].op == ir::Op::load) loads[function_[id].array()].push_back(id);
+    });
+    for (; !queue.empty(); queue.pop_front()) {
+      const ir::ValueId id = queue.front();
+      is_queued[id] = false;
+      if (!visit(id)) continue;
+      const ir::Instruction& it = function_[id];
+      for (const ir::ValueId user : it.op == ir::Op::store ? loads[it.array()] : users[id])
+        enqueue(user);
+    }
+  }
+
+  [[nodiscard]] ir::Type type_of(ir::ValueId id) const {
+    const ir::Instruction& it = function_[id];
+    return it.op == ir::Op::store ? function_.arrays[it.array()].type : it.type;
+  }
+
   bool visit(ir::ValueId id) {
     const ir::Instruction& it = function_[id];
-    const bool is_store = it.op == ir::Op::store;
-    const ir::Type type = is_store ? function_.arrays[it.array()].type : it.type;
-    if (!ir::is_integer(type.scalar)) return false;
-    Sets& sets = is_store ? arrays_[it.array()] : sets_[id];
+    Sets& sets = it.op == ir::Op::store ? arrays_[it.array()] : sets_[id];
     const Sets before = sets;
-    for (unsigned lane = 0; lane < type.rows; ++lane) sets[lane] |= compute(id, lane);
+    for (unsigned lane = 0; lane < type_of(id).rows; ++lane) sets[lane] |= compute(id, lane);
     return sets != before;
   }
 
@@ -49,14 +83,7 @@ class LaneAnalysis {
     switch (it.op) {
       case ir::Op::vector: return (*this)(lane_of_vector(function_, id, lane), 0);
       case ir::Op::store: return (*this)(operands.back(), lane);
-      case ir::Op::load: {
-        const ir::Array& array = function_.arrays[it.array()];
-        if (array.storage == ir::Storage::uniform) return Rules::anything;
-        for (std::size_t i = lane; array.constants && i < array.constants->size();
-             i += array.type.rows)
-          set |= Rules::of_constant((*array.constants)[i]);
-        return set | arrays_[it.array()][lane] | Rules::of_constant(0);
-      }
+      case ir::Op::load: return arrays_[it.array()][lane];
       case ir::Op::copy:
       case ir::Op::phi:
       case ir::Op::select:

@@ -4,7 +4,7 @@
 // lacks.
 #include <cmath>
 
-#include "eval/arithmetic.hpp"
+#include "opt/follow_up.hpp"
 #include "opt/pass.hpp"
 
 namespace shale::opt {
@@ -20,11 +20,8 @@ class Simplifier {
     function_.for_each_instruction([&](ValueId id) {
       if (function_[id].op == Op::copy) return;
       // Later rules should see what earlier ones gave.
-      for (Operand& operand : function_.operands(id)) {
-        if (!changed_ || function_.op_of(operand) != Op::copy || function_[id].op == Op::phi)
-          continue;
-        operand = function_.canonical(function_.source_of(operand));
-      }
+      if (changed_ && function_[id].op != Op::phi && follow_copies(function_, id))
+        fold_if_constant(function_, id);
       while (info(function_[id].op).foldable && simplify(id)) changed_ = true;
     });
     return changed_;

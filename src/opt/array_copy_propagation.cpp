@@ -147,6 +147,20 @@ class ArrayCopies {
     return (ascends || descends) && count_turns(function_, counter, extent) == extent;
   }
 
+  [[nodiscard]] bool is_alone_in(BlockId loop, std::span<const ValueId> accesses,
+                                 std::size_t at) const {
+    const auto is_inside = [&](std::size_t i) {
+      return i < accesses.size() && function_.encloses(loop, function_[accesses[i]].block);
+    };
+    return !is_inside(at - 1) && !is_inside(at + 1);
+  }
+
+  const std::optional<Counter>& counter_of(BlockId loop) {
+    const auto [entry, is_new] = counters_.try_emplace(loop);
+    if (is_new) entry->second = find_counter(function_, loop);
+    return entry->second;
+  }
+
   Fill match_loop(std::span<const ValueId> accesses, std::size_t at) {
     const ValueId store = accesses[at];
     const Extents& extents = function_.arrays[function_[store].array()].extents;
@@ -157,10 +171,12 @@ class ArrayCopies {
       indices.push_back(is_converted ? function_.operand(index.value, 0) : index);
     }
     BlockId inner = function_[store].block;
+    if (function_[inner].loop == BlockId::none || !is_alone_in(function_[inner].loop, accesses, at))
+      return {};
     for (std::size_t level = 0; level < extents.size(); ++level) {
       const BlockId loop = function_[inner].parent;
       if (loop == BlockId::none || loop != function_[inner].loop) return {};
-      const std::optional<Counter> counter = find_counter(function_, loop);
+      const std::optional<Counter>& counter = counter_of(loop);
       if (!counter || inner == counter->header) return {};
       const auto index = std::ranges::find(indices, function_.whole(counter->phi));
       if (index == indices.end() ||
@@ -170,10 +186,7 @@ class ArrayCopies {
     }
     const BlockId merge = function_[inner].merge;
     const std::uint32_t start = block_starts_[function_[inner].next];
-    if ((at > 0 && positions_[accesses[at - 1]] > start) ||
-        (at + 1 < accesses.size() && positions_[accesses[at + 1]] < block_starts_[merge])) {
-      return {};
-    }
+    if (!is_alone_in(inner, accesses, at)) return {};
     Fill fill{.is_whole = true, .done_block = merge, .done_position = block_starts_[merge]};
     const bool is_copy =
         copies_element(store, fill, true) && std::ranges::all_of(fill.prefix, [&](Operand index) {
@@ -229,34 +242,18 @@ class ArrayCopies {
   IdMap<ValueId, std::uint32_t> positions_;
   IdMap<BlockId, std::uint32_t> block_starts_;
   std::optional<Dominators> dominators_;
+  std::unordered_map<BlockId, std::optional<Counter>> counters_;
   /// For each element, the last search that met it.
   std::vector<std::uint32_t> seen_;
   std::uint32_t stamp_ = 0;
   bool changed_ = false;
 };
 
-/// A table read at a constant index is a constant.
-bool read_tables(Function& function, const Context& context) {
-  bool changed = false;
-  function.for_each_instruction([&](ValueId id) {
-    if (function[id].op != Op::load) return;
-    const ir::Array& array = function.arrays[function[id].array()];
-    const std::optional<std::uint32_t> element =
-        array.storage == Storage::constant ? constant_element(function, id) : std::nullopt;
-    if (!element) return;
-    context.note(function, id, "reads a constant from a table");
-    function.replace(id, function.constant(array.element(*element)));
-    changed = true;
-  });
-  return changed;
-}
-
 }  // namespace
 
 bool propagate_array_copies(Function& function, const Context& context) {
-  const bool changed = has_local_arrays(function) &&
-                       (split_arrays(function, context) || ArrayCopies(function, context).run());
-  return read_tables(function, context) || changed;
+  return has_local_arrays(function) &&
+         (split_arrays(function, context) || ArrayCopies(function, context).run());
 }
 
 }  // namespace shale::opt

@@ -112,7 +112,9 @@ bool split_arrays(Function& function, const Context& context) {
   const IdMap<ArrayId, std::vector<ValueId>> accesses = find_accesses(function);
   bool changed = false;
   for (const ArrayId array : accesses.ids()) {
-    if (function.arrays[array].storage != Storage::local || accesses[array].empty()) continue;
+    if (function.arrays[array].storage != Storage::local || function.arrays[array].stays_whole ||
+        accesses[array].empty())
+      continue;
     Splitter splitter(function, array, accesses[array]);
     if (!splitter.can_split()) continue;
     context.note(function, accesses[array][0], "a", raw(array),

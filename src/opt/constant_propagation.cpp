@@ -125,10 +125,26 @@ class ConstantPropagation {
     return mask;
   }
 
+  void read_table(ValueId load) {
+    const ir::Array& table = function_.arrays[function_[load].array()];
+    std::size_t element = 0;
+    bool is_inside = true;
+    for (std::uint32_t i = 0; i < table.rank(); ++i) {
+      const Operand index = function_.operand(load, i);
+      if (!is_known(index)) return meet(load, 0, {});
+      const std::uint32_t number = value_of(index).bits[0];
+      is_inside &= number < table.extents[i];
+      element = element * table.extents[i] + number;
+    }
+    meet(load, 0xFFFF, is_inside ? table.element(element) : Constant{table.type, {}});
+  }
+
   void evaluate(ValueId id) {
     const Instruction& it = function_[id];
     Cell& cell = cells_[id];
     if (cell.is_set && cell.known == 0) return;
+    if (it.op == Op::load && function_.arrays[it.array()].storage == Storage::constant)
+      return read_table(id);
     const LaneMask known = info(it.op).foldable ? result_lanes(id) : 0;
     if (known == 0 && !cell.is_set) {
       cell.is_set = true;

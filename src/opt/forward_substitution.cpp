@@ -88,7 +88,8 @@ class ForwardSubstitution {
     if (op == Op::add || op == Op::mul) {
       // A sum subtracts at no cost. ARB's integers are floats, so an unsigned one must not go below
       // 0.
-      const bool is_subtracted = function_[user].op == Op::add;
+      const bool is_subtracted =
+          function_[user].op == Op::add || (function_[user].op == Op::mad && position == 2);
       if (is_subtracted || function_[id].type.scalar == ScalarType::u32 ||
           (!is_free(operands[0]) && !is_free(operands[1])))
         return;

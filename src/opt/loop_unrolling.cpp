@@ -2,6 +2,7 @@
 // grow more, since constant indices let the array become plain values.
 #include "ir/cloner.hpp"
 #include "opt/counter.hpp"
+#include "opt/follow_up.hpp"
 #include "opt/pass.hpp"
 
 namespace shale::opt {
@@ -75,19 +76,32 @@ void unroll(const Candidate& loop, Builder& builder, Cloner& cloner) {
 }  // namespace
 
 bool unroll_loops(Function& function, const Context& context) {
-  std::vector<Candidate> loops;
-  for (const BlockId block : function.blocks()) {
-    if (function[block].exit != Exit::open_loop) continue;
-    if (const std::optional<Candidate> loop = consider(function, block)) {
-      context.note(function, block, "its loop is small and turns ", loop->turns, " times");
-      loops.push_back(*loop);
-    }
-  }
-  if (loops.empty()) return false;
   Builder builder(function);
-  Cloner cloner(function, builder);
-  for (const Candidate& loop : loops) unroll(loop, builder, cloner);
-  return true;
+  std::optional<Cloner> cloner;
+  // What one loop leaves may be the start or the bound of the next.
+  const auto follow_up = [&](BlockId block) {
+    if (!cloner) return;
+    for (const ValueId id : function.instructions(block)) {
+      follow_copies(function, id);
+      fold_if_constant(function, id);
+    }
+  };
+  for (BlockId block = function.entry(); block != BlockId::none;) {
+    follow_up(block);
+    std::optional<Candidate> loop;
+    if (function[block].exit == Exit::open_loop) {
+      follow_up(function[block].next);
+      loop = consider(function, block);
+    }
+    if (!loop) {
+      block = function[block].next;
+      continue;
+    }
+    context.note(function, block, "its loop is small and turns ", loop->turns, " times");
+    if (!cloner) cloner.emplace(function, builder);
+    unroll(*loop, builder, *cloner);
+  }
+  return cloner.has_value();
 }
 
 }  // namespace shale::opt

@@ -15,6 +15,11 @@
 namespace shale::opt {
 namespace {
 
+// Two passes can give each other one instruction's work at a time. Programs settle in under ten
+// rounds otherwise, so one that has had these many, and is not small, only has its clean-up.
+constexpr std::uint64_t usual_rounds = 24;
+constexpr std::uint64_t work_allowance = 1'000'000;  // rounds times values
+
 std::string_view environment(const char* name) {
   const char* value = std::getenv(name);
   return value == nullptr ? "" : value;
@@ -171,8 +176,15 @@ bool Runner::run(const Pass& pass, ir::Function& function) {
   return after(pass.name, function, changed);
 }
 
+Runner::PassSet Runner::set_of(std::initializer_list<std::string_view> names) {
+  PassSet set;
+  for (const std::string_view name : names) set.set(index_of(pass_named(name)));
+  return set;
+}
+
 void Runner::loop(ir::Function& function, PassSet chosen) {
   const std::span<const Pass> table = pass_table();
+  static const PassSet finishing = set_of({"dead-code", "straightening"});
   PassSet reshaping;
   for (const Pass& pass : table) {
     if (pass.when != Pass::When::loop) chosen.reset(index_of(pass));
@@ -180,7 +192,13 @@ void Runner::loop(ir::Function& function, PassSet chosen) {
   }
   // Those that have not run since a change that could give them work.
   PassSet pending = chosen;
-  while (pending.any()) {
+  for (std::uint64_t round = 1; pending.any(); ++round) {
+    if (round > usual_rounds && round * function.value_count() > work_allowance &&
+        (chosen & ~finishing).any()) {
+      if (context.trace)
+        context.trace(concat("stopping short of a fixpoint after ", round - 1, " rounds"));
+      for (PassSet* set : {&chosen, &reshaping, &pending}) *set &= finishing;
+    }
     for (std::size_t i = 0; i < table.size(); ++i) {
       if (!pending[i]) continue;
       pending.reset(i);
@@ -193,14 +211,8 @@ void Runner::loop(ir::Function& function, PassSet chosen) {
 void Runner::settle(ir::Function& function) { loop(function, enabled_); }
 
 void Runner::tidy(ir::Function& function) {
-  static const PassSet tidying = [] {
-    PassSet set;
-    for (const char* name : {"copy-propagation", "constant-propagation", "value-numbering",
-                             "dead-code", "straightening"}) {
-      set.set(index_of(pass_named(name)));
-    }
-    return set;
-  }();
+  static const PassSet tidying = set_of({"copy-propagation", "constant-propagation",
+                                         "value-numbering", "dead-code", "straightening"});
   loop(function, enabled_ & tidying);
 }
 

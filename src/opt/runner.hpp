@@ -52,6 +52,7 @@ class Runner {
   static std::size_t index_of(const Pass& pass) {
     return static_cast<std::size_t>(&pass - pass_table().data());
   }
+  static PassSet set_of(std::initializer_list<std::string_view> names);
   void loop(ir::Function& function, PassSet chosen);
   void open_dump_folder(const Options& options, Stage stage, std::string_view subfolder);
   void dump(std::string_view step, const ir::Function& function);

@@ -88,6 +88,7 @@ class Lifter {
   }
 
   void choose_roots() {
+    const IdMap<ValueId, std::uint32_t> uses = count_uses(function_);
     function_.for_each_instruction([&](ValueId id) {
       State& state = states_[id];
       if (!state.is_fixed || !state.reads_uniform) return;
@@ -96,8 +97,11 @@ class Lifter {
       const bool is_load = it.op == Op::load;
       unsigned saving = is_load && constant_element(function_, id) ? 0 : info(it.op).cost * lanes;
       if (is_load) saving += cost_of_reading(id);
-      for (const Operand operand : function_.operands(id))
-        saving += states_[operand.value].is_read ? 0U : states_[operand.value].saving;
+      for (const Operand operand : function_.operands(id)) {
+        // Its users share what it saves.
+        const State& read = states_[operand.value];
+        saving += read.is_read ? 0U : (read.saving + uses[operand.value] / 2) / uses[operand.value];
+      }
       state.saving = static_cast<std::uint16_t>(std::min(saving, 0xFFFFU));
       if (state.is_read) lift_or_look_below(id);
     });

@@ -1,4 +1,6 @@
 // Inlines the parts of a composition, in order, with an explicit stack.
+#include <list>
+
 #include "ir/inline.hpp"
 #include "record/program_data.hpp"
 
@@ -6,7 +8,8 @@ namespace shale::detail {
 namespace {
 
 using Kind = Composition::Kind;
-using Values = std::vector<ir::Operand>;
+/// A list, so that splitting and joining do not copy the longer side at every level.
+using Values = std::list<ir::Operand>;
 
 struct Frame {
   const Composition* node;
@@ -17,23 +20,37 @@ struct Frame {
 
 /// Removes and returns all but the first `count`.
 Values take_after(Values& values, std::size_t count) {
-  Values rest(values.begin() + static_cast<std::ptrdiff_t>(count), values.end());
-  values.resize(count);
-  return rest;
+  Values taken;
+  const std::size_t rest = values.size() - count;
+  if (rest <= count) {
+    taken.splice(taken.end(), values, std::prev(values.end(), static_cast<std::ptrdiff_t>(rest)),
+                 values.end());
+    return taken;
+  }
+  taken.splice(taken.end(), values, values.begin(),
+               std::next(values.begin(), static_cast<std::ptrdiff_t>(count)));
+  return std::exchange(values, std::move(taken));
 }
 
-Values joined(Values first, const Values& second) {
-  first.insert(first.end(), second.begin(), second.end());
+Values joined(Values first, Values second) {
+  first.splice(first.end(), second);
   return first;
+}
+
+std::vector<ir::Operand> in_a_row(const Values& values) { return {values.begin(), values.end()}; }
+
+Values call(const ir::Function& callee, const Values& arguments, ir::Builder& builder) {
+  const std::vector<ir::Operand> results = ir::Inliner(callee, builder).call(in_a_row(arguments));
+  return {results.begin(), results.end()};
 }
 
 Values along(const std::vector<Composition::Wire>& wires, const Frame& frame,
              ir::Function& function) {
   Values values;
+  const std::vector<ir::Operand> kept = in_a_row(frame.kept);
   auto zero_type = frame.node->zero_types.begin();
   for (const Composition::Wire wire : wires) {
-    values.push_back(wire == Composition::zero ? function.constant(*zero_type++, 0)
-                                               : frame.kept[wire]);
+    values.push_back(wire == Composition::zero ? function.constant(*zero_type++, 0) : kept[wire]);
   }
   return values;
 }
@@ -43,7 +60,7 @@ Values advance(Frame& frame, Values results, ir::Function& function) {
   const Composition& node = *frame.node;
   const int done = frame.parts_done++;
   if (node.kind == Kind::wired) {
-    frame.kept = joined(std::move(frame.kept), results);
+    frame.kept = joined(std::move(frame.kept), std::move(results));
     return along(done == 0                  ? node.to_first
                  : done == 1 && node.second ? node.to_second
                                             : node.to_outputs,
@@ -55,9 +72,9 @@ Values advance(Frame& frame, Values results, ir::Function& function) {
   }
   if (node.kind == Kind::combine) {
     return done == 1 ? std::exchange(frame.kept, std::move(results))
-                     : joined(std::move(frame.kept), results);
+                     : joined(std::move(frame.kept), std::move(results));
   }
-  if (done == 2) return joined(std::move(results), frame.kept);
+  if (done == 2) return joined(std::move(results), std::move(frame.kept));
   Values left_over = take_after(results, node.second->input_count - frame.kept.size());
   return joined(std::move(results), std::exchange(frame.kept, std::move(left_over)));
 }
@@ -96,7 +113,7 @@ ir::Function flatten(const Composition& root, const ir::Interface& interface) {
     const Composition* next = frame.parts_done == 0   ? node.first.get()
                               : frame.parts_done == 1 ? node.second.get()
                                                       : nullptr;
-    values = node.kind == Kind::function ? ir::Inliner(*node.function, builder).call(frame.kept)
+    values = node.kind == Kind::function ? call(*node.function, frame.kept, builder)
                                          : advance(frame, std::move(values), function);
     if (next == nullptr) {
       stack.pop_back();
@@ -104,7 +121,7 @@ ir::Function flatten(const Composition& root, const ir::Interface& interface) {
       stack.push_back({next, std::exchange(values, {})});
     }
   }
-  write_outputs(builder, values);
+  write_outputs(builder, in_a_row(values));
   function.shrink_to_fit();
   function.link();
   return function;

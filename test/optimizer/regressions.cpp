@@ -20,6 +20,11 @@ body
   EXPECT_EQ(parsed.function.arrays.size(), 1);
 }
 
+TEST(Regressions, AFusedSubtractionIsAFixpoint) {
+  const Program once = optimize(record([](Float x, Float y) { return x * y - y * 3; }));
+  EXPECT_EQ(to_text(optimize(once)), to_text(once));
+}
+
 /// Its phi has one operand, since the other arm jumps away.
 Program doubles_or_discards() {
   return optimize(record([](Float x) {

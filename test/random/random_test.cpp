@@ -4,8 +4,10 @@
 #include <cmath>
 #include <optional>
 #include <random>
+#include <set>
 
 #include "ir/print.hpp"
+#include "ir/spill.hpp"
 #include "opt/runner.hpp"
 #include "random/script.hpp"
 #include "record/program_data.hpp"
@@ -105,6 +107,26 @@ Program shuffled(const Program& program, std::uint32_t seed, bool inspects) {
   return detail::make_program(std::move(function));
 }
 
+/// Keeps a third of the variables in memory, as only a very large program would.
+Program partly_spilled(const Program& program, std::uint32_t seed) {
+  std::mt19937 random(seed);
+  ir::Function function = program.shale_data().function();
+  std::set<ir::ValueId> seen;
+  Table<ir::ValueId> chosen;
+  function.for_each_instruction([&](ir::ValueId id) {
+    if (function[id].op != ir::Op::assign) return;
+    const ir::ValueId variable = function.operand(id, 0).value;
+    if (seen.insert(variable).second && random() % 3 == 0) chosen.push_back(variable);
+  });
+  ir::spill(function, chosen);
+  return detail::make_program(std::move(function));
+}
+
+/// Spilled for one seed in eleven.
+Program varied(const Program& program, std::uint32_t seed) {
+  return seed % 11 == 0 ? partly_spilled(program, seed) : program;
+}
+
 Flavour either_flavour(std::uint32_t seed) {
   return seed % 2 == 0 ? Flavour::exact : Flavour::wild;
 }
@@ -112,7 +134,7 @@ Flavour exact_flavour(std::uint32_t /*seed*/) { return Flavour::exact; }
 
 TEST(RandomPrograms, HostAndInterpreterAgreeBeforeAndAfterThePasses) {
   for_random_programs(1, either_flavour, [](const Script& script, std::uint32_t seed) {
-    const Program program = record_script(script);
+    const Program program = varied(record_script(script), seed);
     const Numbers inputs = inputs_for(seed);
     bool is_exact = true;
     const Numbers expected = run_on_host(script, inputs, is_exact);
@@ -137,7 +159,7 @@ TEST(RandomPrograms, PassesOwnUpToChangesAndReachAFixpoint) {
 TEST(RandomPrograms, TextRoundTrips) {
   for_random_programs(
       10, either_flavour, [](const Script& script, std::uint32_t seed) -> std::string {
-        const Program program = seed / 2 % 2 == 0 ? record_script(script)
+        const Program program = seed / 2 % 2 == 0 ? varied(record_script(script), seed)
                                                   : shuffled(record_script(script), seed, false);
         const Program parsed = from_text(to_text(program));
         if (to_text(parsed) != to_text(program)) return "the text changed";
@@ -190,7 +212,7 @@ TEST(RandomPrograms, DriverAgreesWithTheInterpreter) {
   for_random_programs(20, exact_flavour, [](const Script& script, std::uint32_t seed) -> Verdict {
     const Numbers inputs = inputs_for(seed);
     if (!is_exact_everywhere(script, inputs, width)) return std::nullopt;
-    const Program shader = record_fragment(script, inputs);
+    const Program shader = varied(record_fragment(script, inputs), seed);
     const Target target = drawable_targets[seed % 8 < 6 ? seed % 8 : seed % 2 * 2];
     return difference(target_name(target),
                       pixels_of(gl::render(shader, width, 1, target, random_options(seed))),
@@ -227,7 +249,7 @@ TEST(RandomPrograms, PointersAgreeWithTheInterpreter) {
   for_random_programs(
       60, [](std::uint32_t) { return Flavour::pointers; },
       [](const Script& script, std::uint32_t seed) -> Verdict {
-        const Program kernel = record_kernel(script);
+        const Program kernel = varied(record_kernel(script), seed);
         std::vector<float> a{1, -2, 3, 4, 5, -6, 7, 8, 9};
         std::vector<float> b{2, 0, -1, 3, 6};
         std::vector<float> out(result_count);
@@ -263,7 +285,8 @@ TEST(RandomPrograms, KhronosValidatorsAccept) {
                                   target < Target::spirv_gl ? Target::glsl430 : target, options));
         if (script.flavour == Flavour::wild && target == Target::glsl120)
           target = Target::spirv_vulkan;
-        return validate(compile(record_fragment(script, inputs_for(seed)), target, options));
+        return validate(
+            compile(varied(record_fragment(script, inputs_for(seed)), seed), target, options));
       });
 }
 
