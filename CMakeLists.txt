@@ -34,9 +34,11 @@ function(shale_internals target)
   target_include_directories(${target} PRIVATE ${shale_SOURCE_DIR}/src ${shale_SOURCE_DIR}/backends)
   # The recorder knows the library's own lines by this prefix, and blames the user's instead.
   # ccache may hand the compiler relative paths.
-  file(RELATIVE_PATH relative_root ${CMAKE_BINARY_DIR} ${shale_SOURCE_DIR}/src)
-  target_compile_options(${target} PRIVATE
-    "-fmacro-prefix-map=${shale_SOURCE_DIR}/src/=<shale>/" "-fmacro-prefix-map=${relative_root}/=<shale>/")
+  foreach(folder src backends)
+    file(RELATIVE_PATH relative ${CMAKE_BINARY_DIR} ${shale_SOURCE_DIR}/${folder})
+    target_compile_options(${target} PRIVATE
+      "-fmacro-prefix-map=${shale_SOURCE_DIR}/${folder}/=<shale>/" "-fmacro-prefix-map=${relative}/=<shale>/")
+  endforeach()
   shale_warnings(${target})
 endfunction()
 

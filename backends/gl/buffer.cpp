@@ -57,16 +57,20 @@ void BufferData::bind_as_storage(int binding) const {
   glBindBufferBase(GL_SHADER_STORAGE_BUFFER, static_cast<GLuint>(binding), object.name());
 }
 
-Elements make_buffer(const void* data, std::size_t count, std::size_t element_size) {
+Elements make_buffer(const void* data, std::size_t count, std::size_t element_size,
+                     CallSite site) try {
   if (count > (most_bytes - 1) / element_size) {
     throw Error(concat("a buffer of ", std::to_string(count), " elements of ", element_size,
                        " bytes is past the limit of 2 GiB"));
   }
   return {std::make_shared<BufferData>(Device::current(), data, count * element_size), element_size,
           0, count, 1};
+} catch (...) {
+  rethrow_at(site);
 }
 
-Elements slice(const Elements& whole, std::size_t offset, std::size_t count, std::size_t stride) {
+Elements slice(const Elements& whole, std::size_t offset, std::size_t count, std::size_t stride,
+               CallSite site) try {
   if (stride == 0 || offset > whole.count ||
       (count > 0 && (offset == whole.count || count - 1 > (whole.count - 1 - offset) / stride))) {
     throw Error(concat("a view of ", count, " elements from ", offset, " with stride ", stride,
@@ -74,6 +78,8 @@ Elements slice(const Elements& whole, std::size_t offset, std::size_t count, std
   }
   return {whole.buffer, whole.element_size, whole.offset + offset * whole.stride, count,
           count > 1 ? stride * whole.stride : 1};
+} catch (...) {
+  rethrow_at(site);
 }
 
 void read(const Elements& elements, void* to) {
@@ -87,7 +93,7 @@ void read(const Elements& elements, void* to) {
     std::memcpy(static_cast<char*>(to) + i * size, &run[i * elements.stride * size], size);
 }
 
-void write(const Elements& elements, const void* from, std::size_t count) {
+void write(const Elements& elements, const void* from, std::size_t count, CallSite site) try {
   if (count != elements.count)
     throw Error(
         concat("cannot write ", count, " elements to a buffer or view of ", elements.count));
@@ -100,6 +106,8 @@ void write(const Elements& elements, const void* from, std::size_t count) {
   for (std::size_t i = 0; i < count; ++i)
     std::memcpy(&run[i * elements.stride * size], static_cast<const char*>(from) + i * size, size);
   elements.buffer->write(elements.offset * size, run.size(), run.data());
+} catch (...) {
+  rethrow_at(site);
 }
 
 unsigned name_of(const Elements& elements) { return elements.buffer->object.name(); }

@@ -78,7 +78,7 @@ void set_arguments(KernelData& kernel, const ShaderData& shader,
 
 }  // namespace
 
-void launch(KernelData& kernel, Extent extent, std::span<const KernelArgument> arguments) {
+void launch(KernelData& kernel, Extent extent, std::span<const KernelArgument> arguments) try {
   kernel.whole.device().use();
   const std::array<std::uint32_t, 3> groups =
       count_groups(extent, kernel.whole.stages()[0].layout().group_size);
@@ -104,16 +104,20 @@ void launch(KernelData& kernel, Extent extent, std::span<const KernelArgument> a
   // What comes next may be a draw, a read or the application's own code.
   glMemoryBarrier(GL_ALL_BARRIER_BITS);
   program.after_run();
+} catch (...) {
+  rethrow_at(extent.shale_site);
 }
 
 }  // namespace detail
 
-Kernel::Kernel(const Program& program, Target target, const Options& options) {
+Kernel::Kernel(const Program& program, Target target, const Options& options, CallSite site) try {
   detail::Device& device = detail::Device::current();
   if (program.stage() != Stage::compute)
     throw Error("a gl::Kernel needs a program made by compute_shader()");
   device.require(target);
   data_ = std::make_shared<detail::KernelData>(device, program, target, options);
+} catch (...) {
+  rethrow_at(site);
 }
 
 const Shader& Kernel::shader() const { return data_->whole.stages()[0]; }

@@ -91,12 +91,19 @@ void draw(PipelineData& pipeline, const Mesh& mesh, const DrawState& state,
 }  // namespace detail
 
 Pipeline::Pipeline(const Program& vertex, const Program& fragment, Target target,
-                   const Options& options)
-    : data_(std::make_shared<detail::PipelineData>(vertex, fragment, target, options, false)) {}
+                   const Options& options, CallSite site) try
+    : data_(std::make_shared<detail::PipelineData>(vertex, fragment, target, options, false)) {
+} catch (...) {
+  rethrow_at(site);
+}
 
-Pipeline::Pipeline(const Program& fragment, Target target, const Options& options)
+Pipeline::Pipeline(const Program& fragment, Target target, const Options& options,
+                   CallSite site) try
     : data_(std::make_shared<detail::PipelineData>(detail::covering_shader(), fragment, target,
-                                                   options, true)) {}
+                                                   options, true)) {
+} catch (...) {
+  rethrow_at(site);
+}
 
 void Pipeline::bind() const { data_->program.bind(); }
 void Pipeline::unbind() const { data_->program.unbind(); }
@@ -104,16 +111,19 @@ void Pipeline::flush_prints() const { data_->program.flush_prints(); }
 const Shader& Pipeline::vertex() const { return data_->program.stages()[0]; }
 const Shader& Pipeline::fragment() const { return data_->program.stages()[1]; }
 
-void Pipeline::draw(const Mesh& mesh, const RenderTarget& target, const DrawState& state) const {
+void Pipeline::draw(const Mesh& mesh, const RenderTarget& target, const DrawState& state,
+                    CallSite site) const try {
   detail::TargetData& data = target.shale_data();
   const unsigned written = detail::check_target(data_->program, data);
   bind();
   const detail::ScopedBinding binding = data.bind();
   data.prepare_drawing(written);
   detail::draw(*data_, mesh, state, &data);
+} catch (...) {
+  rethrow_at(site);
 }
 
-void Pipeline::draw(const Mesh& mesh, const DrawState& state) const {
+void Pipeline::draw(const Mesh& mesh, const DrawState& state, CallSite site) const try {
   bind();
   if (glCheckFramebufferStatus(GL_DRAW_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) {
     throw Error(
@@ -121,22 +131,28 @@ void Pipeline::draw(const Mesh& mesh, const DrawState& state) const {
         "gl::RenderTarget.");
   }
   detail::draw(*data_, mesh, state, nullptr);
+} catch (...) {
+  rethrow_at(site);
 }
 
-void Pipeline::draw(const RenderTarget& target, Blend blend) const {
+void Pipeline::draw(const RenderTarget& target, Blend blend, CallSite site) const try {
   if (!data_->cover) throw Error("this pipeline has its own vertex shader, so draw() needs a mesh");
   draw(*data_->cover, target, {.depth_test = false, .blend = blend});
+} catch (...) {
+  rethrow_at(site);
 }
 
-Image render(const Program& fragment, int width, int height, Target target,
-             const Options& options) {
+Image render(const Program& fragment, int width, int height, Target target, const Options& options,
+             CallSite site) try {
   detail::check_renderable(fragment.shale_data().function());
   const Pipeline pass(fragment, target, options);
-  if (width == 0 || height == 0) return {width, height};
+  if (width == 0 || height == 0) return {width, height, site};
   const RenderTarget result(width, height);
   pass.draw(result);
   pass.unbind();
   return result.read();
+} catch (...) {
+  rethrow_at(site);
 }
 
 }  // namespace shale::gl

@@ -144,7 +144,7 @@ ScopedDrawState::~ScopedDrawState() {
 
 }  // namespace detail
 
-RenderTarget::RenderTarget(int width, int height, int colours) {
+RenderTarget::RenderTarget(int width, int height, int colours, CallSite site) try {
   detail::Device& device = detail::Device::current();
   detail::check_colour_count(colours);
   if (std::min(width, height) < 1 || std::max(width, height) > Image::max_size) {
@@ -158,26 +158,30 @@ RenderTarget::RenderTarget(int width, int height, int colours) {
         detail::make_attachment<Texture2D>(device, concat("target", i), width, height));
   data_ = std::make_shared<detail::TargetData>(device, std::move(textures));
   clear();
+} catch (...) {
+  rethrow_at(site);
 }
 
-RenderTarget::RenderTarget(const std::vector<Texture2D>& colours) {
+RenderTarget::RenderTarget(const std::vector<Texture2D>& colours, CallSite site) try {
   detail::check_colour_count(std::ssize(colours));
   data_ = std::make_shared<detail::TargetData>(detail::Device::current(), colours);
   data_->clear(0, {}, 1);
+} catch (...) {
+  rethrow_at(site);
 }
 
 int RenderTarget::width() const { return data_->width; }
 int RenderTarget::height() const { return data_->height; }
 const ShadowTexture2D& RenderTarget::depth() const { return data_->depth; }
-Image RenderTarget::read(int index) const { return colour(index).image(); }
+Image RenderTarget::read(int index, CallSite site) const { return colour(index, site).image(); }
 void RenderTarget::clear(Image::Pixel colour, float depth) const {
   data_->clear(~0U, colour, depth);
 }
 
-const Texture2D& RenderTarget::colour(int index) const {
+const Texture2D& RenderTarget::colour(int index, CallSite site) const {
   if (index < 0 || index >= std::ssize(data_->colours))
-    throw Error(
-        concat("this render target has no colour ", index, "; it has ", data_->colours.size()));
+    fail(site,
+         concat("this render target has no colour ", index, "; it has ", data_->colours.size()));
   return data_->colours[static_cast<std::size_t>(index)];
 }
 

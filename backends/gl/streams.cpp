@@ -209,7 +209,8 @@ std::vector<StreamField> match_fields(const std::vector<Port>& ports, Streams st
                      ") bytes.\n  Each component takes 4 bytes, and none may be a bool."));
 }
 
-void map(const Program& program, const StreamOptions& how, Streams inputs, Streams outputs) {
+void map(const Program& program, const StreamOptions& how, Streams inputs, Streams outputs,
+         CallSite site) try {
   check_stageless(program);
   for (const Elements& output : outputs) {
     for (const Elements& input : inputs) {
@@ -232,16 +233,25 @@ void map(const Program& program, const StreamOptions& how, Streams inputs, Strea
   for (std::size_t i = 0; i < written.size(); ++i)
     kernel.store(to[written[i].stream], kernel.index(), written[i].word, values[i]);
   kernel.run(outputs.size() == 0 ? inputs.begin()->count : outputs.begin()->count, how);
+} catch (...) {
+  rethrow_at(site);
 }
 
-void gather(const Elements& source, const Elements& indices, const Elements& result) {
+void gather(const Elements& source, const Elements& indices, const Elements& result,
+            CallSite site) try {
   copy_indexed(result, source, indices, true);
+} catch (...) {
+  rethrow_at(site);
 }
-void scatter(const Elements& source, const Elements& indices, const Elements& target) {
+void scatter(const Elements& source, const Elements& indices, const Elements& target,
+             CallSite site) try {
   copy_indexed(source, target, indices, false);
+} catch (...) {
+  rethrow_at(site);
 }
 
-void reduce(const Program& program, const StreamOptions& how, const Elements& input, void* result) {
+void reduce(const Program& program, const StreamOptions& how, const Elements& input, void* result,
+            CallSite site) try {
   check_stageless(program);
   const ir::Function& join = program.shale_data().function();
   match_fields(join.outputs, {input}, "outputs");
@@ -262,6 +272,8 @@ void reduce(const Program& program, const StreamOptions& how, const Elements& in
     rest = fewer;
   }
   read(rest, result);
+} catch (...) {
+  rethrow_at(site);
 }
 
 }  // namespace shale::gl::detail

@@ -172,6 +172,8 @@ struct Reflect<Flat<T>> {
     using ShaleStruct = ::Struct;                                                                  \
     static constexpr ::shale::detail::Member members[] = {                                         \
         SHALE_RESCAN(SHALE_MEMBERS(__VA_ARGS__))};                                                 \
+    static_assert(::shale::detail::lists_all<ShaleStruct>(members),                                \
+                  "SH_STRUCT must list every member");                                             \
     static constexpr ::shale::detail::Shape shape{.kind = ::shale::detail::Shape::Kind::structure, \
                                                   .count = sizeof(members) / sizeof(members[0]),   \
                                                   .members = members};                             \

@@ -88,12 +88,13 @@ struct ShaderPair {
   Shader vertex, fragment;
 };
 
-Program optimize(const Program& program, const Options& options = {});
+Program optimize(const Program& program, const Options& options = {}, CallSite site = {});
 /// Optimizes, lowers and emits a program that has a stage.
-Shader compile(const Program& program, Target target, const Options& options = {});
+Shader compile(const Program& program, Target target, const Options& options = {},
+               CallSite site = {});
 /// Compiles two stages together: their names and bindings agree, and needless varyings go.
 ShaderPair compile(const Program& vertex, const Program& fragment, Target target,
-                   const Options& options = {});
+                   const Options& options = {}, CallSite site = {});
 std::vector<std::string> pass_names();
 
 std::string to_dot(const Program& program);

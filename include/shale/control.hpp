@@ -49,12 +49,21 @@ class Loop : Construct {
   bool begin_turn();
   /// Leaves the loop unless `condition` holds. Returns whether the C++ body should run.
   bool test(const Condition& condition);
+  template <AnyVec T>
+    requires(!Fits<T, bool, 1>)
+  bool test(const T&) = delete;  // a condition must be one Bool; see any() and all()
   /// Marks where SH_CONTINUE goes. Returns whether the C++ step should run.
   bool begin_step();
 
  private:
   bool stopped_ = false;
 };
+
+/// Follows the step of an SH_FOR. A C++ number would be stepped only once, while recording.
+struct EndOfStep {};
+template <HostNumber T>
+mistake::an_SH_FOR_counter_must_be_a_shader_value_such_as_Int operator,(const T&,
+                                                                        EndOfStep) = delete;
 
 void break_loop(CallSite site = {});
 void continue_loop(CallSite site = {});
@@ -80,9 +89,11 @@ void discard(CallSite site = {});
 #define SH_IF(...) SHALE_IF(SHALE_UNIQUE(__COUNTER__), __VA_ARGS__)
 #define SH_WHILE(...) SHALE_LOOP(SHALE_UNIQUE(__COUNTER__), (__VA_ARGS__), 0)
 #define SH_DO_WHILE(...) SHALE_DO_WHILE(SHALE_UNIQUE(__COUNTER__), __VA_ARGS__)
-#define SH_FOR(init, condition, ...) \
-  switch (init; 0)                   \
-  default: SHALE_LOOP(SHALE_UNIQUE(__COUNTER__), (condition), (__VA_ARGS__ __VA_OPT__(, ) void()))
+#define SH_FOR(init, condition, ...)                   \
+  switch (init; 0)                                     \
+  default:                                             \
+    SHALE_LOOP(SHALE_UNIQUE(__COUNTER__), (condition), \
+               (__VA_ARGS__ __VA_OPT__(, )::shale::detail::EndOfStep{}))
 #define SH_BREAK ::shale::detail::break_loop()
 #define SH_CONTINUE ::shale::detail::continue_loop()
 /// Leaves the innermost program, not the C++ function.

@@ -11,9 +11,10 @@ namespace shale {
 
 /// How many invocations a kernel needs, at least, along each axis. Whole groups are run.
 struct Extent {
-  Extent(std::size_t width, std::size_t height = 1, std::size_t depth = 1)
-      : size{width, height, depth} {}
+  Extent(std::size_t width, std::size_t height = 1, std::size_t depth = 1, CallSite site = {})
+      : size{width, height, depth}, shale_site(site) {}
   std::array<std::size_t, 3> size;
+  CallSite shale_site;
 };
 
 namespace detail {
@@ -32,6 +33,9 @@ KernelArgument value_argument(const T& value) {
   if constexpr (HostNumber<T>) {
     return {.number = static_cast<double>(value)};
   } else {
+    static_assert(Reflected<T>,
+                  "a kernel takes numbers, shader values and whole buffers: a gl::Buffer, or for "
+                  "cpu::run a std::vector that is not const");
     return {.object = object_of(value)};
   }
 }
@@ -55,10 +59,11 @@ namespace cpu {
 
 /// Runs one invocation. Inputs and outputs are flat: every component of each, in order.
 /// A discarded invocation gives zeros.
-std::vector<double> evaluate(const Program& program, const std::vector<double>& inputs);
+std::vector<double> evaluate(const Program& program, const std::vector<double>& inputs,
+                             CallSite site = {});
 
 /// Runs a fragment shader that takes nothing or one Vec2 (0 to 1) and returns a Vec4.
-Image render(const Program& program, int width, int height);
+Image render(const Program& program, int width, int height, CallSite site = {});
 
 /// Runs a compute shader. Pass a `std::vector` for each `Ptr`.
 template <class... Arguments>

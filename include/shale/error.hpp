@@ -1,5 +1,10 @@
 #pragma once
 
+#if __cplusplus < 202002L
+#error "Shale needs C++20"
+#endif
+
+#include <functional>
 #include <stdexcept>
 #include <string>
 
@@ -24,9 +29,10 @@ struct CallSite {
   int line;
 };
 
-using MessageHandler = void (*)(const std::string& message);
+using MessageHandler = std::function<void(const std::string& message)>;
 
 /// Sends warnings to `handler`, or to standard error if it is null. Returns the previous handler.
+/// It is called on whichever thread records or compiles.
 MessageHandler set_warning_handler(MessageHandler handler);
 
 }  // namespace shale

@@ -17,7 +17,7 @@ class Image {
 
   Image() = default;
   /// All zero.
-  Image(int width, int height);
+  Image(int width, int height, CallSite site = {});
 
   /// Reads PNG, JPEG, BMP, TGA, GIF, PNM or HDR. Numbers are scaled to 0..1, not linearized.
   static Image load(const std::string& path);

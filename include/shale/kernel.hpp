@@ -22,14 +22,6 @@ Handle atomic(Atomic operation, const Handle& target, std::initializer_list<Argu
 template <class T, class Parameter>
 using Deferred = std::conditional_t<std::is_void_v<Parameter>, void, T>;
 
-/// An operand whose conversion learns the user's line.
-template <class T>
-struct Located {
-  Located(const T& operand, CallSite where = {}) : value(operand), site(where) {}
-  const T& value;
-  CallSite site;
-};
-
 }  // namespace detail
 
 /// A pointer into a kernel's buffer. Outside the buffer it reads zero and drops writes.

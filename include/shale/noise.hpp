@@ -48,8 +48,8 @@ Worley worley(const Vec3& p);
 /// weaker than the last: `fbm(noise::perlin, p, 5)`. It keeps the range of `basis`.
 template <int N, class Basis = Float (*)(const Vec<float, N>&)>
 Float fbm(Basis basis, const Vec<float, N>& p, int octaves, const Float& lacunarity = 2,
-          const Float& gain = 0.5) {
-  if (octaves < 1) throw Error("fractal noise needs at least 1 octave");
+          const Float& gain = 0.5, CallSite site = {}) {
+  if (octaves < 1) shale::detail::fail_at(site, "fractal noise needs at least 1 octave");
   Vec<float, N> point = p;
   Float sum, total, weight = 1;
   for (int octave = 0; octave < octaves; ++octave) {
@@ -64,9 +64,9 @@ Float fbm(Basis basis, const Vec<float, N>& p, int octaves, const Float& lacunar
 /// `fbm` of the absolute value of `basis`.
 template <int N, class Basis = Float (*)(const Vec<float, N>&)>
 Float turbulence(Basis basis, const Vec<float, N>& p, int octaves, const Float& lacunarity = 2,
-                 const Float& gain = 0.5) {
+                 const Float& gain = 0.5, CallSite site = {}) {
   const auto folded = [&](const Vec<float, N>& point) { return abs(basis(point)); };
-  return fbm(folded, p, octaves, lacunarity, gain);
+  return fbm(folded, p, octaves, lacunarity, gain, site);
 }
 
 }  // namespace shale::noise

@@ -46,6 +46,14 @@ struct ShaderTypeOf<std::tuple<T...>> {
 template <class T>
 using ShaderType = typename ShaderTypeOf<std::remove_cvref_t<T>>::Type;
 
+/// An operand whose conversion learns the user's line.
+template <class T>
+struct Located {
+  Located(const T& operand, CallSite where = {}) : value(operand), site(where) {}
+  const T& value;
+  CallSite site;
+};
+
 /// The first of any number of arguments, whose conversion learns the user's line.
 struct FirstArgument {
   template <Reflected T>

@@ -53,7 +53,10 @@ class UniformParts {
 };
 
 template <class T, class Derived>
-struct Ranged : T {
+struct Ranged : std::conditional_t<std::is_class_v<T>, T, Value> {
+  static_assert(std::is_class_v<T>,
+                "a Uniform holds a shader type, such as Float, not a C++ number");
+
   /// The range that a slider should offer. Values outside it are still allowed.
   Derived& range(double low, double high, CallSite site = {}) {
     auto& self = static_cast<Derived&>(*this);

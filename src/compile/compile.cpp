@@ -156,21 +156,27 @@ ShaderPair compile_stages(const Program& vertex, const Program& fragment, const 
 
 }  // namespace detail
 
-Program optimize(const Program& program, const Options& options) {
+Program optimize(const Program& program, const Options& options, CallSite site) try {
   opt::Runner runner(options, program.stage());
   ir::Function function = runner.begin(program.shale_data().function());
   runner.optimize(function);
   runner.end(function);
   return detail::make_program(std::move(function));
+} catch (...) {
+  rethrow_at(site);
 }
 
-Shader compile(const Program& program, Target target, const Options& options) {
+Shader compile(const Program& program, Target target, const Options& options, CallSite site) try {
   return detail::compile_stage(program, {target, options});
+} catch (...) {
+  rethrow_at(site);
 }
 
 ShaderPair compile(const Program& vertex, const Program& fragment, Target target,
-                   const Options& options) {
+                   const Options& options, CallSite site) try {
   return detail::compile_stages(vertex, fragment, {target, options});
+} catch (...) {
+  rethrow_at(site);
 }
 
 std::vector<std::string> pass_names() {

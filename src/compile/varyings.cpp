@@ -25,11 +25,28 @@ void check_match(const Function& vertex, const Function& fragment) {
   }
 }
 
+/// Varyings are matched by position, which may not be what their names suggest.
+void warn_if_crossed(const Function& vertex, const Function& fragment) {
+  for (std::size_t i = 0; i < fragment.inputs.size(); ++i) {
+    const std::string& taken = fragment.inputs[i].name;
+    const std::string& given = vertex.outputs[i + 1].name;
+    if (taken.empty() || given == taken ||
+        std::ranges::find(vertex.outputs, taken, &Port::name) == vertex.outputs.end())
+      continue;
+    return warn(
+        latest_site,
+        concat("the fragment shader's input ", in_quotes(taken),
+               " is fed by the vertex shader's output ", in_quotes(given),
+               ", not by its namesake. Varyings are matched in order; see reorder_inputs."));
+  }
+}
+
 class Linker {
  public:
   Linker(Unit& vertex, Unit& fragment)
       : first_(vertex), second_(fragment), vertex_(vertex.function), fragment_(fragment.function) {
     check_match(vertex_, fragment_);
+    warn_if_crossed(vertex_, fragment_);
     origins_.resize(vertex_.outputs.size() - 1);
     std::iota(origins_.begin(), origins_.end(), 0);
     for (std::size_t i = 0; i < origins_.size(); ++i) {

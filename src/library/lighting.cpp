@@ -188,10 +188,7 @@ Program ashikhmin_shirley() {
 }
 
 Program illuminate(const Program& surface, const std::vector<Program>& lights, CallSite site) {
-  if (lights.empty()) {
-    throw Error(std::string(site.file) + ':' + std::to_string(site.line) +
-                ": illuminate needs at least one light");
-  }
+  if (lights.empty()) shale::detail::fail_at(site, "illuminate needs at least one light");
   const Program add =
       name_outputs(record([](const Vec3& a, const Vec3& b) { return a + b; }), {"colour"});
   Program sum = connect_by_name(lights.front(), surface, site);

@@ -145,11 +145,14 @@ void* ArrayAccess::derive(const ArrayStorage& storage, Recorder& recorder, Opera
     } else if (first.kind == Handle::Kind::uniform) {
       places.push_back(uniform_place(recorder, first.uniform, extents.size()));
     } else {
-      check_extents(extents);
-      if (numbers.empty()) numbers = gather_numbers(storage, storage.count_);
-      const ir::ArrayId table =
-          recorder.function.constant_array(first.type, extents, std::move(numbers[places.size()]));
-      places.push_back({Place::Kind::element, 0, 0, raw(table)});
+      std::vector<ir::ArrayId>& tables = recorder.host_tables[&storage];
+      if (tables.size() == places.size()) {
+        check_extents(extents);
+        if (numbers.empty()) numbers = gather_numbers(storage, storage.count_);
+        tables.push_back(recorder.function.constant_array(first.type, extents,
+                                                          std::move(numbers[places.size()])));
+      }
+      places.push_back({Place::Kind::element, 0, 0, raw(tables[places.size()])});
     }
   });
   const Object element = make_pattern(*storage.factory_, recorder);
@@ -197,6 +200,8 @@ ArrayStorage::ArrayStorage(const ArrayStorage& other, CallSite site)
 }
 
 ArrayStorage::~ArrayStorage() {
+  if (thread_state.recorder != nullptr && !is_pattern_)
+    thread_state.recorder->host_tables.erase(this);
   factory_->destroy(objects_);
   factory_->destroy(nowhere_);
 }

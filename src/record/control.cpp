@@ -52,6 +52,7 @@ void jump(ir::Jump kind, CallSite site) {
   }
   ++recorder->operations;
   recorder->builder.jump(kind);
+  recorder->loops.back().can_end |= is_break;
   if (!is_break) recorder->loops.back().continues.push_back(recorder->builder.block());
 }
 
@@ -135,6 +136,11 @@ bool Loop::begin_turn() {
   }
   if (step_++ == 0) return true;
   if (!recorder->deferred_error.empty()) throw Error(recorder->deferred_error);
+  if (!recorder->loops.back().can_end) {
+    warn(site_,
+         "this loop has no way out. A condition on plain C++ variables is tested only once, while "
+         "recording; use shader values, or SH_BREAK.");
+  }
   copy_step_to_continues(*recorder);
   recorder->loops.pop_back();
   recorder->close_region();
@@ -150,6 +156,7 @@ bool Loop::test(const Condition& condition) {
     return !stopped_;
   }
   if (condition.handle != nullptr || condition.bits == 0) {
+    recorder->loops.back().can_end = true;
     recorder->builder.jump_if(-recorder->read(condition), ir::Jump::break_loop);
   }
   return true;
@@ -180,7 +187,7 @@ void continue_loop(CallSite site) { jump(ir::Jump::continue_loop, site); }
 }  // namespace detail
 
 void discard(CallSite site) {
-  detail::require_recorder(site, "discard()").builder.jump(ir::Jump::discard);
+  detail::require_recorder(site, "discard()").leave_program(ir::Jump::discard);
 }
 
 }  // namespace shale

@@ -16,12 +16,6 @@ namespace {
 
 std::atomic<std::uint32_t> next_recording{0};
 
-/// Lines in these belong to no user, so the user's last line stands.
-bool is_library_file(std::string_view path) {
-  return path.find("include/shale/") != std::string_view::npos ||
-         path.find("include/c++/") != std::string_view::npos || path.starts_with("<shale>");
-}
-
 }  // namespace
 
 Recorder::Recorder(Stage stage, CallSite site)

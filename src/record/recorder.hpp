@@ -79,6 +79,11 @@ class Recorder {
   /// Keeps an object that a user may refer to until the recording ends.
   void own(void* object, void (*destroy)(void*)) { owned_.emplace_back(object, destroy); }
 
+  void leave_program(ir::Jump how) {
+    builder.jump(how);
+    for (OpenLoop& loop : loops) loop.can_end = true;
+  }
+
   /// Each arm and loop body is a region, and its variables end with it.
   void open_region();
   void close_region();
@@ -92,6 +97,7 @@ class Recorder {
     std::uint32_t value_count, block_count;
   };
   struct OpenLoop {
+    bool can_end = false;
     std::vector<ir::BlockId> continues;
     ir::BlockId step = ir::BlockId::none;
     ir::ValueId first_of_step = ir::ValueId::none;
@@ -113,6 +119,9 @@ class Recorder {
   std::vector<Return> returns;
   std::vector<NamedOutput> named_outputs;
   std::unordered_map<std::string, std::size_t> named_output_index;
+
+  /// The tables made of each host array, which nothing in a recording can change.
+  std::unordered_map<const ArrayStorage*, std::vector<ir::ArrayId>> host_tables;
 
   /// An error that a destructor found and could not throw.
   std::string deferred_error;

@@ -209,7 +209,7 @@ void return_objects(Objects values, CallSite site) {
   }
   const Leaves leaves(values);
   std::vector<Operand> operands = leaves.read(recorder);
-  recorder.builder.jump(ir::Jump::leave);
+  recorder.leave_program(ir::Jump::leave);
   recorder.returns.push_back({recorder.builder.block(), recorder.builder.location, leaves.ports,
                               std::move(operands), find_literals(leaves)});
 }

@@ -85,7 +85,7 @@ std::array<std::uint32_t, 3> count_groups(Extent extent, std::array<unsigned, 3>
 }
 
 void interpret_kernel(const Program& kernel, Extent extent,
-                      std::initializer_list<KernelArgument> arguments) {
+                      std::initializer_list<KernelArgument> arguments) try {
   if (kernel.stage() != Stage::compute)
     throw Error("cpu::run needs a program made by compute_shader()");
   const ir::Function& function = kernel.shale_data().shader_function();
@@ -108,13 +108,16 @@ void interpret_kernel(const Program& kernel, Extent extent,
     std::copy_n(reinterpret_cast<const char*>(words.data()), 4 * words.size(),
                 static_cast<char*>(original));
   }
+} catch (...) {
+  rethrow_at(extent.shale_site);
 }
 
 }  // namespace detail
 
 namespace cpu {
 
-std::vector<double> evaluate(const Program& program, const std::vector<double>& inputs) {
+std::vector<double> evaluate(const Program& program, const std::vector<double>& inputs,
+                             CallSite site) try {
   const ir::Function& function = program.shale_data().function();
   eval::Interpreter interpreter(function);
   eval::Invocation invocation;
@@ -139,12 +142,14 @@ std::vector<double> evaluate(const Program& program, const std::vector<double>& 
     }
   }
   return outputs;
+} catch (...) {
+  rethrow_at(site);
 }
 
-Image render(const Program& program, int width, int height) {
+Image render(const Program& program, int width, int height, CallSite site) try {
   const ir::Function& function = program.shale_data().function();
   detail::check_renderable(function);
-  Image image(width, height);
+  Image image(width, height, site);
   eval::Interpreter interpreter(program.shale_data().shader_function());
   std::array<eval::Invocation, 4> quad;
   for (int bottom = 0; bottom < height; bottom += 2) {
@@ -175,6 +180,8 @@ Image render(const Program& program, int width, int height) {
     }
   }
   return image;
+} catch (...) {
+  rethrow_at(site);
 }
 
 }  // namespace cpu

@@ -55,7 +55,7 @@ void create_parts(const Shape& shape, const std::string& name, Extents& extents,
   }
 }
 
-void bind(Object object, const std::vector<UniformInfo>& parts) {
+void point_at_parts(Object object, const std::vector<UniformInfo>& parts) {
   std::size_t first = 0;
   for_each_leaf(object, first, 0, [&](Object leaf, std::size_t number, std::uint32_t element) {
     for (unsigned c = 0; c < leaf.shape->type.columns; ++c) {
@@ -82,12 +82,12 @@ void UniformParts::declare(Object object, std::string_view name, Object initial,
     const std::size_t size = value.type.components();
     std::copy_n(value.bits, size, &parts_[number].shale_data()->bits[element * size]);
   });
-  bind(object, parts_);
+  point_at_parts(object, parts_);
 }
 
 void UniformParts::share(Object object, const UniformParts& other, CallSite site) {
   recorder_at(site);
-  bind(object, parts_ = other.parts_);
+  point_at_parts(object, parts_ = other.parts_);
 }
 
 void UniformParts::set_range(double low, double high, CallSite site) {

@@ -198,6 +198,8 @@ void update(Handle& target, Op op, const Argument& operand) {
   store_temporary(target, operate(op, target.type, argument(target, operand.site), operand));
 }
 
+void fail_at(CallSite site, const char* message) { fail(site, message); }
+
 void check_index(long long index, long long size, const char* what, CallSite site) {
   if (index >= 0 && index < size) return;
   recorder_at(site);

@@ -1,23 +1,50 @@
 #include "support/diagnostics.hpp"
 
 #include <algorithm>
-#include <atomic>
 #include <charconv>
 #include <cstdio>
+#include <memory>
+#include <mutex>
+#include <utility>
 
 namespace shale {
 namespace {
 
-std::atomic<MessageHandler> warning_handler{nullptr};
-std::atomic<MessageHandler> print_handler{nullptr};
-
-void deliver(MessageHandler handler, const char* label, const std::string& message) {
-  if (handler != nullptr) {
-    handler(message);
-  } else {
+class Channel {
+ public:
+  MessageHandler exchange(MessageHandler handler) {
+    const std::lock_guard lock(mutex_);
+    return *std::exchange(handler_, std::make_shared<MessageHandler>(std::move(handler)));
+  }
+  void deliver(const char* label, const std::string& message) {
+    // Not under the lock, so that the handler may itself use Shale.
+    std::unique_lock lock(mutex_);
+    const std::shared_ptr<MessageHandler> handler = handler_;
+    lock.unlock();
+    if (*handler) return (*handler)(message);
     std::fprintf(stderr, "%s%s\n", label, message.c_str());
   }
+
+ private:
+  std::mutex mutex_;
+  std::shared_ptr<MessageHandler> handler_ = std::make_shared<MessageHandler>();
+};
+
+// Made on first use, since programs may be recorded before main.
+Channel& warnings() {
+  static Channel channel;
+  return channel;
 }
+Channel& prints() {
+  static Channel channel;
+  return channel;
+}
+
+/// An Error that begins with the user's line.
+class LocatedError : public Error {
+ public:
+  using Error::Error;
+};
 
 }  // namespace
 
@@ -48,12 +75,28 @@ std::string in_quotes(std::string_view text) {
   return result + '"';
 }
 
+bool is_library_file(std::string_view path) {
+  return path.find("include/shale/") != std::string_view::npos ||
+         path.find("include/c++/") != std::string_view::npos || path.starts_with("<shale>");
+}
+
 std::string prefix_for(CallSite site) {
   return site.file == nullptr ? std::string() : concat(site.file, ':', site.line, ": ");
 }
 
 void fail(CallSite site, std::string_view message) {
-  throw Error(concat(prefix_for(site), message));
+  if (site.file == nullptr || is_library_file(site.file)) throw Error(std::string(message));
+  throw LocatedError(concat(prefix_for(site), message));
+}
+
+void rethrow_at(CallSite site) {
+  try {
+    throw;
+  } catch (const LocatedError&) {
+    throw;
+  } catch (const Error& error) {
+    fail(site, error.what());
+  }
 }
 
 void internal_error(std::string_view message) {
@@ -62,15 +105,17 @@ void internal_error(std::string_view message) {
 }
 
 void warn(CallSite site, std::string_view message) {
-  deliver(warning_handler, "shale: warning: ", concat(prefix_for(site), message));
+  warnings().deliver("shale: warning: ", concat(prefix_for(site), message));
 }
 
-void report_print(const std::string& line) { deliver(print_handler, "", line); }
+void report_print(const std::string& line) { prints().deliver("", line); }
 
 MessageHandler set_warning_handler(MessageHandler handler) {
-  return warning_handler.exchange(handler);
+  return warnings().exchange(std::move(handler));
 }
 
-MessageHandler set_print_handler(MessageHandler handler) { return print_handler.exchange(handler); }
+MessageHandler set_print_handler(MessageHandler handler) {
+  return prints().exchange(std::move(handler));
+}
 
 }  // namespace shale

@@ -43,11 +43,15 @@ std::string concat(const Parts&... parts) {
 /// In double quotes, with JSON's escapes, so that it stays on one line.
 std::string in_quotes(std::string_view text);
 
+/// Lines in these belong to no user, so the user's last line stands.
+bool is_library_file(std::string_view path);
 /// "lights.cpp:41: ", or nothing where the line is not known.
 std::string prefix_for(CallSite site);
 
 /// A mistake of the user's.
 [[noreturn]] void fail(CallSite site, std::string_view message);
+/// In a handler: passes the exception on, with this line in front if it is an Error that has none.
+[[noreturn]] void rethrow_at(CallSite site);
 /// A mistake of Shale's.
 [[noreturn]] void internal_error(std::string_view message);
 

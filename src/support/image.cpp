@@ -7,6 +7,7 @@
 #include <climits>
 #include <cmath>
 #include <cstdint>
+#include <filesystem>
 #include <memory>
 #include <utility>
 
@@ -29,10 +30,10 @@ void copy_flipped(Sample* samples, float full_scale, Image& image) {
 
 }  // namespace
 
-Image::Image(int width, int height) : width_(width), height_(height) {
+Image::Image(int width, int height, CallSite site) : width_(width), height_(height) {
   if (width < 0 || height < 0 || width > max_size || height > max_size) {
-    throw Error(concat("an image cannot be ", width, " x ", height,
-                       ": each side must be from 0 to ", max_size, " pixels"));
+    fail(site, concat("an image cannot be ", width, " x ", height, ": each side must be from 0 to ",
+                      max_size, " pixels"));
   }
   pixels_.resize(static_cast<std::size_t>(width) * static_cast<std::size_t>(height));
 }
@@ -81,6 +82,13 @@ Image Image::load(const std::string& path) {
 void Image::save(const std::string& path) const {
   if (pixels_.empty())
     throw Error(concat("cannot write ", in_quotes(path), ": the image is empty"));
+  std::string extension = std::filesystem::path(path).extension();
+  std::ranges::transform(extension, extension.begin(),
+                         [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
+  for (const char* other : {".jpg", ".jpeg", ".bmp", ".tga", ".gif", ".hdr", ".exr", ".ppm"}) {
+    if (extension == other)
+      throw Error(concat("cannot write ", in_quotes(path), ": an image is saved as PNG"));
+  }
   std::vector<std::uint8_t> samples;
   samples.reserve(pixels_.size() * 4);
   for (int y = height_ - 1; y >= 0; --y) {

@@ -70,9 +70,9 @@ class Table {
     return *--end_;
   }
   void clear() { end_ = begin_; }
-  void resize(std::size_t count, const T& initial = T{}) {
+  void resize(std::size_t count, T initial = T{}) {
     const std::size_t before = size();
-    if (count > before) std::fill_n(extend(count - before), count - before, T(initial));
+    if (count > before) std::fill_n(extend(count - before), count - before, initial);
     end_ = begin_ + count;
   }
   /// A table whose size was foreseen is not doubled if it outgrows that.

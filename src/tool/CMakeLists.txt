@@ -9,6 +9,7 @@ file(CONFIGURE OUTPUT report_page.inc CONTENT "R\"page(@report_page@)page\"" @ON
 add_executable(shale-opt main.cpp report.cpp steps.cpp)
 shale_internals(shale-opt)
 target_include_directories(shale-opt PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_compile_definitions(shale-opt PRIVATE SHALE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(shale-opt PRIVATE shale CLI11::CLI11 PkgConfig::GRAPHVIZ)
 set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0) # it only parses flags
 install(TARGETS shale-opt)

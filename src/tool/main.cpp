@@ -38,6 +38,7 @@ void declare(CLI::App& app, Arguments& arguments) {
   std::vector<std::string> forms{"text", "dot"};
   for (const lower::TargetInfo& target : lower::target_table) forms.emplace_back(target.name);
   Options& options = arguments.options;
+  app.set_version_flag("--version", SHALE_VERSION);
   app.add_option("input", arguments.input,
                  "A file of IR text, - for standard input, or with --report a dump folder")
       ->required();

@@ -235,6 +235,22 @@ TEST(Errors, AUniformThatStartsFromAShaderValue) {
   });
 }
 
+TEST(Errors, CompilingAndInterpreting) {
+  const Program stageless = record([](const Float& x) { return x; });
+  expect_error("no stage", {}, [&] {
+    compile(stageless, Target::arb);  // here
+  });
+  expect_error("no pass called", {}, [&] {
+    optimize(stageless, {.disabled = {"magic"}});  // here
+  });
+  expect_error("2 numbers", {}, [&] {
+    cpu::evaluate(stageless, {1, 2});  // here
+  });
+  expect_error("compute_shader", {}, [&] {
+    cpu::run(stageless, 1, 2.0);  // here
+  });
+}
+
 TEST(Errors, Textures) {
   const Texture2D map{"map", Image(2, 2)};
   expect_error("must be a constant", {}, [&] {

@@ -162,11 +162,26 @@ TEST(Control, ReturnLeavesTheInnermostProgram) {
   EXPECT_EQ(cpu::evaluate(pair, {-3}), (Numbers{3, 2, -3}));
 }
 
-std::string warnings;
+TEST(Control, ALoopWithNoWayOutWarns) {
+  std::vector<std::string> warnings;
+  const MessageHandler before =
+      set_warning_handler([&](const std::string& text) { warnings.push_back(text); });
+  record([](Float x) {
+    SH_WHILE (true)
+      SH_IF (x > 0) SH_RETURN();
+    SH_DO_WHILE (x > 0) x -= 1;
+    const int never_changes = 0;
+    SH_WHILE (never_changes < 3)
+      SH_WHILE (x > 0) SH_BREAK;
+  });
+  set_warning_handler(before);
+  EXPECT_THAT(warnings, testing::ElementsAre(testing::HasSubstr("no way out")));
+}
 
 TEST(Control, AnIfThatRecordsNothingWarns) {
+  std::string warnings;
   const MessageHandler before =
-      set_warning_handler([](const std::string& text) { warnings += text; });
+      set_warning_handler([&](const std::string& text) { warnings += text; });
   int line = 0;
   record([&](Float x) {
     SH_IF (x > 0) {

@@ -53,6 +53,12 @@ constexpr Mistake mistakes[] = {
     {"Mat2 m(x, x, x);", "must add up to the size"},
     {"if (b) {}", "a shader condition needs SH_IF or select()"},
     {"SH_IF (v3 > 0) {}", "a condition must be one Bool"},
+    {"SH_WHILE (v3 > 0) {}", "a condition must be one Bool"},
+    {"SH_FOR (int j = 0, j < 3, ++j) {}", "counter_must_be_a_shader_value"},
+    {"} struct Half { Vec3 a; Float b; }; SH_STRUCT(Half, a); void rest() {",
+     "must list every member"},
+    {"Uniform<float>* u = nullptr; static_cast<void>(sizeof(*u));",
+     "a Uniform holds a shader type"},
     {"record([](auto p) { return p; });", "each needs a type"},
     {"record([](float p) { return p; });", "must be a shader value"},
 };

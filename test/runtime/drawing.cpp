@@ -173,6 +173,39 @@ TEST(Drawing, WhatGlLeavesUndefinedIsAnError) {
               HasSubstr("2048 bytes apart"));
 }
 
+TEST(Drawing, MisuseNamesTheCallersLine) {
+  use_gl();
+  const gl::Buffer<float> buffer(2);
+  const Program position = vertex_shader([] { return Vec4(); });
+  const Program nothing = compute_shader({1, 1, 1}, [] {});
+  const auto expect_here = [](const std::function<void()>& misuse, CallSite site = {}) {
+    EXPECT_THAT(error_of(misuse),
+                testing::StartsWith(site.file + (':' + std::to_string(site.line)) + ": "));
+  };
+  expect_here([&] { gl::Pipeline(position, fragment_shader(keep<Vec4>())); });
+  expect_here([&] { gl::Pipeline(position, flat_colour(1)).draw(gl::RenderTarget(1, 1)); });
+  expect_here([&] { gl::render(flat_colour(1), -1, 1); });
+  expect_here([&] { gl::Kernel(nothing).run(1, buffer); });
+  expect_here([&] { buffer.write({1}); });
+  expect_here([&] { gl::map<float>(position, buffer); });
+}
+
+TEST(Drawing, CrossedVaryingsWarn) {
+  const Program vertex = vertex_shader([] {
+    output("normal", Vec3());
+    output("colour", Vec3());
+    return Vec4();
+  });
+  std::string warnings;
+  const MessageHandler before =
+      set_warning_handler([&](const std::string& text) { warnings += text; });
+  compile(vertex, fragment_shader([] { return Vec4(input<Vec3>("normal"), 1); }), Target::glsl330);
+  EXPECT_EQ(warnings, "");
+  compile(vertex, fragment_shader([] { return Vec4(input<Vec3>("colour"), 1); }), Target::glsl330);
+  set_warning_handler(before);
+  EXPECT_THAT(warnings, HasSubstr("\"colour\" is fed by the vertex shader's output \"normal\""));
+}
+
 TEST(Refusals, CarryTheLogAndTheOffendingLine) {
   use_gl();
   EXPECT_THAT(error_of([] {
@@ -234,6 +267,7 @@ TEST(Images, PngRoundTripsAndBadFilesAreNamed) {
   write_text(folder / "cut.png", read_text(folder / "a.png").substr(0, 45));
   EXPECT_THAT(error_of([&] { Image::load(folder / "cut.png"); }),
               HasSubstr("cut.png\" as an image"));
+  EXPECT_THAT(error_of([&] { image.save(folder / "a.JPG"); }), HasSubstr("saved as PNG"));
   EXPECT_THAT(error_of([&] { image.save(folder / "no/a.png"); }), HasSubstr("No such file"));
 }
 

@@ -119,6 +119,7 @@ void store_lane(Handle& target, Selection selection, const Handle& index, const 
                 CallSite site);
 void update(Handle& target, Op op, const Argument& operand);
 
+[[noreturn]] void fail_at(CallSite site, const char* message);
 void check_index(long long index, long long size, const char* what, CallSite site);
 /// The numbers of a value on the host, or of a uniform.
 void host_bits(const Handle& handle, std::uint32_t* bits, CallSite site);

@@ -13,6 +13,7 @@ struct Member {
   const char* name;
   const Shape* shape;
   void* (*locate)(void* structure);
+  std::size_t size;
 };
 
 struct Shape {
@@ -104,7 +105,16 @@ constexpr Member member(const char* name) {
   using Type = std::remove_cvref_t<decltype(static_cast<T*>(nullptr)->*Pointer)>;
   static_assert(Reflected<Type>, "each member of an SH_STRUCT must be made of shader values");
   return {name, &Reflect<Type>::shape,
-          [](void* structure) -> void* { return &(static_cast<T*>(structure)->*Pointer); }};
+          [](void* structure) -> void* { return &(static_cast<T*>(structure)->*Pointer); },
+          sizeof(Type)};
+}
+
+/// What is left over may be a pointer to virtual functions or a few C++ numbers, but not a value.
+template <class T, std::size_t N>
+constexpr bool lists_all(const Member (&members)[N]) {
+  std::size_t listed = 0;
+  for (const Member& member : members) listed += member.size;
+  return listed + sizeof(Value) > sizeof(T);
 }
 
 }  // namespace shale::detail

@@ -19,10 +19,12 @@ struct Elements {
 };
 
 /// Zeros if `data` is null.
-Elements make_buffer(const void* data, std::size_t count, std::size_t element_size);
-Elements slice(const Elements& whole, std::size_t offset, std::size_t count, std::size_t stride);
+Elements make_buffer(const void* data, std::size_t count, std::size_t element_size,
+                     CallSite site = {});
+Elements slice(const Elements& whole, std::size_t offset, std::size_t count, std::size_t stride,
+               CallSite site = {});
 void read(const Elements& elements, void* to);
-void write(const Elements& elements, const void* from, std::size_t count);
+void write(const Elements& elements, const void* from, std::size_t count, CallSite site = {});
 unsigned name_of(const Elements& elements);
 
 }  // namespace detail
@@ -39,8 +41,9 @@ class View {
 
   [[nodiscard]] std::size_t size() const { return shale_elements.count; }
   /// `count` elements from `offset` on, taking every `stride`th.
-  [[nodiscard]] View view(std::size_t offset, std::size_t count, std::size_t stride = 1) const {
-    return View(detail::slice(shale_elements, offset, count, stride));
+  [[nodiscard]] View view(std::size_t offset, std::size_t count, std::size_t stride = 1,
+                          CallSite site = {}) const {
+    return View(detail::slice(shale_elements, offset, count, stride, site));
   }
   [[nodiscard]] std::vector<T> read() const {
     std::vector<T> elements(size());
@@ -48,8 +51,8 @@ class View {
     return elements;
   }
   /// There must be `size()` of them.
-  void write(const std::vector<T>& elements) const {
-    detail::write(shale_elements, elements.data(), elements.size());
+  void write(const std::vector<T>& elements, CallSite site = {}) const {
+    detail::write(shale_elements, elements.data(), elements.size(), site);
   }
 
   detail::Elements shale_elements;
@@ -59,10 +62,11 @@ class View {
 template <class T>
 class Buffer : public View<T> {
  public:
-  explicit Buffer(const std::vector<T>& elements)
-      : View<T>(detail::make_buffer(elements.data(), elements.size(), sizeof(T))) {}
+  explicit Buffer(const std::vector<T>& elements, CallSite site = {})
+      : View<T>(detail::make_buffer(elements.data(), elements.size(), sizeof(T), site)) {}
   /// `count` zeros.
-  explicit Buffer(std::size_t count) : View<T>(detail::make_buffer(nullptr, count, sizeof(T))) {}
+  explicit Buffer(std::size_t count, CallSite site = {})
+      : View<T>(detail::make_buffer(nullptr, count, sizeof(T), site)) {}
 
   /// The GL buffer object, for the application's own calls.
   [[nodiscard]] unsigned gl_name() const { return detail::name_of(this->shale_elements); }

@@ -28,7 +28,7 @@ void launch(KernelData& kernel, Extent extent, std::span<const KernelArgument> a
 class Kernel {
  public:
   explicit Kernel(const Program& program, Target target = Target::glsl430,
-                  const Options& options = {});
+                  const Options& options = {}, CallSite site = {});
 
   /// Runs whole groups, enough to cover `extent`. Pass a Buffer for each `Ptr`, and a host number
   /// or value for each other parameter. Whatever follows sees its writes. Like Pipeline::bind(), it
