@@ -4,7 +4,7 @@ find_package(OpenGL REQUIRED COMPONENTS OpenGL)
 
 add_executable(shale-bench)
 shale_add_folders(shale-bench .)
-shale_warnings(shale-bench)
+shale_internals(shale-bench)
 target_link_libraries(shale-bench PRIVATE shale::gl shale-khronos benchmark::benchmark GLEW::GLEW OpenGL::OpenGL)
 target_compile_definitions(shale-bench PRIVATE
   SHALE_SOURCE_DIR="${PROJECT_SOURCE_DIR}" SHALE_COMPILER="${CMAKE_CXX_COMPILER}")

@@ -1,12 +1,15 @@
 // How time and memory grow with the program, in every shape that has been known to go quadratic.
 #include "bench.hpp"
+#include "record/program_data.hpp"
 
 namespace shale::bench {
 namespace {
 
+constexpr int sizes[] = {10'000, 100'000, 1'000'000};
+
 struct Shape {
   const char* name;
-  /// Records about this many operations.
+  /// Records about this many operations, not counting its SH_ constructs.
   std::function<Program(int operations)> record;
 };
 
@@ -120,6 +123,15 @@ Program composition(int operations) {
   return fragment_shader(record([](const Vec2& p) { return Vec4(p, p); }) << whole);
 }
 
+/// Arithmetic, SH_ constructs and jumps, as the limit on a program counts them, and array accesses.
+double operations_in(const Program& program) {
+  const ir::Function& function = program.shale_data().function();
+  auto count = static_cast<double>(program.shale_data().size.operations);
+  function.for_each_instruction(
+      [&](ir::ValueId id) { count += ir::info(function[id].op).rule == ir::Rule::array ? 1 : 0; });
+  return count;
+}
+
 }  // namespace
 
 void add_scaling_benchmarks() {
@@ -150,18 +162,23 @@ void add_scaling_benchmarks() {
     const std::string name = std::string("scaling/") + each.name;
     add(name, 3, [=](const Comparison& comparison) {
       std::vector<Side> sides;
-      for (const int operations : {10'000, 100'000, 1'000'000}) {
+      for (const int operations : sizes) {
         sides.push_back({std::to_string(operations),
                          [=] { compile(each.record(operations), Target::glsl330); }});
       }
       comparison.time(Clock::thread, sides);
       double most = 0;
-      for (const Side& side : sides) {
+      double most_without_constructs = 0;
+      for (const int size : sizes) {
         const AllocationMeter meter;
-        side.run();
-        most = std::max(most, static_cast<double>(meter.peak_bytes) / std::stod(side.name));
+        const Program program = each.record(size);
+        compile(program, Target::glsl330);
+        const auto bytes = static_cast<double>(meter.peak_bytes);
+        most = std::max(most, bytes / operations_in(program));
+        most_without_constructs = std::max(most_without_constructs, bytes / size);
       }
       comparison.record("bytes for each operation", most);
+      comparison.record("bytes, not counting constructs", most_without_constructs);
     });
     add_row(std::string(each.name) + ": time for 100,000 operations over 10,000", Goal::at_most, 15,
             [=] { return ratio(name, "100000", "10000"); });

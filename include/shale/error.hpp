@@ -4,7 +4,7 @@
 #error "Shale needs C++20"
 #endif
 
-#include <functional>
+#include <memory>
 #include <stdexcept>
 #include <string>
 
@@ -29,7 +29,24 @@ struct CallSite {
   int line;
 };
 
-using MessageHandler = std::function<void(const std::string& message)>;
+/// Any function or lambda that takes a message, or null. A copy is the same handler. It stands in
+/// for std::function, whose header would add a tenth to the time that a shader's file takes.
+class MessageHandler {
+ public:
+  MessageHandler(std::nullptr_t /*none*/ = nullptr) {}
+  template <class F>
+    requires(!std::is_same_v<F, MessageHandler>) && std::is_invocable_v<F&, const std::string&>
+  MessageHandler(F function)
+      : function_(std::make_shared<F>(std::move(function))),
+        call_([](void* stored, const std::string& text) { (*static_cast<F*>(stored))(text); }) {}
+
+  explicit operator bool() const { return call_ != nullptr; }
+  void operator()(const std::string& message) const { call_(function_.get(), message); }
+
+ private:
+  std::shared_ptr<void> function_;
+  void (*call_)(void*, const std::string&) = nullptr;
+};
 
 /// Sends warnings to `handler`, or to standard error if it is null. Returns the previous handler.
 /// It is called on whichever thread records or compiles.

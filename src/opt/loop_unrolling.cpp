@@ -52,7 +52,13 @@ void unroll(const Candidate& loop, Builder& builder, Cloner& cloner) {
       value = cloner.translate(function.operand(phi, turn == 0 ? 0 : 1));
     for (const auto& [phi, value] : phis) cloner.map(phi, value);
     for (const ValueId id : function.instructions(header)) {
-      if (function[id].op != Op::phi) cloner.clone_instruction(id);
+      if (id == loop.counter.stay.value) {
+        const bool stays = turn < loop.turns;
+        cloner.map(
+            id, function.scalar(ScalarType::boolean, stays != loop.counter.stay.negated ? 1 : 0));
+      } else if (function[id].op != Op::phi) {
+        cloner.clone_instruction(id);
+      }
     }
     if (turn == loop.turns) break;
     cloner.clone_blocks(loop.counter.body, loop.last);

@@ -30,7 +30,7 @@ struct Context {
   /// Traces what is about to happen to an instruction, or to a block's construct, and why.
   template <class Id, class... Parts>
   void note(const ir::Function& function, Id id, const Parts&... parts) const {
-    if (trace != nullptr) [[unlikely]] {
+    if (trace) [[unlikely]] {
       send(function, id, concat(parts...));
     }
   }

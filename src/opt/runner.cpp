@@ -98,7 +98,7 @@ Runner::Runner(const Options& options, Stage stage, Dump where)
   }
   context.fast_math = options.fast_math;
   context.trace = options.trace;
-  if (context.trace == nullptr && switched("SHALE_TRACE", false)) {
+  if (!context.trace && switched("SHALE_TRACE", false)) {
     context.trace = [](const std::string& line) { std::fprintf(stderr, "%s\n", line.c_str()); };
   }
   if (where != Dump::never)

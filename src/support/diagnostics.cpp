@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <charconv>
 #include <cstdio>
-#include <memory>
 #include <mutex>
 #include <utility>
 
@@ -14,20 +13,20 @@ class Channel {
  public:
   MessageHandler exchange(MessageHandler handler) {
     const std::lock_guard lock(mutex_);
-    return *std::exchange(handler_, std::make_shared<MessageHandler>(std::move(handler)));
+    return std::exchange(handler_, std::move(handler));
   }
   void deliver(const char* label, const std::string& message) {
     // Not under the lock, so that the handler may itself use Shale.
     std::unique_lock lock(mutex_);
-    const std::shared_ptr<MessageHandler> handler = handler_;
+    const MessageHandler handler = handler_;
     lock.unlock();
-    if (*handler) return (*handler)(message);
+    if (handler) return handler(message);
     std::fprintf(stderr, "%s%s\n", label, message.c_str());
   }
 
  private:
   std::mutex mutex_;
-  std::shared_ptr<MessageHandler> handler_ = std::make_shared<MessageHandler>();
+  MessageHandler handler_;
 };
 
 // Made on first use, since programs may be recorded before main.
