@@ -54,8 +54,8 @@ Subject subject(const std::vector<Image>& layers) {
   using Position = T::Position;
   constexpr int axes = Position::shale_lanes;
   constexpr int lanes = Coordinate::shale_lanes;
-  constexpr bool is_cube = K == TextureKind::cube || K == TextureKind::shadow_cube;
-  constexpr bool is_shadow = std::is_same_v<typename T::Texel, Float>;
+  static constexpr bool is_cube = K == TextureKind::cube || K == TextureKind::shadow_cube;
+  static constexpr bool is_shadow = std::is_same_v<typename T::Texel, Float>;
   const T t = [&] {
     if constexpr (axes == 3) {
       return T("map", layers);
