@@ -29,7 +29,6 @@ void* uncounted(void* block) {
 AllocationMeter::AllocationMeter() { meter = this; }
 AllocationMeter::~AllocationMeter() { meter = nullptr; }
 
-// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming): --wrap sets these names
 extern "C" {
 void* __real_malloc(std::size_t size);
 void* __real_realloc(void* block, std::size_t size);
@@ -40,7 +39,6 @@ void* __wrap_realloc(void* block, std::size_t size) {
 }
 void __wrap_free(void* block) { __real_free(uncounted(block)); }
 }
-// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
 
 }  // namespace shale::bench
 

@@ -50,6 +50,8 @@ void optimize_and_lower(Unit& unit, const Request& request) {
   runner.after("interface", function, lower::lower_interface(function, target));
   if (target == Target::arb) {
     runner.settle(function);
+    // Flattening can follow a loop's counter only as a value.
+    runner.after("unspilling", function, opt::unspill(function, runner.context));
     runner.after("flattening", function, lower::flatten(function));
     runner.context.lifting_slots = arb_lifting_slots;
     runner.context.uniform_cost = 0;  // an ARB instruction reads a parameter as it does a register
@@ -159,7 +161,7 @@ ShaderPair compile_stages(const Program& vertex, const Program& fragment, const 
 Program optimize(const Program& program, const Options& options, CallSite site) try {
   opt::Runner runner(options, program.stage());
   ir::Function function = runner.begin(program.shale_data().function());
-  runner.optimize(function);
+  runner.optimize_fully(function);
   runner.end(function);
   return detail::make_program(std::move(function));
 } catch (...) {

@@ -15,10 +15,11 @@ class SsaBuilder {
  public:
   explicit SsaBuilder(Function& function) : function_(function) {}
 
-  bool run() {
+  bool run(Spilling spilling) {
     function_.link();
     if (!function_.has(Op::assign)) return false;
-    const Table<ValueId> costly = find_costly_variables(function_);
+    const Table<ValueId> costly =
+        spilling == Spilling::never ? Table<ValueId>() : find_costly_variables(function_);
     spill(function_, costly);
     changed_ = !costly.empty();
     current_ = IdMap<ValueId, ValueId>(function_.value_count(), ValueId::none);
@@ -258,6 +259,6 @@ class SsaBuilder {
 
 }  // namespace
 
-bool to_ssa(Function& function) { return SsaBuilder(function).run(); }
+bool to_ssa(Function& function, Spilling spilling) { return SsaBuilder(function).run(spilling); }
 
 }  // namespace shale::ir

@@ -106,14 +106,12 @@ class Splitter {
   std::map<std::uint32_t, Piece> pieces_;
 };
 
-}  // namespace
-
-bool split_arrays(Function& function, const Context& context) {
+bool split_each(Function& function, const Context& context, bool of_spilled) {
   const IdMap<ArrayId, std::vector<ValueId>> accesses = find_accesses(function);
   bool changed = false;
   for (const ArrayId array : accesses.ids()) {
-    if (function.arrays[array].storage != Storage::local || function.arrays[array].stays_whole ||
-        accesses[array].empty())
+    if (function.arrays[array].storage != Storage::local ||
+        function.arrays[array].stays_whole != of_spilled || accesses[array].empty())
       continue;
     Splitter splitter(function, array, accesses[array]);
     if (!splitter.can_split()) continue;
@@ -122,8 +120,18 @@ bool split_arrays(Function& function, const Context& context) {
     splitter.split();
     changed = true;
   }
-  if (changed) to_ssa(function);
+  if (changed) to_ssa(function, of_spilled ? Spilling::never : Spilling::where_costly);
   return changed;
+}
+
+}  // namespace
+
+bool split_arrays(Function& function, const Context& context) {
+  return split_each(function, context, false);
+}
+
+bool unspill(Function& function, const Context& context) {
+  return split_each(function, context, true);
 }
 
 }  // namespace shale::opt

@@ -49,6 +49,8 @@ PassFunction propagate_copies, propagate_constants, simplify_algebra, number_val
 
 /// Part of array-copy-propagation: splits arrays along dimensions whose indices are all constant.
 bool split_arrays(ir::Function& function, const Context& context);
+/// Makes values again of the variables that to_ssa kept in memory.
+bool unspill(ir::Function& function, const Context& context);
 
 struct Pass {
   enum class When : std::uint8_t {

@@ -216,12 +216,19 @@ void Runner::tidy(ir::Function& function) {
   loop(function, enabled_ & tidying);
 }
 
-void Runner::optimize(ir::Function& function) {
+bool Runner::optimize(ir::Function& function) {
   settle(function);
+  bool is_unsettled = false;
   for (const Pass& pass : pass_table()) {
-    if (!is_enabled(pass) || (pass.when != Pass::When::settled && pass.when != Pass::When::last))
-      continue;
-    if (run(pass, function) && pass.when == Pass::When::settled) settle(function);
+    if (!is_enabled(pass)) continue;
+    if (pass.when == Pass::When::settled && run(pass, function)) settle(function);
+    if (pass.when == Pass::When::last) is_unsettled |= run(pass, function);
+  }
+  return is_unsettled;
+}
+
+void Runner::optimize_fully(ir::Function& function) {
+  for (std::uint64_t round = 0; round < usual_rounds && optimize(function); ++round) {
   }
 }
 

@@ -28,8 +28,11 @@ class Runner {
   void settle(ir::Function& function);
   /// Runs only the passes that tidy up after lowering, and cannot undo it.
   void tidy(ir::Function& function);
-  /// Settles, then runs the passes that come once.
-  void optimize(ir::Function& function);
+  /// Settles, then runs the passes that come once. Returns whether the last of those changed it.
+  bool optimize(ir::Function& function);
+  /// Also settles what the last passes leave, so that optimizing again changes nothing. That finds
+  /// too little to be worth its time on the way to a shader.
+  void optimize_fully(ir::Function& function);
   /// Renumbers.
   void end(ir::Function& function);
   /// Runs one pass, enabled or not.

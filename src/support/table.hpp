@@ -33,14 +33,14 @@ class Table {
     if (this == &other) return *this;
     clear();
     reserve(other.size());
-    if (!other.empty()) std::memcpy(extend(other.size()), other.begin_, other.size() * sizeof(T));
+    if (!other.empty()) std::memcpy(extend(other.size()), other.begin_, other.size() * item_bytes);
     return *this;
   }
   Table& operator=(Table&& other) noexcept {
     Table(std::move(other)).swap(*this);
     return *this;
   }
-  ~Table() { std::free(begin_); }
+  ~Table() { std::free(static_cast<void*>(begin_)); }
 
   T& operator[](std::size_t index) {
     assert(index < size());
@@ -79,14 +79,16 @@ class Table {
   void reserve(std::size_t count) {
     if (count <= static_cast<std::size_t>(limit_ - begin_)) return;
     set_capacity(count);
-    is_estimated_ = count * sizeof(T) > small_bytes;
+    is_estimated_ = count * item_bytes > small_bytes;
   }
   void shrink_to_fit() {
-    if (!empty() && static_cast<std::size_t>(limit_ - end_) * sizeof(T) > small_bytes)
+    if (!empty() && static_cast<std::size_t>(limit_ - end_) * item_bytes > small_bytes)
       set_capacity(size());
   }
 
  private:
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): the items may be pointers
+  static constexpr std::size_t item_bytes = sizeof(T);
   static constexpr std::size_t small_bytes = 64 << 10;
 
   void swap(Table& other) noexcept {
@@ -97,11 +99,12 @@ class Table {
   }
   [[gnu::noinline]] void grow(std::size_t count) {
     const std::size_t step = is_estimated_ ? size() / 4 : size();
-    set_capacity(size() + std::max({count, step, 128 / sizeof(T)}));
+    set_capacity(size() + std::max({count, step, 128 / item_bytes}));
   }
   void set_capacity(std::size_t count) {
     const std::size_t used = size();
-    begin_ = static_cast<T*>(resize_block(begin_, used * sizeof(T), count * sizeof(T)));
+    begin_ = static_cast<T*>(
+        resize_block(static_cast<void*>(begin_), used * item_bytes, count * item_bytes));
     end_ = begin_ + used;
     limit_ = begin_ + count;
   }

@@ -87,7 +87,7 @@ Program run_passes(const Program& program, const Arguments& arguments,
   opt::Runner runner(arguments.options, program.stage());
   runner.statistics = &statistics;
   ir::Function function = runner.begin(program.shale_data().function());
-  if (arguments.passes.empty()) runner.optimize(function);
+  if (arguments.passes.empty()) runner.optimize_fully(function);
   for (const std::string& name : arguments.passes) {
     const opt::Pass& pass = opt::pass_named(name);
     if (pass.run == nullptr)

@@ -20,9 +20,26 @@ body
   EXPECT_EQ(parsed.function.arrays.size(), 1);
 }
 
-TEST(Regressions, AFusedSubtractionIsAFixpoint) {
-  const Program once = optimize(record([](Float x, Float y) { return x * y - y * 3; }));
-  EXPECT_EQ(to_text(optimize(once)), to_text(once));
+TEST(Regressions, WhatFusionLeavesIsAFixpoint) {
+  for (const Program& program : std::initializer_list<Program>{
+           record([](Float x, Float y) { return x * y - y * 3; }),
+           record([](Vec3 v) { return Vec3((v.xy() * 3 + Vec2(v.y(), 1)).yx(), 1); })}) {
+    const Program once = optimize(program);
+    EXPECT_EQ(to_text(optimize(once)), to_text(once));
+  }
+}
+
+TEST(Regressions, ArbUnrollsALoopWhoseCounterIsInMemory) {
+  const Program shader = fragment_shader([](Float x) {
+    std::vector<Float> variables(200, x);
+    SH_FOR (Int i = 0, i < 2, ++i) {
+      for (Float& variable : variables)
+        SH_IF ((x += ++variable) > 9) SH_BREAK;
+    }
+    return Vec4(x);
+  });
+  ASSERT_THAT(to_text(optimize(shader, {.level = 0})), testing::HasSubstr("int[1] whole"));
+  EXPECT_THAT(compile(shader, Target::arb).text(), testing::StartsWith("!!ARBfp1.0"));
 }
 
 /// Its phi has one operand, since the other arm jumps away.
