@@ -121,10 +121,9 @@ class Flattener {
     Operand chooser = predicate_;
     if (ends_arm) {
       OpenIf& open = ifs_.back();
-      open.is_whole &=
-          block.jump == Jump::none
-              ? chooser == (block.exit == Exit::open_else ? open.then_start : open.else_start)
-              : predicate_.is(0);
+      // An arm that ends with a jump is whole only if it never ran, not if it had jumped already.
+      const Operand start = block.exit == Exit::open_else ? open.then_start : open.else_start;
+      open.is_whole &= block.jump == Jump::none ? chooser == start : term(start).is(0);
       if (block.jump == Jump::none) chooser = open.condition;
     }
     if (predicate_.is(0) || (block.exit == Exit::next && block.jump == Jump::none)) return;

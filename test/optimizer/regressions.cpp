@@ -1,6 +1,8 @@
 // Shrunk random programs that once failed.
 #include "ir/print.hpp"
+#include "lower/lower.hpp"
 #include "opt/runner.hpp"
+#include "record/program_data.hpp"
 #include "support/common.hpp"
 
 namespace shale::test {
@@ -40,6 +42,21 @@ TEST(Regressions, ArbUnrollsALoopWhoseCounterIsInMemory) {
   });
   ASSERT_THAT(to_text(optimize(shader, {.level = 0})), testing::HasSubstr("int[1] whole"));
   EXPECT_THAT(compile(shader, Target::arb).text(), testing::StartsWith("!!ARBfp1.0"));
+}
+
+TEST(Regressions, FlatteningSkipsWhatFollowsAnArmThatJumpedTwice) {
+  const Program program = record([](Float x) {
+    SH_FOR (Int i = 0, i < 2, ++i) {
+      SH_IF (x > 0) SH_CONTINUE, SH_BREAK;
+      x -= 1;
+      SH_BREAK;
+    }
+    return x;
+  });
+  ir::Function function = optimize(program, {.level = 0}).shale_data().function();
+  lower::flatten(function);
+  EXPECT_THAT(cpu::evaluate(detail::make_program(std::move(function)), {5}),
+              testing::ElementsAre(5));
 }
 
 /// Its phi has one operand, since the other arm jumps away.

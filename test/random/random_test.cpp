@@ -8,6 +8,7 @@
 
 #include "ir/print.hpp"
 #include "ir/spill.hpp"
+#include "lower/lower.hpp"
 #include "opt/runner.hpp"
 #include "random/script.hpp"
 #include "record/program_data.hpp"
@@ -203,6 +204,19 @@ TEST(RandomPrograms, PassesKeepDiscards) {
     const Program shader = record_fragment(script, inputs_for(seed));
     return difference("the optimized shader",
                       pixels_of(cpu::render(optimize(shader, random_options(seed)), width, 1)),
+                      pixels_of(cpu::render(shader, width, 1)));
+  });
+}
+
+/// What ARB is given, for many more programs than the driver has time for.
+TEST(RandomPrograms, FlatteningKeepsResults) {
+  for_random_programs(3, exact_flavour, [](const Script& script, std::uint32_t seed) {
+    const Program shader = record_fragment(script, inputs_for(seed));
+    ir::Function function =
+        optimize(shader, {.level = static_cast<int>(seed % 3)}).shale_data().function();
+    lower::flatten(function);
+    return difference("the flattened shader",
+                      pixels_of(cpu::render(detail::make_program(std::move(function)), width, 1)),
                       pixels_of(cpu::render(shader, width, 1)));
   });
 }

@@ -273,7 +273,13 @@ class Player {
     };
     const int count = static_cast<int>(node.detail / 8 % (counters_.empty() ? 5 : 3));
     Int i = 0;
-    switch (node.detail % 5) {
+    switch (node.detail % 6) {
+      case 5:
+        SH_WHILE (true) {
+          SH_IF (++i <= count) turn(i), SH_CONTINUE;
+          SH_BREAK;
+        }
+        break;
       case 0:
         SH_FOR (i = count, i >= 0, --i) turn(i);
         break;
