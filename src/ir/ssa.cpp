@@ -6,6 +6,7 @@
 #include "ir/ssa.hpp"
 
 #include "ir/builder.hpp"
+#include "ir/list_map.hpp"
 #include "ir/spill.hpp"
 
 namespace shale::ir {
@@ -34,14 +35,14 @@ class SsaBuilder {
   }
 
  private:
-  static constexpr std::uint32_t none = ~0U;
+  /// Phis in older slots would lie far from their blocks, and cost a cache miss on every walk.
+  static constexpr std::size_t most_free_slots = 16;
 
   struct Binding {
     ValueId variable, value;
   };
   struct LoopVariable {
     ValueId variable;
-    std::uint32_t next;  // of the same loop
     ValueId phi = ValueId::none;
   };
   struct OpenIf {
@@ -57,7 +58,7 @@ class SsaBuilder {
   };
 
   void find_loop_variables() {
-    first_variable_ = IdMap<BlockId, std::uint32_t>(function_.block_count(), none);
+    loop_variables_ = ListMap<BlockId, LoopVariable>(function_.block_count());
     function_.for_each_instruction([&](ValueId id) {
       if (function_[id].op != Op::assign) return;
       const ValueId variable = function_.operand(id, 0).value;
@@ -67,18 +68,10 @@ class SsaBuilder {
       const Block& here = function_[function_[id].block];
       for (BlockId loop = here.loop; loop != BlockId::none && function_[loop].order >= covered;
            loop = function_[loop].loop) {
-        loop_variables_.push_back({variable, first_variable_[loop]});
-        first_variable_[loop] = size_of(loop_variables_) - 1;
+        loop_variables_.add(loop, {variable});
       }
       scratch_[variable] = here.order;
     });
-  }
-
-  template <class Visit>
-  void for_each_variable(BlockId loop, const Visit& visit) {
-    for (std::uint32_t i = first_variable_[loop]; i != none; i = loop_variables_[i].next) {
-      visit(loop_variables_[i]);
-    }
   }
 
   [[nodiscard]] ValueId value_of(ValueId variable) const {
@@ -107,6 +100,7 @@ class SsaBuilder {
     changed_ = true;
     if (function_.is_whole(target) && function_.is_whole(value)) {
       function_.remove(id);
+      if (free_slots_.size() == most_free_slots) free_slots_.clear();
       free_slots_.push_back(id);
       return bind(target.value, value.value);
     }
@@ -197,14 +191,14 @@ class SsaBuilder {
   void open_loop(BlockId opener) {
     loops_.push_back({log_.size(), {}, {}});
     save_edge(opener, loops_.back().to_header);
-    for_each_variable(opener, [&](LoopVariable& entry) {
+    loop_variables_.for_each(opener, [&](LoopVariable& entry) {
       entry.phi = add_phi(function_[opener].next, entry.variable, std::array<Operand, 2>{});
       bind(entry.variable, entry.phi);
     });
   }
 
   void save_edge(BlockId loop, Table<ValueId>& values) {
-    for_each_variable(
+    loop_variables_.for_each(
         loop, [&](const LoopVariable& entry) { values.push_back(value_of(entry.variable)); });
   }
 
@@ -213,9 +207,9 @@ class SsaBuilder {
     loops_.pop_back();
     undo_to(loop.log_size);
     std::size_t count = 0;
-    for_each_variable(opener, [&](const LoopVariable&) { ++count; });
+    loop_variables_.for_each(opener, [&](const LoopVariable&) { ++count; });
     std::size_t position = 0;
-    for_each_variable(opener, [&](const LoopVariable& entry) {
+    loop_variables_.for_each(opener, [&](const LoopVariable& entry) {
       const auto gather = [&](const Table<ValueId>& values) {
         bool differs = false;
         operands_.clear();
@@ -246,8 +240,7 @@ class SsaBuilder {
   Function& function_;
   IdMap<ValueId, ValueId> current_;
   IdMap<ValueId, std::uint32_t> scratch_;
-  IdMap<BlockId, std::uint32_t> first_variable_;
-  Table<LoopVariable> loop_variables_;
+  ListMap<BlockId, LoopVariable> loop_variables_;
   Table<Binding> log_;
   Table<OpenIf> ifs_;
   Table<Change> changes_;

@@ -4,6 +4,7 @@
 #include <deque>
 
 #include "ir/builder.hpp"
+#include "ir/list_map.hpp"
 
 namespace shale::lower {
 
@@ -40,8 +41,8 @@ class LaneAnalysis {
 
   /// A set only grows, so an instruction is visited a bounded number of times for each operand.
   void propagate() {
-    ir::IdMap<ir::ValueId, std::vector<ir::ValueId>> users(function_.value_count());
-    ir::IdMap<ir::ArrayId, std::vector<ir::ValueId>> loads(function_.arrays.size());
+    ir::ListMap<ir::ValueId, ir::ValueId> users(function_.value_count());
+    ir::ListMap<ir::ArrayId, ir::ValueId> loads(function_.arrays.size());
     ir::IdMap<ir::ValueId, bool> is_queued(function_.value_count());
     std::deque<ir::ValueId> queue;
     const auto enqueue = [&](ir::ValueId id) {
@@ -50,16 +51,15 @@ class LaneAnalysis {
     function_.for_each_instruction([&](ir::ValueId id) {
       if (!ir::is_integer(type_of(id).scalar)) return;
       enqueue(id);
-      for (const ir::Operand operand : function_.operands(id)) users[operand.value].push_back(id);
-      if (function_[id].op == ir::Op::load) loads[function_[id].array()].push_back(id);
+      for (const ir::Operand operand : function_.operands(id)) users.add(operand.value, id);
+      if (function_[id].op == ir::Op::load) loads.add(function_[id].array(), id);
     });
     for (; !queue.empty(); queue.pop_front()) {
       const ir::ValueId id = queue.front();
       is_queued[id] = false;
       if (!visit(id)) continue;
       const ir::Instruction& it = function_[id];
-      for (const ir::ValueId user : it.op == ir::Op::store ? loads[it.array()] : users[id])
-        enqueue(user);
+      it.op == ir::Op::store ? loads.for_each(it.array(), enqueue) : users.for_each(id, enqueue);
     }
   }
 
