@@ -1,11 +1,12 @@
-// Sparse conditional constant propagation, per component. A decided branch gets a constant
-// condition, and straightening removes the other arm.
+// Sparse conditional constant propagation, per component. A value that is wholly constant is
+// removed. A decided branch gets a constant condition, and straightening removes the other arm.
 //
-// One forward sweep assumes that a loop's phis keep their first values. Only where a back edge
-// disproves that are use lists built and a worklist run. A lane goes from known to unknown at
-// most once, and a phi meets one operand at a time, so the work is linear.
+// One forward sweep assumes that a loop's phis keep their first values. Where a back edge disproves
+// that, a worklist settles the outermost loop before the sweep goes on. A lane goes from known to
+// unknown at most once, and a phi meets one operand at a time, so the work is linear.
 #include "eval/arithmetic.hpp"
 #include "ir/builder.hpp"
+#include "ir/list_map.hpp"
 #include "opt/pass.hpp"
 
 namespace shale::opt {
@@ -24,13 +25,14 @@ class ConstantPropagation {
   bool run() {
     blocks_[function_.entry()].is_reached = true;
     for (const BlockId block : function_.blocks()) {
-      if (!blocks_[block].is_reached) continue;
-      pending_blocks_.clear();  // only later blocks, which the sweep will come to
-      visit_block(block);
+      if (blocks_[block].is_reached) visit_block(block);
+      const Block& it = function_[block];
+      if (!lowered_.empty() && it.exit == Exit::close_loop &&
+          function_[it.parent].loop == BlockId::none) {
+        settle_loop(it.parent);
+      }
     }
-    pending_blocks_.clear();
-    if (!lowered_.empty()) drain();
-    return (any_known_ || !lowered_.empty()) && rewrite();
+    return known_count_ > 0 && rewrite();
   }
 
  private:
@@ -45,7 +47,7 @@ class ConstantPropagation {
   /// An instruction's operand, or a block's condition if `user` is none.
   struct Use {
     ValueId user;
-    std::uint32_t position, next;
+    std::uint32_t position;
   };
 
   /// Which lanes of an operand are known.
@@ -76,15 +78,16 @@ class ConstantPropagation {
     if (!cell.is_set) {
       cell = {static_cast<LaneMask>(known & first_lanes(count)), true, size_of(bits_)};
       if (cell.known != 0) std::copy_n(value.bits, count, bits_.extend(count));
-      any_known_ |= cell.known != 0;
+      known_count_ += cell.known != 0 ? 1 : 0;
       return;
     }
     known &= cell.known;
     for (unsigned i = 0; i < count; ++i) {
       if (has_lane(known, i) && bits_[cell.offset + i] != value.bits[i]) known ^= lane_bit(i);
     }
-    if (std::exchange(cell.known, known) != known && blocks_[function_[id].block].is_visited)
-      lowered_.push_back(id);
+    if (std::exchange(cell.known, known) == known) return;
+    known_count_ -= known == 0 ? 1 : 0;
+    if (blocks_[function_[id].block].is_visited) lowered_.push_back(id);
   }
 
   /// Which lanes of the result follow from the known lanes of the operands.
@@ -139,17 +142,25 @@ class ConstantPropagation {
     meet(load, 0xFFFF, is_inside ? table.element(element) : Constant{table.type, {}});
   }
 
+  /// The quick test that most instructions pass.
+  [[nodiscard]] bool is_plainly_unknown(ValueId id) const {
+    const Op op = function_[id].op;
+    if (op == Op::vector || op == Op::both || op == Op::either || op == Op::load) return false;
+    if (!info(op).foldable) return true;
+    const auto is_unknown = [&](Operand operand) {
+      return cells_[operand.value].known == 0 && !function_.is_constant(operand);
+    };
+    const Operands operands = function_.operands(id);
+    return is_unknown(operands[0]) || (op != Op::select && is_unknown(operands.back()));
+  }
+
   void evaluate(ValueId id) {
     const Instruction& it = function_[id];
-    Cell& cell = cells_[id];
-    if (cell.is_set && cell.known == 0) return;
+    if (cells_[id].is_set && cells_[id].known == 0) return;
     if (it.op == Op::load && function_.arrays[it.array()].storage == Storage::constant)
       return read_table(id);
     const LaneMask known = info(it.op).foldable ? result_lanes(id) : 0;
-    if (known == 0 && !cell.is_set) {
-      cell.is_set = true;
-      return;
-    }
+    if (known == 0) return meet(id, 0, {});
     Constant operands[4];
     Constant result;
     for (std::uint32_t i = 0; i < it.operand_count; ++i)
@@ -164,7 +175,8 @@ class ConstantPropagation {
   }
 
   void reach(BlockId block) {
-    if (!std::exchange(blocks_[block].is_reached, true)) pending_blocks_.push_back(block);
+    if (!std::exchange(blocks_[block].is_reached, true) && function_[block].order < swept_)
+      pending_blocks_.push_back(block);
   }
 
   void follow_condition(BlockId id) {
@@ -177,7 +189,12 @@ class ConstantPropagation {
 
   void visit_block(BlockId id) {
     for (const ValueId value : function_.instructions(id)) {
-      if (function_[value].op != Op::phi) evaluate(value);
+      if (function_[value].op == Op::phi) continue;
+      if (is_plainly_unknown(value)) {
+        cells_[value].is_set = true;
+      } else {
+        evaluate(value);
+      }
     }
     blocks_[id].is_visited = true;
     const Block& block = function_[id];
@@ -189,33 +206,38 @@ class ConstantPropagation {
     reach(block.successors[0]);
   }
 
-  void drain() {
-    IdMap<ValueId, std::uint32_t> first_use(function_.value_count());
-    Table<Use> uses(1);  // 0 ends a list
-    const auto add_use = [&](Operand operand, ValueId user, std::uint32_t position) {
-      const Cell& cell = cells_[operand.value];
-      // A value that is unknown already can change no further, unless its users have yet to hear.
-      if (is_leaf(function_.op_of(operand)) ||
-          (cell.is_set && cell.known == 0 && function_.op_of(operand) != Op::phi))
-        return;
-      uses.push_back({user, position, std::exchange(first_use[operand.value], size_of(uses))});
-    };
-    for (const BlockId block : function_.blocks()) {
-      for (const ValueId id : function_.instructions(block)) {
-        for (std::uint32_t i = 0; i < function_[id].operand_count; ++i)
-          add_use(function_.operand(id, i), id, i);
-      }
+  void list_use(Operand operand, ValueId user, std::uint32_t position) {
+    // A value that is unknown already can change no further, unless its users have yet to hear.
+    const Cell& cell = cells_[operand.value];
+    const Op op = function_.op_of(operand);
+    if ((cell.is_set && cell.known == 0 && op != Op::phi) || is_leaf(op)) return;
+    uses_.add(operand.value, {user, position});
+  }
+  void list_uses(ValueId user) {
+    for (std::uint32_t i = 0; i < function_[user].operand_count; ++i)
+      list_use(function_.operand(user, i), user, i);
+  }
+
+  /// Only the loop's own values can change, and nothing but its merge's phis has read them outside.
+  void settle_loop(BlockId opener) {
+    if (uses_.id_count() == 0) uses_ = ListMap<ValueId, Use>(function_.value_count());
+    const BlockId merge = function_[opener].merge;
+    for (BlockId block = function_[opener].next; block != merge; block = function_[block].next) {
+      for (const ValueId id : function_.instructions(block)) list_uses(id);
       if (function_[block].exit == Exit::open_if)
-        add_use(function_[block].condition, ValueId::none, raw(block));
+        list_use(function_[block].condition, ValueId::none, raw(block));
     }
+    function_.for_each_phi(merge, [&](ValueId phi) { list_uses(phi); });
+
+    swept_ = function_[merge].order;
     for (std::size_t done = 0; done < lowered_.size() || !pending_blocks_.empty();) {
       if (done == lowered_.size()) {
         visit_block(pending_blocks_.pop());
         continue;
       }
-      for (std::uint32_t next = first_use[lowered_[done++]]; next != 0; next = uses[next].next)
-        revisit(uses[next]);
+      uses_.for_each(lowered_[done++], [&](const Use& use) { revisit(use); });
     }
+    lowered_.clear();
   }
 
   void revisit(const Use& use) {
@@ -231,46 +253,49 @@ class ConstantPropagation {
     }
   }
 
-  /// Constants made from here on have no cells, and need none.
+  /// Constants made from here on have no cells, and are not looked at again.
   template <class User>
-  bool substitute(Operand& operand, User user) {
-    if (function_.is_constant(operand) || cells_[operand.value].known == 0 || !is_known(operand))
-      return false;
+  void substitute(Operand& operand, User user) {
+    if (cells_[operand.value].known == 0 || !is_known(operand)) return;
     context_.note(function_, user, '%', raw(operand.value),
                   " is a constant on every path that can run");
     operand = function_.constant(value_of(operand));
-    return true;
+    changed_ = true;
   }
 
-  bool rewrite_vector(ValueId id) {
+  void rewrite_vector(ValueId id) {
+    const auto is_fixed = [&](Operand part) {
+      return !function_.is_constant(part) && known_lanes(part) != 0;
+    };
+    if (std::ranges::none_of(function_.operands(id), is_fixed)) return;
     Parts parts(function_);
-    bool changed = false;
     for (const Operand part : function_.operands(id)) {
       for (unsigned i = 0; i < part.size(); ++i) {
         Operand lane = part.lane(i);
-        changed |= substitute(lane, id);
+        substitute(lane, id);
         parts.add(lane);
       }
     }
-    if (changed) function_.rewrite(id, parts.op(), parts.list());
-    return changed;
+    function_.rewrite(id, parts.op(), parts.list());
   }
 
+  /// Blocks that cannot run are included, as they may read a value that goes.
   bool rewrite() {
-    bool changed = false;
     for (const BlockId block : function_.blocks()) {
-      if (!blocks_[block].is_reached) continue;
       for (const ValueId id : function_.instructions(block)) {
-        if (function_[id].op == Op::vector) {
-          changed |= rewrite_vector(id);
-          continue;
+        if (cells_[id].known != 0 && is_known(function_.whole(id))) {
+          context_.note(function_, id, "is a constant");
+          function_.remove(id);
+          changed_ = true;
+        } else if (function_[id].op == Op::vector) {
+          rewrite_vector(id);
+        } else {
+          for (Operand& operand : function_.operands(id)) substitute(operand, id);
         }
-        for (Operand& operand : function_.operands(id)) changed |= substitute(operand, id);
       }
-      if (function_[block].exit == Exit::open_if)
-        changed |= substitute(function_[block].condition, block);
+      if (function_[block].exit == Exit::open_if) substitute(function_[block].condition, block);
     }
-    return changed;
+    return changed_;
   }
 
   Function& function_;
@@ -278,10 +303,14 @@ class ConstantPropagation {
   IdMap<ValueId, Cell> cells_;
   IdMap<BlockId, BlockState> blocks_;
   Table<std::uint32_t> bits_;
+  std::uint32_t known_count_ = 0;  // of cells with a known lane
   /// Values that lost known lanes after their users had seen them.
   Table<ValueId> lowered_;
+  ListMap<ValueId, Use> uses_;
+  /// The sweep will not come back to blocks before this order, so those go on the worklist.
+  std::uint32_t swept_ = 0;
   Table<BlockId> pending_blocks_;
-  bool any_known_ = false;
+  bool changed_ = false;
 };
 
 }  // namespace

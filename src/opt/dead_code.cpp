@@ -3,6 +3,10 @@
 //
 // What is live makes the constructs around it live, and so their conditions. A live loop makes
 // its breaks and continues live. A store to a local array is live only once a load from it is.
+//
+// One backward walk meets users before what they use, so it reads memory in order. Only what is
+// marked after the walk has passed it, as a loop's phis cause, needs a worklist.
+#include "ir/list_map.hpp"
 #include "opt/pass.hpp"
 
 namespace shale::opt {
@@ -15,50 +19,70 @@ class DeadCode {
   DeadCode(Function& function, const Context& context)
       : function_(function),
         context_(context),
-        live_(function.value_count()),
-        live_constructs_(function.block_count()),
-        stores_(function.arrays.size()) {
-    values_.reserve(64);
-  }
+        values_(function.value_count()),
+        constructs_(function.block_count()),
+        is_loaded_(function.arrays.size()),
+        dead_stores_(function.arrays.size()) {}
 
   bool run() {
-    mark_roots();
-    while (!values_.empty() || !constructs_.empty()) {
-      if (values_.empty()) {
-        visit_construct(constructs_.pop());
-      } else {
-        visit(values_.pop());
-      }
+    for (BlockId block = function_.last_block(); block != BlockId::none;
+         block = function_[block].previous) {
+      pass_exit(block);
+      drain();
+      for (ValueId id = function_[block].last; id != ValueId::none; id = function_[id].previous)
+        pass(id);
     }
-    return sweep();
+    drain();
+    if (dead_count_ == 0) return false;
+    sweep();
+    return true;
   }
 
  private:
+  enum class State : std::uint8_t { ahead, dead, live };
+
   void mark(ValueId id) {
-    if (!std::exchange(live_[id], true) && !is_leaf(function_[id].op)) values_.push_back(id);
+    if (std::exchange(values_[id], State::live) == State::dead) revived_values_.push_back(id);
   }
   void mark_construct(BlockId opener) {
-    if (opener != BlockId::none && !std::exchange(live_constructs_[opener], true))
-      constructs_.push_back(opener);
+    if (opener != BlockId::none && std::exchange(constructs_[opener], State::live) == State::dead)
+      revived_constructs_.push_back(opener);
   }
 
-  void mark_roots() {
-    for (const BlockId id : function_.blocks()) {
-      for (const ValueId value : function_.instructions(id)) {
-        const Instruction& it = function_[value];
-        if (info(it.op).effect != Effect::writes) continue;
-        if (info(it.op).rule == Rule::array &&
-            function_.arrays[it.array()].storage == Storage::local) {
-          stores_[it.array()].push_back(value);
-        } else {
-          mark(value);
-        }
+  void pass(ValueId id) {
+    const Instruction& it = function_[id];
+    const bool writes = info(it.op).effect == Effect::writes;
+    const bool awaits_load = writes && info(it.op).rule == Rule::array &&
+                             function_.arrays[it.array()].storage == Storage::local &&
+                             !is_loaded_[it.array()];
+    if (values_[id] == State::live || (writes && !awaits_load)) {
+      values_[id] = State::live;
+      return visit(id);
+    }
+    if (awaits_load) dead_stores_.add(it.array(), id);
+    values_[id] = State::dead;
+    ++dead_count_;
+  }
+
+  void pass_exit(BlockId id) {
+    const Block& block = function_[id];
+    if (block.jump == Jump::leave || block.jump == Jump::discard) mark_construct(block.parent);
+    if (!block.opens()) return;
+    // Nothing after a loop with no way out was ever meant to run.
+    if (block.exit == Exit::open_loop && function_[block.merge].predecessor_count == 0)
+      mark_construct(id);
+    if (constructs_[id] == State::live) return visit_construct(id);
+    constructs_[id] = State::dead;
+    ++dead_count_;
+  }
+
+  void drain() {
+    for (; !revived_values_.empty() || !revived_constructs_.empty(); --dead_count_) {
+      if (revived_values_.empty()) {
+        visit_construct(revived_constructs_.pop());
+      } else {
+        visit(revived_values_.pop());
       }
-      const Block& block = function_[id];
-      if (block.jump == Jump::leave || block.jump == Jump::discard) mark_construct(block.parent);
-      // Nothing after a loop with no way out was ever meant to run.
-      if (block.exit == Exit::open_loop && function_[block.merge].predecessor_count == 0)
-        mark_construct(id);
     }
   }
 
@@ -69,9 +93,8 @@ class DeadCode {
     mark_construct(it.op == Op::phi && !function_.is_loop_header(it.block)
                        ? function_[block.previous].parent
                        : block.parent);
-    if (it.op != Op::load) return;
-    for (const ValueId store : stores_[it.array()]) mark(store);
-    stores_[it.array()].clear();
+    if (it.op != Op::load || std::exchange(is_loaded_[it.array()], true)) return;
+    dead_stores_.for_each(it.array(), [&](ValueId store) { mark(store); });
   }
 
   void visit_construct(BlockId opener) {
@@ -84,31 +107,29 @@ class DeadCode {
     }
   }
 
-  bool sweep() {
-    bool changed = false;
+  void sweep() {
     for (BlockId block = function_.entry(); block != BlockId::none; block = function_[block].next) {
       for (const ValueId id : function_.instructions(block)) {
-        if (live_[id]) continue;
+        if (values_[id] == State::live) continue;
         context_.note(function_, id, "nothing depends on it");
         function_.remove(id);
-        changed = true;
       }
-      if (function_[block].opens() && !live_constructs_[block]) {
+      if (constructs_[block] == State::dead) {
         context_.note(function_, block, "nothing depends on its branch or loop");
         function_.remove_construct(block);
-        changed = true;
       }
     }
-    return changed;
   }
 
   Function& function_;
   const Context& context_;
-  IdMap<ValueId, bool> live_;
-  IdMap<BlockId, bool> live_constructs_;
-  IdMap<ArrayId, std::vector<ValueId>> stores_;
-  Table<ValueId> values_;
-  Table<BlockId> constructs_;
+  IdMap<ValueId, State> values_;
+  IdMap<BlockId, State> constructs_;
+  IdMap<ArrayId, bool> is_loaded_;
+  ListMap<ArrayId, ValueId> dead_stores_;
+  Table<ValueId> revived_values_;
+  Table<BlockId> revived_constructs_;
+  std::uint32_t dead_count_ = 0;
 };
 
 }  // namespace
