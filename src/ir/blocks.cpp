@@ -1,4 +1,4 @@
-// Edits the list of blocks, and derives the control-flow graph from it.
+// Edits the list of blocks.
 #include "ir/function.hpp"
 
 namespace shale::ir {
@@ -49,77 +49,6 @@ bool Function::is_visible(ValueId id, BlockId block) const {
   if (order <= home.scope_end) return true;
   return instruction.op == Op::phi && is_loop_header(instruction.block) &&
          order <= blocks_[home.previous].scope_end;
-}
-
-void Function::relink() {
-  has_branches_ = has_loops_ = false;
-  std::uint32_t order = 0;
-  BlockId last = entry_;
-  BlockId parent = BlockId::none;
-  BlockId loop = BlockId::none;
-  for (const BlockId id : blocks()) {
-    Block& block = blocks_[last = id];
-    block.order = order++;
-    block.parent = parent;
-    block.loop = loop;
-    block.predecessor_count = 0;
-    block.successors[1] = BlockId::none;
-    if (block.opens()) {
-      parent = id;
-      (block.exit == Exit::open_if ? has_branches_ : has_loops_) = true;
-      if (block.exit == Exit::open_loop) loop = id;
-    } else if (block.exit == Exit::open_else) {
-      blocks_[parent].successors[1] = block.next;
-    } else if (block.exit == Exit::close_if || block.exit == Exit::close_loop) {
-      blocks_[parent].merge = block.next;
-      loop = blocks_[parent].loop;
-      parent = blocks_[parent].parent;
-    }
-  }
-
-  for (BlockId id = last; id != BlockId::none; id = blocks_[id].previous) {
-    Block& block = blocks_[id];
-    BlockId follower = BlockId::none;  // the next block in the same arm or body
-    block.successors[0] = block.next;
-    switch (block.exit) {
-      case Exit::next: follower = block.next; break;
-      case Exit::open_if:
-      case Exit::open_loop: follower = block.merge; break;
-      case Exit::open_else: block.successors[0] = blocks_[block.parent].merge; break;
-      case Exit::close_loop: block.successors[0] = blocks_[block.parent].next; break;
-      case Exit::close_if:
-      case Exit::end: break;
-    }
-    block.scope_end = follower == BlockId::none ? block.order : blocks_[follower].scope_end;
-    if (block.jump == Jump::break_loop) {
-      block.successors[0] = blocks_[block.loop].merge;
-    } else if (block.jump == Jump::continue_loop) {
-      block.successors[0] = blocks_[block.loop].next;
-    } else if (block.jump != Jump::none) {
-      block.successors[0] = BlockId::none;
-    }
-    for (const BlockId successor : block.successors) {
-      if (successor != BlockId::none) ++blocks_[successor].predecessor_count;
-    }
-  }
-
-  std::uint32_t edges = 0;
-  for (const BlockId id : blocks()) {
-    blocks_[id].first_predecessor = edges;
-    edges += std::exchange(blocks_[id].predecessor_count, 0);
-  }
-  predecessors_.reserve(edges);
-  predecessors_.resize(edges);
-  for (const BlockId id : blocks()) {
-    for (const BlockId successor : blocks_[id].successors) {
-      if (successor == BlockId::none) continue;
-      Block& target = blocks_[successor];
-      blocks_[id].edge_index = target.predecessor_count;
-      predecessors_[target.first_predecessor + target.predecessor_count++] = id;
-    }
-  }
-  last_block_ = last;
-  linked_ = true;
 }
 
 }  // namespace shale::ir

@@ -1,6 +1,7 @@
 #include "ir/function.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 namespace shale::ir {
 namespace {
@@ -88,9 +89,12 @@ Operand Function::canonical_constant(Operand operand) {
 
 bool Function::is_constant(Operand operand, double number) const {
   if (!is_constant(operand)) return false;
-  const Constant numbers = constant_of(operand);
-  for (unsigned i = 0; i < numbers.type.components(); ++i) {
-    if (to_number(numbers.type.scalar, numbers.bits[i]) != number) return false;
+  const Type type = type_of(operand);
+  const std::uint32_t* bits = constant_bits(operand.value);
+  for (unsigned i = 0; i < type.components(); ++i) {
+    const std::uint32_t lane = bits[type.is_matrix() ? i : operand.swizzle[i]];
+    if (to_number(type.scalar, operand.negated ? negate_bits(type.scalar, lane) : lane) != number)
+      return false;
   }
   return true;
 }
@@ -234,10 +238,8 @@ ValueId remove_prints(Function& function) {
   return first;
 }
 
-std::uint32_t count_instructions(const Function& function) {
-  std::uint32_t count = 0;
-  function.for_each_instruction([&](ValueId) { ++count; });
-  return count;
+std::uint32_t Function::instruction_count() const {
+  return std::accumulate(census_.begin() + raw(Op::builtin) + 1, census_.end(), 0U);
 }
 
 }  // namespace shale::ir

@@ -188,7 +188,11 @@ using Operands = std::span<const Operand>;
 
 /// A function's blocks, and what link() derives from them as a whole.
 class Blocks {
+  class Linker;
+
  protected:
+  void relink();
+
   IdMap<BlockId, Block> blocks_;
   Table<BlockId> predecessors_;
   BlockId entry_{0}, last_block_{0};
@@ -242,6 +246,8 @@ class Function : public Interface, private Blocks {
   [[nodiscard]] std::uint32_t value_count() const { return values_.size(); }
   [[nodiscard]] std::uint32_t block_count() const { return blocks_.size(); }
   [[nodiscard]] std::uint32_t operand_count() const { return size_of(operands_); }
+  /// Of those that are in blocks.
+  [[nodiscard]] std::uint32_t instruction_count() const;
   /// Whether a block has this operation, or there is such a leaf.
   [[nodiscard]] bool has(Op op) const { return census_[raw(op)] > 0; }
   template <class Predicate>
@@ -432,7 +438,6 @@ class Function : public Interface, private Blocks {
  private:
   Operand canonical_constant(Operand operand);
   ValueId intern_leaf(Op op, Type type, const std::uint32_t* key, unsigned key_size);
-  void relink();
 
   IdMap<ValueId, Instruction> values_;
   Table<Operand> operands_;
@@ -447,7 +452,6 @@ class Function : public Interface, private Blocks {
 
 /// How many operands and conditions read each value.
 IdMap<ValueId, std::uint32_t> count_uses(const Function& function);
-std::uint32_t count_instructions(const Function& function);
 /// Whether an instruction may run where the program would not have reached it.
 bool is_speculable(const Function& function, ValueId id);
 /// Returns the first that there was, or none.

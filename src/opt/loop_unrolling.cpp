@@ -13,11 +13,16 @@ using namespace ir;
 constexpr std::uint32_t most_turns = 32;
 constexpr std::uint32_t usual_budget = 64;
 constexpr std::uint32_t budget_with_array = 256;
+/// Unrolling grows no function past this many instructions, or one made of small loops would need
+/// many times its own memory.
+constexpr std::uint32_t largest_function = 10'000;
 
 struct Candidate {
   Counter counter;
   BlockId last, merge;
   std::uint32_t turns;
+  /// In instructions.
+  std::uint32_t growth;
 };
 
 std::optional<Candidate> consider(const Function& function, BlockId opener) {
@@ -38,7 +43,8 @@ std::optional<Candidate> consider(const Function& function, BlockId opener) {
     }
   }
   if (size * *turns > (indexes_array ? budget_with_array : usual_budget)) return std::nullopt;
-  return Candidate{*counter, function[merge].previous, merge, *turns};
+  return Candidate{*counter, function[merge].previous, merge, *turns,
+                   size * (std::max(*turns, 1U) - 1)};
 }
 
 void unroll(const Candidate& loop, Builder& builder, Cloner& cloner) {
@@ -99,7 +105,8 @@ bool unroll_loops(Function& function, const Context& context) {
       follow_up(function[block].next);
       loop = consider(function, block);
     }
-    if (!loop) {
+    if (!loop ||
+        (loop->growth > 0 && function.instruction_count() + loop->growth > largest_function)) {
       block = function[block].next;
       continue;
     }

@@ -111,7 +111,7 @@ void print_statistics(const std::vector<opt::PassStatistics>& statistics,
 
 std::string describe_size(const Program& program) {
   const ir::Function& function = program.shale_data().function();
-  return concat(ir::count_instructions(function), " instructions in ", function.block_count(),
+  return concat(function.instruction_count(), " instructions in ", function.block_count(),
                 " blocks");
 }
 

@@ -176,7 +176,7 @@ std::string make_report(const Dump& dump, std::string_view title) {
     const bool is_drawn =
         function.block_count() <= most_drawn_blocks && rows.size() <= most_drawn_rows;
     append_all(body, "<section hidden data-name=\"", escape_markup(step.name),
-               "\" data-size=", count_instructions(function),
+               "\" data-size=", function.instruction_count(),
                " data-added=", std::ranges::count(rows, Change::added, &Row::change),
                " data-removed=", std::ranges::count(rows, Change::removed, &Row::change), ">\n",
                is_drawn ? as_graph(function, rows, graphviz) : as_text(function, rows),

@@ -61,6 +61,23 @@ TEST(Growth, ALargeProgramThatWillNotSettleIsLeftRight) {
   EXPECT_EQ(cpu::evaluate(settled.program, {0.5}), cpu::evaluate(large, {0.5}));
 }
 
+TEST(Growth, UnrollingStopsOnceAFunctionIsLarge) {
+  const Link link = [](Float& x, Int&, int) {
+    SH_FOR (Int i = 0, i < 8, ++i) x = sin(x) + 1;
+  };
+  const auto has_loops = [](const Program& program) {
+    return program.shale_data().function().has_loops();
+  };
+  EXPECT_FALSE(has_loops(optimize(chain_of(100, link))));
+  const Program large = chain_of(1000, link);
+  const Program optimized = settle(large).program;
+  EXPECT_TRUE(has_loops(optimized));
+  EXPECT_THAT(optimized.shale_data().function().instruction_count(),
+              testing::AllOf(testing::Gt(9'900), testing::Le(10'000)));
+  EXPECT_EQ(to_text(optimize(optimized)), to_text(optimized));
+  EXPECT_EQ(cpu::evaluate(optimized, {0.5}), cpu::evaluate(large, {0.5}));
+}
+
 TEST(Growth, ManyVariablesAndManyBreaksDoNotMultiply) {
   constexpr std::size_t count = 400;
   const Program program = record([](const Float& limit) {

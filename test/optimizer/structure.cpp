@@ -1,4 +1,4 @@
-// The graph, the verifier and renumbering.
+// The graph, swizzles, the verifier and renumbering.
 #include <boost/graph/breadth_first_search.hpp>
 
 #include "ir/dominators.hpp"
@@ -67,6 +67,31 @@ TEST(Graph, DominatorsOfAHugeLoopDoNotOverflowTheStack) {
       ir::Dominators(function).dominates(function[function.entry()].next, function.last_block()));
 }
 
+TEST(Swizzles, AgreeWithTheirLanesOneByOne) {
+  std::vector<ir::Swizzle> all(1);
+  for (std::size_t shorter = 0; all[shorter].size() < 4; ++shorter) {
+    for (unsigned lane = 0; lane < 4; ++lane)
+      all.emplace_back(ir::Swizzle(all[shorter])).push(lane);
+  }
+  ASSERT_EQ(all.size(), 1 + 4 + 16 + 64 + 256);
+  for (const ir::Swizzle inner : all) {
+    ir::LaneMask mask = 0;
+    bool is_prefix = true;
+    for (unsigned i = 0; i < inner.size(); ++i) {
+      mask |= ir::lane_bit(inner[i]);
+      is_prefix &= inner[i] == i;
+    }
+    ASSERT_EQ(inner.mask(), mask);
+    ASSERT_EQ(inner.is_prefix(), is_prefix);
+    for (const ir::Swizzle outer : all) {
+      if (outer.mask() > ir::first_lanes(inner.size())) continue;
+      ir::Swizzle expected;
+      for (unsigned i = 0; i < outer.size(); ++i) expected.push(inner[outer[i]]);
+      ASSERT_EQ(inner.then(outer), expected);
+    }
+  }
+}
+
 TEST(Verifier, BlamesTheStepThatBrokeARule) {
   const Program program = optimize(loop_with_dead_tail());
   ir::Function function = program.shale_data().function();
@@ -78,7 +103,7 @@ TEST(Verifier, BlamesTheStepThatBrokeARule) {
 TEST(Renumbering, IsDenseAndInBlockOrder) {
   const Program program = optimize(loop_with_dead_tail());
   const ir::Function& function = program.shale_data().function();
-  std::uint32_t next = function.value_count() - ir::count_instructions(function);
+  std::uint32_t next = function.value_count() - function.instruction_count();
   for (std::uint32_t leaf = 0; leaf < next; ++leaf)
     EXPECT_TRUE(ir::is_leaf(function[ir::ValueId{leaf}].op));
   function.for_each_instruction([&](ir::ValueId id) { EXPECT_EQ(ir::raw(id), next++); });
