@@ -4,18 +4,15 @@
 
 namespace shale::ir {
 
-void Parts::add(Operand part) {
-  Operand* last = count_ == 0 ? nullptr : &parts_[count_ - 1];
-  if (last != nullptr && function_.is_constant(*last) && function_.is_constant(part)) {
-    Constant joined = function_.constant_of(*last);
-    const Constant more = function_.constant_of(part);
-    for (unsigned i = 0; i < part.size(); ++i) joined.bits[joined.type.rows++] = more.bits[i];
-    *last = function_.constant(joined);
-  } else if (last != nullptr && last->value == part.value && last->negated == part.negated) {
-    for (unsigned i = 0; i < part.size(); ++i) last->swizzle.push(part.swizzle[i]);
-  } else {
+void Parts::add_constant(Operand part) {
+  if (count_ == 0 || !function_.is_constant(parts_[count_ - 1])) {
     parts_[count_++] = function_.canonical(part);
+    return;
   }
+  Constant joined = function_.constant_of(parts_[count_ - 1]);
+  const Constant more = function_.constant_of(part);
+  for (unsigned i = 0; i < part.size(); ++i) joined.bits[joined.type.rows++] = more.bits[i];
+  parts_[count_ - 1] = function_.constant(joined);
 }
 
 Operand lane_of_vector(const Function& function, ValueId vector, unsigned lane) {

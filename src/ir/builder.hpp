@@ -9,12 +9,22 @@ namespace shale::ir {
 class Parts {
  public:
   explicit Parts(Function& function) : function_(function) {}
-  void add(Operand part);
+  void add(Operand part) {
+    if (function_.is_constant(part)) return add_constant(part);
+    Operand* last = count_ == 0 ? nullptr : &parts_[count_ - 1];
+    if (last != nullptr && last->value == part.value && last->negated == part.negated) {
+      last->swizzle.push(part.swizzle);
+    } else {
+      parts_[count_++] = part;
+    }
+  }
   [[nodiscard]] Operands list() const { return {parts_, count_}; }
   /// `copy` for one part, `vector` for more.
   [[nodiscard]] Op op() const { return count_ == 1 ? Op::copy : Op::vector; }
 
  private:
+  void add_constant(Operand part);
+
   Function& function_;
   Operand parts_[4];
   unsigned count_ = 0;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <bit>
 #include <cstdint>
 
 #include "ir/ids.hpp"
@@ -27,11 +26,6 @@ class ValueSet {
     slot.hash = hash;
     return slot.value;
   }
-  /// For an empty set.
-  void reserve(std::uint32_t count) {
-    slots_ = Table<Slot>(std::bit_ceil(count + count / 2 + 8));
-    room_ = size_of(slots_) / 4 * 3;
-  }
 
  private:
   struct Slot {
@@ -47,7 +41,8 @@ class ValueSet {
   }
   void grow() {
     const Table<Slot> old = std::move(slots_);
-    reserve(std::max(32U, size_of(old)));
+    slots_ = Table<Slot>(std::max<std::size_t>(64, 2 * old.size()));
+    room_ = size_of(slots_) / 4 * 3;
     for (const Slot slot : old) {
       if (slot.value == ValueId::none) continue;
       probe(slot.hash, [](ValueId /*other*/) { return false; }) = slot;

@@ -1,6 +1,7 @@
 // Types, constants, and the way that an instruction reads a value.
 #pragma once
 
+#include <array>
 #include <bit>
 #include <cstdint>
 
@@ -44,18 +45,15 @@ class Swizzle {
       : bits_(static_cast<std::uint16_t>((selection.lanes & ((1U << 2 * selection.count) - 1)) |
                                          unsigned{selection.count} << 8)) {}
 
-  static constexpr Swizzle identity(unsigned size) {
-    return Swizzle({0xE4, static_cast<std::uint8_t>(size)});
-  }
+  static constexpr Swizzle identity(unsigned size) { return with_bits(identities[size]); }
   static constexpr Swizzle splat(unsigned lane, unsigned size = 1) {
     return Swizzle({static_cast<std::uint8_t>(lane * 0x55), static_cast<std::uint8_t>(size)});
   }
   /// The lanes of `mask`, in order.
   static constexpr Swizzle of(LaneMask mask) {
     Swizzle result;
-    for (unsigned lane = 0; lane < 4; ++lane) {
-      if (has_lane(mask, lane)) result.push(lane);
-    }
+    for (unsigned rest = mask & 15U; rest != 0; rest &= rest - 1)
+      result.push(static_cast<unsigned>(std::countr_zero(rest)));
     return result;
   }
 
@@ -63,23 +61,20 @@ class Swizzle {
   constexpr unsigned operator[](unsigned position) const {
     return (unsigned{bits_} >> 2 * position) & 3U;
   }
-  constexpr void push(unsigned lane) {
-    bits_ = static_cast<std::uint16_t>(bits_ + (lane << 2 * size()) + 0x100);
+  constexpr void push(Swizzle more) {
+    bits_ = static_cast<std::uint16_t>(bits_ + ((more.bits_ & 0xFFU) << 2 * size()) +
+                                       (more.bits_ & 0xFF00U));
   }
+  constexpr void push(unsigned lane) { push(splat(lane)); }
 
   /// This swizzle followed by another: `v.zyx().xy()` is `zyx.then(xy)`.
   [[nodiscard]] constexpr Swizzle then(Swizzle outer) const {
+    const auto at = [&](unsigned position) { return (*this)[outer[position]] << 2 * position; };
     if (is_prefix()) return outer;
-    Swizzle result;
-    for (unsigned i = 0; i < outer.size(); ++i) result.push((*this)[outer[i]]);
-    return result;
+    return Swizzle({static_cast<std::uint8_t>(at(0) | at(1) | at(2) | at(3)),
+                    static_cast<std::uint8_t>(outer.size())});
   }
-  [[nodiscard]] constexpr LaneMask mask() const {
-    if (is_prefix()) return first_lanes(size());
-    LaneMask mask = 0;
-    for (unsigned i = 0; i < size(); ++i) mask |= lane_bit((*this)[i]);
-    return mask;
-  }
+  [[nodiscard]] constexpr LaneMask mask() const { return masks[bits_]; }
   /// x, xy, xyz or xyzw.
   [[nodiscard]] constexpr bool is_prefix() const { return *this == identity(size()); }
   [[nodiscard]] constexpr bool is_splat() const { return *this == splat((*this)[0], size()); }
@@ -91,6 +86,23 @@ class Swizzle {
   friend constexpr bool operator==(Swizzle, Swizzle) = default;
 
  private:
+  static constexpr Swizzle with_bits(std::uint16_t bits) {
+    Swizzle result;
+    result.bits_ = bits;
+    return result;
+  }
+
+  // Every pass asks for these about nearly every operand.
+  static constexpr std::uint16_t identities[] = {0x000, 0x100, 0x204, 0x324, 0x4E4};
+  static constexpr auto masks = [] {
+    std::array<std::uint8_t, 0x500> table{};
+    for (unsigned bits = 0; bits < table.size(); ++bits) {
+      for (unsigned i = 0; i < bits >> 8; ++i)
+        table[bits] |= static_cast<std::uint8_t>(lane_bit(bits >> 2 * i & 3U));
+    }
+    return table;
+  }();
+
   /// Two bits for each lane, and the size above them.
   std::uint16_t bits_ = 0;
 };

@@ -61,17 +61,29 @@ class CopyPropagation {
     }
   }
 
+  /// Whether some lane of it may only have been moved there.
+  [[nodiscard]] bool is_moved(Operand operand) const {
+    const Op op = function_.op_of(operand);
+    return op == Op::copy || op == Op::vector ||
+           (op == Op::phi && sources_of(operand.value) != nullptr);
+  }
+
   void add_lanes(Parts& parts, Operand operand) const {
+    if (!is_moved(operand)) return parts.add(operand);
     for (unsigned i = 0; i < operand.size(); ++i) parts.add(resolve_lane(operand.lane(i)));
   }
 
   template <class User>
   void update(Operand& operand, User user) {
-    const Op op = function_.op_of(operand);
-    if (op != Op::copy && op != Op::vector && op != Op::phi) return;
+    if (is_moved(operand)) redirect(operand, user);
+  }
+
+  template <class User>
+  void redirect(Operand& operand, User user) {
     Operand source = function_.source_of(operand);
-    if (const Op from = function_.op_of(source);
-        from == Op::vector || (from == Op::phi && sources_of(source.value) != nullptr)) {
+    // A vector that was gathered already has several sources, so it is needed whole.
+    if (is_moved(source) &&
+        !(function_.op_of(source) == Op::vector && function_.is_whole(source))) {
       Parts parts(function_);
       add_lanes(parts, source);
       if (parts.op() == Op::copy) source = parts.list()[0];

@@ -23,10 +23,8 @@ class DeadComponents {
       : function_(function), context_(context), live_(function.value_count()) {}
 
   bool run() {
-    if (!mark()) return false;
-    bool any = false;
-    function_.for_each_instruction([&](ValueId id) { any |= shrinks(id); });
-    if (!any) return false;
+    mark();
+    if (std::ranges::none_of(unsure_, [&](ValueId id) { return shrinks(id); })) return false;
     // Users first: their swizzles are in terms of the old lanes, which the old types tell.
     function_.for_each_instruction([&](ValueId id) {
       if (shrinks(id)) keep_live_lanes(id);
@@ -48,20 +46,18 @@ class DeadComponents {
            live_[id] != first_lanes(it.type.rows);
   }
 
-  /// A backward sweep settles everything but what a loop's phis read, which is queued. Returns
-  /// false if nothing can shrink.
-  bool mark() {
-    bool may_shrink = false;
+  /// A backward sweep settles everything but what a loop's phis read, which is queued.
+  void mark() {
     for (BlockId block = function_.last_block(); block != BlockId::none;
          block = function_[block].previous) {
       if (function_[block].exit == Exit::open_if) demand(function_[block].condition, false);
       for (ValueId id = function_[block].last; id != ValueId::none; id = function_[id].previous) {
-        visit(id, function_[id].op == Op::phi && function_.is_loop_header(block));
-        may_shrink |= shrinks(id);
+        const Instruction& it = function_[id];
+        visit(id, it.op == Op::phi && function_.is_loop_header(block));
+        if (it.type.rows > 1 && live_[id] != first_lanes(it.type.rows)) unsure_.push_back(id);
       }
     }
     while (!queue_.empty()) visit(queue_.pop(), true);
-    return may_shrink || function_.has_loops();
   }
 
   void demand(Operand read, bool queues) {
@@ -72,10 +68,11 @@ class DeadComponents {
 
   void visit(ValueId id, bool queues) {
     const Instruction& it = function_[id];
-    if (!can_narrow(it) || live_[id] == first_lanes(it.type.rows)) {
+    if (live_[id] == first_lanes(it.type.rows) || !can_narrow(it)) {
       for (const Operand operand : function_.operands(id)) demand(operand, queues);
       return;
     }
+    if (live_[id] == 0) return;
     const Swizzle lanes = Swizzle::of(live_[id]);
     if (it.op != Op::vector) {
       for (const Operand operand : function_.operands(id)) demand(operand.swizzled(lanes), queues);
@@ -113,6 +110,8 @@ class DeadComponents {
   const Context& context_;
   IdMap<ValueId, LaneMask> live_;
   Table<ValueId> queue_;
+  /// Vectors that had a lane unread when the sweep passed.
+  Table<ValueId> unsure_;
 };
 
 }  // namespace

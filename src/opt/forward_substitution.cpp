@@ -21,8 +21,10 @@ class ForwardSubstitution {
          block = function_[block].previous) {
       for (ValueId id = function_[block].last; id != ValueId::none; id = function_[id].previous) {
         for (std::uint32_t i = 0; i < function_[id].operand_count; ++i) {
-          if (function_.operand(id, i).negated) absorb_negation(id, i);
-          if (!function_.operand(id, i).swizzle.is_prefix()) absorb_swizzle(id, i);
+          const Operand use = function_.operand(id, i);
+          if (use.negated) absorb_negation(id, i);
+          if (!use.swizzle.is_prefix() && use.swizzle.mask() == first_lanes(use.size()))
+            absorb_swizzle(id, i);
         }
       }
     }
@@ -49,13 +51,12 @@ class ForwardSubstitution {
            operand.swizzle != function_.whole(operand.value).swizzle;
   }
 
+  /// For a swizzle that only changes the order of its lanes.
   void absorb_swizzle(ValueId user, std::uint32_t position) {
     const Operand use = function_.operand(user, position);
     const ValueId id = use.value;
     const Op op = function_[id].op;
-    if (use.swizzle.repeats() || use.size() != function_[id].type.rows ||
-        (op != Op::vector && !info(op).lanewise))
-      return;
+    if (use.size() != function_[id].type.rows || (op != Op::vector && !info(op).lanewise)) return;
     int added = 0;
     for (const Operand operand : function_.operands(id)) {
       if (op != Op::vector)

@@ -6,6 +6,7 @@
 //
 // Equal values have the same newest operand, and most values are the first to read theirs. Those
 // are listed under that operand, which is near at hand in memory, and only the rest are hashed.
+#include "opt/follow_up.hpp"
 #include "opt/pass.hpp"
 
 namespace shale::opt {
@@ -28,16 +29,17 @@ class ValueNumbering {
       for (const ValueId id : function_.instructions(block)) {
         const Op op = function_[id].op;
         if (op == Op::copy || (op == Op::phi && is_header)) continue;
-        if (op != Op::phi) {
-          for (Operand& operand : function_.operands(id)) update(operand, block);
-        } else if (changed_) {
-          for (Operand& operand : function_.operands(id))
-            operand = function_.canonical(function_.source_of(operand));
+        if (changed_) follow_copies(function_, id);
+        if (op != Op::phi && !facts_.empty()) {
+          for (Operand& operand : function_.operands(id)) apply_fact(operand, block);
         }
         replaced_phi |= is_repeatable(id) && number(id) && op == Op::phi;
       }
       if (replaced_phi) function_.gather_phis(block);
-      if (function_[block].exit == Exit::open_if) update(function_[block].condition, block);
+      if (function_[block].exit != Exit::open_if) continue;
+      Operand& condition = function_[block].condition;
+      if (changed_) condition = function_.canonical(function_.source_of(condition));
+      apply_fact(condition, block);
     }
     return changed_;
   }
@@ -74,9 +76,7 @@ class ValueNumbering {
     }
   }
 
-  void update(Operand& operand, BlockId block) {
-    if (changed_ && function_.op_of(operand) == Op::copy)
-      operand = function_.canonical(function_.source_of(operand));
+  void apply_fact(Operand& operand, BlockId block) {
     if (!facts_.contains(operand.value)) return;
     const Fact fact = facts_[operand.value];
     if (!fact.is_set || function_[block].order > fact.until) return;
@@ -130,8 +130,8 @@ class ValueNumbering {
     if (are_equal(id, key, first)) return first;
     const Instruction& it = function_[id];
     const std::uint64_t subject = it.op == Op::phi ? raw(it.block) : it.index;
-    std::uint64_t hash =
-        hash_in(hash_in(hash_in(raw(key.op), subject << 8), key.first.key()), key.second.key());
+    std::uint64_t hash = hash_in(
+        hash_in(hash_in(hash_in(0, raw(key.op)), subject), key.first.key()), key.second.key());
     for (std::size_t i = 2; i < operands.size(); ++i) hash = hash_in(hash, operands[i].key());
     return others_.entry(static_cast<std::uint32_t>(hash),
                          [&](ValueId other) { return are_equal(id, key, other); });

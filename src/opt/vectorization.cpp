@@ -51,7 +51,7 @@ class Vectorizer {
         parts, [&](Operand part) { return function_[part.value].block == function_[id].block; });
     if (named == parts.end()) return false;
     const ValueId twin = std::exchange(last_vector_.grown_to(named->value, ValueId::none), id);
-    if (twin == ValueId::none || twin == id || function_[twin].op != Op::vector ||
+    if (twin == ValueId::none || function_[twin].op != Op::vector ||
         !std::ranges::equal(parts, function_.operands(twin))) {
       return false;
     }
@@ -80,19 +80,17 @@ class Vectorizer {
 
   [[nodiscard]] Group operands_of(const Group& group, std::uint32_t position) const {
     Group column;
+    const Operands first = function_.operands(group.members[0].value);
+    const bool commutes = info(function_.op_of(group.members[0])).commutative;
     for (const Operand member : group.list()) {
       // Where the order is free, line up with the first member.
+      const Operands own = function_.operands(member.value);
       const auto akin = [&](std::uint32_t i) {
-        const Operand own = function_.operand(member.value, i);
-        const Operand first = function_.operand(group.members[0].value, i);
-        return own.value == first.value ||
-               (function_.is_constant(own) && function_.is_constant(first));
+        return own[i].value == first[i].value ||
+               (function_.is_constant(own[i]) && function_.is_constant(first[i]));
       };
-      const bool is_crossed = info(function_.op_of(member)).commutative && !akin(0) && !akin(1) &&
-                              function_.operand(member.value, 0).value ==
-                                  function_.operand(group.members[0].value, 1).value;
-      column.add(function_.operand(member.value, is_crossed ? 1 - position : position)
-                     .swizzled(member.swizzle));
+      const bool is_crossed = commutes && own[0].value == first[1].value && !akin(0) && !akin(1);
+      column.add(own[is_crossed ? 1 - position : position].swizzled(member.swizzle));
     }
     return column;
   }
@@ -103,10 +101,12 @@ class Vectorizer {
     float cost = 0;
     for (std::uint32_t i = 0; i < function_[group.members[0].value].operand_count; ++i) {
       const Group column = operands_of(group, i);
-      Parts parts(function_);
-      for (const Operand member : column.list()) parts.add(member);
-      if (parts.op() == Op::copy) continue;
       const Operand model = column.members[0];
+      const auto joins_model = [&](Operand member) {
+        return (member.value == model.value && member.negated == model.negated) ||
+               (function_.is_constant(member) && function_.is_constant(model));
+      };
+      if (std::ranges::all_of(column.list().subspan(1), joins_model)) continue;
       const bool is_alike = std::ranges::all_of(column.list(), [&](Operand member) {
         return is_like(member, model, block) && uses_of(member.value) == uses_of(model.value);
       });
