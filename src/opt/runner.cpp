@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
+#include <sstream>
 
 #include "ir/print.hpp"
 #include "ir/ssa.hpp"
@@ -19,6 +20,9 @@ namespace {
 // rounds otherwise, so one that has had these many, and is not small, only has its clean-up.
 constexpr std::uint64_t usual_rounds = 24;
 constexpr std::uint64_t work_allowance = 1'000'000;  // rounds times values
+
+/// Begins each line of the IR text in a dump's dot file, to which it is a comment.
+constexpr std::string_view embedded_text_marker = "//| ";
 
 std::string_view environment(const char* name) {
   const char* value = std::getenv(name);
@@ -73,6 +77,15 @@ bool is_dump_file(const std::filesystem::path& path) {
 bool is_step_file(std::string_view name) {
   const std::size_t digits = name.find_first_not_of("0123456789");
   return name.ends_with(".dot") && digits >= 3 && name[digits] == '-';
+}
+
+std::string text_in_step_file(const std::string& path) {
+  std::string text;
+  std::istringstream lines(read_file(path));
+  for (std::string line; std::getline(lines, line); text += '\n') {
+    if (line.starts_with(embedded_text_marker)) text += line.substr(embedded_text_marker.size());
+  }
+  return text;
 }
 
 void Context::send(const ir::Function& function, ir::ValueId id, const std::string& what) const {

@@ -69,7 +69,8 @@ class Runner {
 /// Whether a file is named like a step of a dump, as 012-dead-code.dot is.
 bool is_step_file(std::string_view name);
 
-/// Begins each line of the IR text that a dump's dot file carries, for the report to read.
-inline constexpr std::string_view embedded_text_marker = "//| ";
+/// The IR text that a step's file carries. Other lines are left blank, so that an error in the text
+/// has the file's line number.
+std::string text_in_step_file(const std::string& path);
 
 }  // namespace shale::opt

@@ -1,7 +1,6 @@
 #include "tool/steps.hpp"
 
 #include <filesystem>
-#include <sstream>
 
 #include "opt/runner.hpp"
 #include "support/files.hpp"
@@ -12,13 +11,7 @@ namespace {
 namespace fs = std::filesystem;
 
 Step read_step(const fs::path& path) {
-  // Lines that are not the IR's stay as blank ones, so that an error has the file's line number.
-  std::string text;
-  std::istringstream lines(read_file(path));
-  for (std::string line; std::getline(lines, line); text += '\n') {
-    if (line.starts_with(opt::embedded_text_marker))
-      text += line.substr(opt::embedded_text_marker.size());
-  }
+  const std::string text = opt::text_in_step_file(path);
   try {
     return {path.stem(), ir::parse_text(text, ir::Purpose::display)};
   } catch (const Error& error) {

@@ -1,4 +1,5 @@
 if(SHALE_BUILD_EXAMPLES)
   shale_test(examples)
+  shale_internals(test-examples)
   add_dependencies(test-examples gallery)
 endif()

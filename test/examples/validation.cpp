@@ -1,21 +1,11 @@
 // Takes the programs that each example records from its dump, and has every target's shader
 // validated.
-#include <sstream>
-
+#include "opt/runner.hpp"
 #include "support/common.hpp"
 #include "support/validate.hpp"
 
 namespace shale::test {
 namespace {
-
-Program recorded_in(const std::filesystem::path& dump) {
-  std::istringstream lines(read_text(dump / "000-recorded.dot"));
-  std::string text;
-  for (std::string line; std::getline(lines, line);) {
-    if (line.starts_with("//| ")) text += line.substr(4) + "\n";
-  }
-  return from_text(text);
-}
 
 TEST(Examples, PassTheValidatorsOnEveryTargetAtLevelsZeroAndTwo) {
   const TemporaryFolder folder;
@@ -32,7 +22,7 @@ TEST(Examples, PassTheValidatorsOnEveryTargetAtLevelsZeroAndTwo) {
   }
   int validated = 0;
   for (const auto& dump : std::filesystem::directory_iterator(folder / "dumps")) {
-    const Program program = recorded_in(dump.path());
+    const Program program = from_text(opt::text_in_step_file(dump.path() / "000-recorded.dot"));
     for (auto target = static_cast<int>(Target::glsl120);
          program.stage() != Stage::none && target <= static_cast<int>(Target::spirv_vulkan);
          ++target) {
