@@ -70,16 +70,14 @@ Elements make_buffer(const void* data, std::size_t count, std::size_t element_si
 }
 
 Elements slice(const Elements& whole, std::size_t offset, std::size_t count, std::size_t stride,
-               CallSite site) try {
+               CallSite site) {
   if (stride == 0 || offset > whole.count ||
       (count > 0 && (offset == whole.count || count - 1 > (whole.count - 1 - offset) / stride))) {
-    throw Error(concat("a view of ", count, " elements from ", offset, " with stride ", stride,
-                       " does not fit in ", whole.count, " elements. A stride is at least 1."));
+    fail(site, concat("a view of ", count, " elements from ", offset, " with stride ", stride,
+                      " does not fit in ", whole.count, " elements. A stride is at least 1."));
   }
   return {whole.buffer, whole.element_size, whole.offset + offset * whole.stride, count,
           count > 1 ? stride * whole.stride : 1};
-} catch (...) {
-  rethrow_at(site);
 }
 
 void read(const Elements& elements, void* to) {

@@ -239,6 +239,19 @@ TEST(Refusals, CarryTheLogAndTheOffendingLine) {
               HasSubstr("use spirv_gl"));
 }
 
+TEST(Refusals, AnArbProgramThatIsTooLongIsNotUploaded) {
+  use_gl();
+  GLint limit = 0;
+  glGetProgramivARB(GL_FRAGMENT_PROGRAM_ARB, GL_MAX_PROGRAM_INSTRUCTIONS_ARB, &limit);
+  const Program lengthy = fragment_shader([&](const Vec2& uv) {
+    Vec4 x(uv, uv + 1);
+    for (int sines = 0; sines <= limit; sines += 4) x = sin(x);  // SIN takes one lane
+    return x;
+  });
+  EXPECT_THAT(error_of([&] { gl::render(lengthy, 1, 1, Target::arb, {.level = 0}); }),
+              HasSubstr("instructions, and the driver's limit is " + std::to_string(limit)));
+}
+
 TEST(Refusals, WithNoDriverTheErrorNamesAPackage) {
   GTEST_FLAG_SET(death_test_style, "threadsafe");
   const ScopedVariable no_drivers("__EGL_VENDOR_LIBRARY_FILENAMES", "/nonexistent");
