@@ -35,7 +35,6 @@ double time_turn(const Side& side, Clock clock) {
 }
 
 double median(std::vector<double> numbers) {
-  if (numbers.empty()) return NAN;
   std::ranges::sort(numbers);
   return (numbers[(numbers.size() - 1) / 2] + numbers[numbers.size() / 2]) / 2;
 }

@@ -116,6 +116,12 @@ Float loop_cursor(int operations, Float x, const Float& y) {
   return x;
 }
 
+Float small_loops(int operations, Float x, const Float& y) {
+  for (int loop = 0; loop < operations / 5; ++loop)
+    SH_FOR (Int i = 0, i < 8, ++i) x = sin(x) * y + y;
+  return x;
+}
+
 Program composition(int operations) {
   const Program part = record([](const Vec2& p) { return sin(p * p.yx() + 0.5) - p; });
   Program whole = keep<Vec2>();
@@ -130,6 +136,35 @@ double operations_in(const Program& program) {
   function.for_each_instruction(
       [&](ir::ValueId id) { count += ir::info(function[id].op).rule == ir::Rule::array ? 1 : 0; });
   return count;
+}
+
+void add_shape(const Shape& shape, Target target) {
+  const std::string name = std::string("scaling/") + shape.name + '/' + target_name(target);
+  add(name, 3, [=](const Comparison& comparison) {
+    std::vector<Side> sides;
+    for (const int size : sizes)
+      sides.push_back({std::to_string(size), [=] { compile(shape.record(size), target); }});
+    comparison.time(Clock::thread, sides);
+    double most = 0;
+    double most_without_constructs = 0;
+    for (const int size : sizes) {
+      const AllocationMeter meter;
+      const Program program = shape.record(size);
+      compile(program, target);
+      const auto bytes = static_cast<double>(meter.peak_bytes);
+      most = std::max(most, bytes / operations_in(program));
+      most_without_constructs = std::max(most_without_constructs, bytes / size);
+    }
+    comparison.record("bytes for each operation", most);
+    comparison.record("bytes, not counting constructs", most_without_constructs);
+  });
+  const std::string title = std::string(shape.name) + " to " + target_name(target);
+  add_row(title + ": time for 100,000 operations over 10,000", Goal::at_most, 15,
+          [=] { return ratio(name, "100000", "10000"); });
+  add_row(title + ": time for 1,000,000 over 100,000", Goal::at_most, 15,
+          [=] { return ratio(name, "1000000", "100000"); });
+  add_row(title + ": peak bytes for each operation, at the worst size", Goal::at_most, 400,
+          [=] { return figure(name, "bytes for each operation"); });
 }
 
 }  // namespace
@@ -156,36 +191,11 @@ void add_scaling_benchmarks() {
                           shape("cascade", cascade),
                           shape("breaks", variables_and_breaks),
                           shape("cursor", loop_cursor),
+                          shape("unrolling", small_loops),
                           shape("lanes", lane_by_lane),
                           {"composition", composition}};
-  for (const Shape& each : shapes) {
-    const std::string name = std::string("scaling/") + each.name;
-    add(name, 3, [=](const Comparison& comparison) {
-      std::vector<Side> sides;
-      for (const int operations : sizes) {
-        sides.push_back({std::to_string(operations),
-                         [=] { compile(each.record(operations), Target::glsl330); }});
-      }
-      comparison.time(Clock::thread, sides);
-      double most = 0;
-      double most_without_constructs = 0;
-      for (const int size : sizes) {
-        const AllocationMeter meter;
-        const Program program = each.record(size);
-        compile(program, Target::glsl330);
-        const auto bytes = static_cast<double>(meter.peak_bytes);
-        most = std::max(most, bytes / operations_in(program));
-        most_without_constructs = std::max(most_without_constructs, bytes / size);
-      }
-      comparison.record("bytes for each operation", most);
-      comparison.record("bytes, not counting constructs", most_without_constructs);
-    });
-    add_row(std::string(each.name) + ": time for 100,000 operations over 10,000", Goal::at_most, 15,
-            [=] { return ratio(name, "100000", "10000"); });
-    add_row(std::string(each.name) + ": time for 1,000,000 over 100,000", Goal::at_most, 15,
-            [=] { return ratio(name, "1000000", "100000"); });
-    add_row(std::string(each.name) + ": peak bytes for each operation, at the worst size",
-            Goal::at_most, 400, [=] { return figure(name, "bytes for each operation"); });
+  for (const Target target : {Target::glsl330, Target::spirv_gl}) {
+    for (const Shape& each : shapes) add_shape(each, target);
   }
 }
 
