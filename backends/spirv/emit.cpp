@@ -200,7 +200,7 @@ class Emitter {
   Word first_label_, current_label_ = 0;
   /// The label from which each block's edge leaves, and the id of each operand of each phi.
   IdMap<BlockId, Word> edge_labels_;
-  std::vector<Word> edge_values_;
+  Table<Word> edge_values_;
   std::vector<OpenLoop> loops_;
   std::vector<Word> files_;
   Location line_;

@@ -155,8 +155,13 @@ Word Instructions::load(const Globals::Storage& storage, Type type, Word index) 
 }
 
 Word Instructions::operand(Operand operand) {
-  if (function_.is_constant(operand)) return module_.constant(function_.constant_of(operand));
-  if (function_.is_whole(operand)) return results_[operand.value];
+  const auto constant = [&] { return module_.constant(function_.constant_of(operand)); };
+  if (function_.is_whole(operand)) {
+    Word& result = results_[operand.value];
+    if (result == 0 && function_.is_constant(operand)) result = constant();
+    return result;
+  }
+  if (function_.is_constant(operand)) return constant();
   const Rearranged known = rearranged_[operand.key()];
   if (known.id != 0 && function_[block_].order <= known.scope_end) return known.id;
   const Word id = rearranged(operand);

@@ -164,21 +164,29 @@ std::vector<Word> Module::finish() {
   constexpr Word highest_bound = 4'194'303;
   if (next_id_ > highest_bound)
     throw Error("SPIR-V limits a module to 4,194,303 results, and this program needs more");
-  const auto sections = {&entry, &strings, &names, &decorations, &globals, &code};
-  std::size_t size = 32;
-  for (const Section* section : sections) size += section->words.size();
-  Section all(size);
-  all.words = {spv::MagicNumber, version_1_0, 0, next_id_, 0};
-  all.add(spv::OpCapability, spv::CapabilityShader);
-  for (const spv::Capability capability : capabilities_) all.add(spv::OpCapability, capability);
+  Section head(32);
+  for (const Word word : {spv::MagicNumber, version_1_0, 0U, next_id_, 0U})
+    head.words.push_back(word);
+  head.add(spv::OpCapability, spv::CapabilityShader);
+  for (const spv::Capability capability : capabilities_) head.add(spv::OpCapability, capability);
   if (instruction_set_ != 0) {
-    all.add(spv::OpExtInstImport, instruction_set_);
-    all.extend("GLSL.std.450");
+    head.add(spv::OpExtInstImport, instruction_set_);
+    head.extend("GLSL.std.450");
   }
-  all.add(spv::OpMemoryModel, spv::AddressingModelLogical, spv::MemoryModelGLSL450);
+  head.add(spv::OpMemoryModel, spv::AddressingModelLogical, spv::MemoryModelGLSL450);
+
+  const auto sections = {&head, &entry, &strings, &names, &decorations, &globals, &code};
+  std::size_t size = 0;
+  for (Section* section : sections) {
+    section->words.shrink_to_fit();
+    size += section->words.size();
+  }
+  std::vector<Word> all;
+  all.reserve(size);
+  ask_for_huge_pages(all.data(), size * sizeof(Word));
   for (const Section* section : sections)
-    all.words.insert(all.words.end(), section->words.begin(), section->words.end());
-  return std::move(all.words);
+    all.insert(all.end(), section->words.begin(), section->words.end());
+  return all;
 }
 
 }  // namespace shale::spirv

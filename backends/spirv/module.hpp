@@ -21,16 +21,18 @@ class Section {
 
   template <class... Operands>
   void add(spv::Op op, Operands... operands) {
-    words.push_back(static_cast<Word>(1 + sizeof...(operands)) << spv::WordCountShift | op);
-    (words.push_back(static_cast<Word>(operands)), ...);
-    last_ = words.size() - 1 - sizeof...(operands);
+    constexpr Word length = 1 + sizeof...(operands);
+    last_ = words.size();
+    Word* next = words.extend(length);
+    *next = length << spv::WordCountShift | op;
+    ((*++next = static_cast<Word>(operands)), ...);
   }
   /// These lengthen the last instruction.
   void extend(std::span<const Word> more);
   void extend(std::initializer_list<Word> more) { extend(std::span(more)); }
   void extend(std::string_view text);
 
-  std::vector<Word> words;
+  Table<Word> words;
 
  private:
   void update_length();
@@ -63,11 +65,11 @@ class FlatMap {
   }
   void grow() {
     for (const Slot& slot :
-         std::exchange(slots_, std::vector<Slot>(std::max<std::size_t>(32, 4 * slots_.size())))) {
+         std::exchange(slots_, Table<Slot>(std::max<std::size_t>(32, 4 * slots_.size())))) {
       if (slot.is_used) find(slot.key) = slot;
     }
   }
-  std::vector<Slot> slots_;
+  Table<Slot> slots_;
   std::size_t used_ = 0;
 };
 
