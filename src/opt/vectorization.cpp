@@ -134,15 +134,15 @@ class Vectorizer {
     for (const Operand part : function_.operands(id)) parts.add(part);
     for (unsigned first = 0; first + 1 < parts.count; ++first) {
       const Operand model = parts.members[first];
+      const auto has_same_op = [&](Operand part) {
+        return function_.op_of(part) == function_.op_of(model);
+      };
+      if (std::ranges::none_of(parts.list().subspan(first + 1), has_same_op) ||
+          !can_merge(model, model, block)) {
+        continue;
+      }
       Group group;
       for (const Operand part : parts.list().subspan(first)) {
-        if (function_.op_of(part) == function_.op_of(model) && (group.count > 0 || part == model))
-          group.add(part);
-      }
-      if (group.count < 2 || !can_merge(model, model, block)) continue;
-      const Operands candidates = group.list();
-      group.count = 0;
-      for (const Operand part : candidates) {
         if (can_merge(part, model, block)) group.add(part);
       }
       const unsigned saved = group.count - (group.count == parts.count ? 0 : 1);
