@@ -8,7 +8,11 @@ namespace shale::glsl {
 
 class Text {
  public:
-  explicit Text(std::size_t expected_size) { characters_.reserve(expected_size); }
+  /// Not by `reserve`, which trusts the estimate: deep nesting triples the text with indentation.
+  explicit Text(std::size_t expected_size) {
+    characters_.extend(expected_size);
+    characters_.clear();
+  }
 
   void operator+=(char c) { characters_.push_back(c); }
   void operator+=(std::string_view part) {

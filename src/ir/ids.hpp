@@ -61,6 +61,10 @@ class IdMap {
     return id;
   }
   T* extend(std::uint32_t count) { return cells_.extend(count); }
+  void truncate(std::uint32_t count) {
+    cells_.resize(count);
+    shrink_to_fit();
+  }
   void shrink_to_fit() { cells_.shrink_to_fit(); }
   void reserve(std::uint32_t count) { cells_.reserve(count); }
 

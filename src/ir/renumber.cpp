@@ -79,11 +79,11 @@ class Renumberer {
 
   void take_blocks(const Schedule& schedule) {
     const std::uint32_t count = source_[source_.last_block()].order + 1;
-    bool is_in_order = count == source_.block_count();
+    bool is_ascending = true;
     std::uint32_t first = schedule.leaf_count;
     for (const BlockId id : source_.blocks()) {
       Block& block = source_[id];
-      is_in_order &= block.order == raw(id);
+      is_ascending &= id < block.next;
       const std::uint32_t end = schedule.block_end[id];
       if (first < end) {
         result_[block.first = ValueId{first}].previous = ValueId::none;
@@ -97,17 +97,21 @@ class Renumberer {
                            ? importer_.location(block.location)
                            : Location{};
     }
-    if (is_in_order) {
+    if (is_ascending && count == source_.block_count()) {
       static_cast<Blocks&>(result_) = std::move(source_);
       return;
     }
-    result_.blocks_ = {};
-    result_.blocks_.reserve(count);
+    // If blocks were only removed, the rest can close up where they are.
+    IdMap<BlockId, Block> fresh(is_ascending ? 0 : count);
+    IdMap<BlockId, Block>& ordered = is_ascending ? source_.blocks_ : fresh;
     for (const BlockId id : source_.blocks()) {
-      Block& block = result_[result_.blocks_.add(source_[id])];
+      Block& block = ordered[BlockId{source_[id].order}] = source_[id];
       block.previous = block.order == 0 ? BlockId::none : BlockId{block.order - 1};
       block.next = block.order + 1 == count ? BlockId::none : BlockId{block.order + 1};
     }
+    ordered.truncate(count);
+    result_.blocks_ = std::move(ordered);
+    source_.predecessors_ = {};
     result_.link();
   }
 

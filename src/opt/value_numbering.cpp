@@ -45,10 +45,10 @@ class ValueNumbering {
   }
 
  private:
-  /// A scalar bool's value in the blocks up to an order.
+  /// A scalar bool's value in the blocks before an order.
   struct Fact {
-    bool is_set = false, truth = false;
-    std::uint32_t until = 0;
+    std::uint32_t end : 31 = 0;
+    bool truth : 1 = false;
   };
   /// A comparison in the one spelling that it shares with its opposite.
   struct Key {
@@ -59,9 +59,10 @@ class ValueNumbering {
 
   void learn(Operand condition, bool truth, BlockId from) {
     if (function_[condition.value].type != bool_type || function_.is_constant(condition)) return;
-    Fact& fact = facts_.grown_to(condition.value);
-    if (fact.is_set && function_[from].order <= fact.until) return;
-    fact = {true, truth != condition.negated, function_[from].scope_end};
+    if (facts_.empty()) facts_ = IdMap<ValueId, Fact>(function_.value_count());
+    Fact& fact = facts_[condition.value];
+    if (function_[from].order < fact.end) return;
+    fact = {(function_[from].scope_end + 1) & 0x7FFF'FFFFU, truth != condition.negated};
   }
 
   void learn_conditions(BlockId block) {
@@ -79,7 +80,7 @@ class ValueNumbering {
   void apply_fact(Operand& operand, BlockId block) {
     if (!facts_.contains(operand.value)) return;
     const Fact fact = facts_[operand.value];
-    if (!fact.is_set || function_[block].order > fact.until) return;
+    if (function_[block].order >= fact.end) return;
     context_.note(function_, block, "a branch has already decided %", raw(operand.value));
     operand = function_.constant(function_.type_of(operand), fact.truth != operand.negated ? 1 : 0);
     changed_ = true;
