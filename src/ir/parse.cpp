@@ -274,8 +274,10 @@ class BodyParser {
   }
 
   void begin(Exit exit, TextPosition start) {
-    if (open_.size() >= max_nesting)
-      fail_at(start, concat("control flow nests at most ", max_nesting, " deep"));
+    // To the user's levels, a loop's test adds one, and so does inlining a part that returns early.
+    constexpr std::uint32_t deepest = max_nesting + 2;
+    if (open_.size() >= deepest)
+      fail_at(start, concat("control flow nests at most ", deepest, " deep"));
     in_.expect('{');
     read_location();
     block_positions_.grown_to(builder_.split(exit)) = start;

@@ -174,5 +174,23 @@ TEST(Limits, TheDeepestNestingCompiles) {
   EXPECT_EQ(count_of("SIN", compile(program, Target::arb).text()), 1000);
 }
 
+TEST(Limits, TheDeepestNestingCanBeStored) {
+  const std::function<void(int, Float&)> nest = [&](int depth, Float& x) {
+    if (depth > 0)
+      SH_WHILE (x > 0) nest(depth - 1, x);
+    else
+      SH_RETURN(x + 1);
+  };
+  const Program deepest = record([&](Float x) { return nest(1000, x), x; });
+  for (const Program& program : {deepest, keep<Float>() << deepest}) {
+    const std::string text = to_text(program);
+    EXPECT_EQ(to_text(from_text(text)), text);
+    EXPECT_THAT(cpu::evaluate(from_text(text), {1}), testing::ElementsAre(2));
+  }
+  std::string deeper = to_text(record([] {}));
+  for (int level = 0; level < 1003; ++level) deeper += "loop {\n";
+  EXPECT_THAT(error_of([&] { from_text(deeper); }), HasSubstr("nests at most 1002 deep"));
+}
+
 }  // namespace
 }  // namespace shale::test
