@@ -83,6 +83,18 @@ void write_results(Recorder& recorder, std::vector<Operand> values) {
   write_outputs(recorder.builder, values);
 }
 
+/// Each SH_RETURN writes every named output, which a short recording can make a great many writes.
+void count_writes_at_returns(Recorder& recorder) {
+  const std::uint64_t total =
+      recorder.operations + std::uint64_t{recorder.returns.size()} * recorder.named_outputs.size();
+  if (total > ir::max_operations) {
+    recorder.fail(concat("each of ", recorder.returns.size(), " SH_RETURNs writes ",
+                         recorder.named_outputs.size(),
+                         " outputs, which is past the limit of 4,000,000 operations."));
+  }
+  recorder.operations = static_cast<std::uint32_t>(total);
+}
+
 void call_in_recording(Recorder& recorder, const ProgramData& callee, const Leaves& arguments,
                        const Leaves& results) {
   const ir::Function& function = callee.function();
@@ -142,6 +154,7 @@ Program Recording::finish(Objects results) {
   Recorder& recorder = static_cast<Nested*>(recorder_)->recorder;
   if (!recorder.deferred_error.empty()) throw Error(recorder.deferred_error);
   recorder.at(latest_site);
+  count_writes_at_returns(recorder);
   ir::Function& function = recorder.function;
   const Leaves leaves(results);
   function.outputs = leaves.ports;

@@ -345,4 +345,18 @@ TEST(Limits, ARunawayRecordingStops) {
   });
 }
 
+TEST(Limits, EachReturnCountsTheOutputsThatItWrites) {
+  const auto with = [](int count) {
+    return record([&](const Float& x) {
+      for (int i = 0; i < count; ++i) {
+        output("o" + std::to_string(i), x + i);
+        SH_IF (x < i) SH_RETURN();
+      }
+    });
+  };
+  EXPECT_EQ(cpu::evaluate(with(3), {0.5}), (Numbers{0.5, 1.5, 0}));
+  EXPECT_THAT(error_of([&] { with(2000); }),
+              testing::HasSubstr("each of 2000 SH_RETURNs writes 2000 outputs"));
+}
+
 }  // namespace
