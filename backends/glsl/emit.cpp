@@ -11,6 +11,23 @@ namespace {
 
 using namespace ir;
 
+/// It stops growing, or deep nesting would make the text quadratic.
+std::size_t indentation(std::size_t depth) { return 2 * std::min<std::size_t>(depth, 12); }
+
+/// Seldom too little, so that a large text is written only once.
+std::size_t expected_size(const Function& function) {
+  std::size_t size = 1024;
+  std::size_t depth = 1;
+  for (const BlockId id : function.blocks()) {
+    const Block& block = function[id];
+    const std::size_t lines = block.is_empty() ? 1 : 2 + raw(block.last) - raw(block.first);
+    size += lines * (indentation(depth) + 20);
+    if (block.opens()) ++depth;
+    if (block.exit == Exit::close_if || block.exit == Exit::close_loop) --depth;
+  }
+  return size;
+}
+
 class Emitter {
  public:
   Emitter(Text& out, const Function& function, const lower::Entries& entries,
@@ -35,8 +52,7 @@ class Emitter {
   }
 
  private:
-  // Indentation stops growing, or deep nesting would make the text quadratic.
-  void indent() { out_.append(2 * std::min<std::size_t>(depth_, 12), ' '); }
+  void indent() { out_.append(indentation(depth_), ' '); }
   void line(std::string_view text) {
     indent();
     out_ += text;
@@ -223,9 +239,9 @@ class Emitter {
 std::string emit(const Function& function, const Layout& layout,
                  std::span<const lower::BufferUse> buffers, Target target) {
   const lower::Entries entries(function, layout, buffers);
-  Text text(512 + 16 * std::size_t{function.value_count()});
+  Text text(expected_size(function));
   Emitter(text, function, entries, dialect_of(target)).run();
-  return text.finish();
+  return std::move(text).finish();
 }
 
 }  // namespace shale::glsl

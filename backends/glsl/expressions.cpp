@@ -92,34 +92,50 @@ bool Expressions::can_invert(ValueId id) const {
   return op >= Op::eq || is_integer(function_.type_of(function_.operand(id, 0)).scalar);
 }
 
-void Expressions::operand(Operand operand, Binding needed) {
-  const Instruction& source = function_[operand.value];
-  if (source.op == Op::constant) {
-    const Parentheses around(
-        out_, operand.size() == 1 && is_negative(operand) ? Binding::unary : Binding::atom, needed);
+void Expressions::constant_operand(Operand operand, Binding needed) {
+  const bool has_sign = operand.size() == 1 && is_negative(operand);
+  const Parentheses around(out_, has_sign ? Binding::unary : Binding::atom, needed);
+  const std::uint32_t bits = *function_.constant_bits(operand.value);
+  if (operand.size() > 1 || function_[operand.value].type != float_type ||
+      !plan_.is_used_again(operand.value) || !std::isfinite(from_bits<float>(bits))) {
     return constant(function_.constant_of(operand));
   }
-  if (source.type.rows == 1 && operand.size() > 1)
+  std::uint32_t& number = numbers_[operand.value];
+  if (number == 0) {
+    append_float(magnitudes_.emplace_back(), std::fabs(from_bits<float>(bits)));
+    number = size_of(magnitudes_);
+  }
+  if (has_sign) out_ += '-';
+  out_ += magnitudes_[number - 1];
+}
+
+void Expressions::negation(Operand operand, Binding needed) {
+  const bool is_bool = function_[operand.value].type.scalar == ScalarType::boolean;
+  if (function_.is_whole(-operand) && can_invert(operand.value))
+    return comparison(operand.value, true, needed);
+  if (is_bool && operand.size() > 1) return call("not", std::array{-operand});
+  const Parentheses around(out_, Binding::unary, needed);
+  out_ += is_bool ? '!' : '-';
+  this->operand(-operand, Binding::atom);
+}
+
+void Expressions::whole(ValueId id, Binding needed) {
+  if (is_leaf(function_[id].op)) return leaf(function_[id]);
+  plan_.is_inlined(id) ? value(id, needed) : variable(id);
+}
+
+void Expressions::part(Operand operand, Binding needed) {
+  if (function_[operand.value].type.rows == 1 && operand.size() > 1)
     return call(type_name(function_.type_of(operand)), std::array{operand.lane(0)});
-  const bool is_swizzled = operand.swizzle != Swizzle::identity(source.type.rows);
-  if (operand.negated) {
-    const bool is_bool = source.type.scalar == ScalarType::boolean;
-    if (!is_swizzled && can_invert(operand.value)) return comparison(operand.value, true, needed);
-    if (is_bool && operand.size() > 1) return call("not", std::array{-operand});
-    const Parentheses around(out_, Binding::unary, needed);
-    out_ += is_bool ? '!' : '-';
-    return this->operand(-operand, Binding::atom);
-  }
-  if (is_leaf(source.op)) {
-    leaf(source);
-  } else if (plan_.is_inlined(operand.value)) {
-    value(operand.value, is_swizzled ? Binding::atom : needed);
-  } else {
-    variable(operand.value);
-  }
-  if (!is_swizzled) return;
+  if (operand.negated) return negation(operand, needed);
+  whole(operand.value, Binding::atom);
   out_ += '.';
   for (unsigned i = 0; i < operand.size(); ++i) out_ += "xyzw"[operand.swizzle[i]];
+}
+
+void Expressions::operand(Operand operand, Binding needed) {
+  if (function_.is_constant(operand)) return constant_operand(operand, needed);
+  function_.is_whole(operand) ? whole(operand.value, needed) : part(operand, needed);
 }
 
 /// `may_be_scalar` has a bit for each argument that may be bare, provided that they all are.
@@ -145,21 +161,26 @@ void Expressions::infix(std::string_view symbol, Binding binding, Operand a, Ope
 
 bool Expressions::is_negative(Operand operand) const {
   if (!function_.is_constant(operand)) return operand.negated;
+  if (function_[operand.value].type == float_type)
+    return (from_bits<std::int32_t>(*function_.constant_bits(operand.value)) < 0) !=
+           operand.negated;
   const Constant value = function_.constant_of(operand);
   return value.type.scalar != ScalarType::boolean && value.is_uniform() && value.as_int(0) < 0;
 }
 
 void Expressions::sum(ValueId id, Binding needed) {
-  Operand a = function_.operand(id, 0);
-  Operand b = function_.operands(id).back();
+  const Operand a = function_.operand(id, 0);
+  const Operand b = function_.operands(id).back();
+  const bool subtracts = is_negative(b);
   if (function_[id].op == Op::add) {
-    if (is_negative(a) && !is_negative(b)) std::swap(a, b);
-    return infix(is_negative(b) ? "-" : "+", Binding::sum, a, is_negative(b) ? -b : b, needed);
+    if (subtracts) return infix("-", Binding::sum, a, -b, needed);
+    return is_negative(a) ? infix("-", Binding::sum, b, -a, needed)
+                          : infix("+", Binding::sum, a, b, needed);
   }
   const Parentheses around(out_, Binding::sum, needed);
   infix("*", Binding::product, a, function_.operand(id, 1), Binding::sum);
-  out_ += is_negative(b) ? " - " : " + ";
-  operand(bare(is_negative(b) ? -b : b), Binding::product);
+  append_all(out_, ' ', subtracts ? '-' : '+', ' ');
+  operand(bare(subtracts ? -b : b), Binding::product);
 }
 
 void Expressions::comparison(ValueId id, bool inverted, Binding needed) {

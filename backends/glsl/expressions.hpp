@@ -48,6 +48,11 @@ class Expressions {
 
  private:
   class Parentheses;
+  void constant_operand(ir::Operand operand, Binding needed);
+  void whole(ir::ValueId id, Binding needed);
+  /// An operand that is swizzled or negated.
+  void part(ir::Operand operand, Binding needed);
+  void negation(ir::Operand operand, Binding needed);
   void leaf(const ir::Instruction& it);
   void literal(ScalarType scalar, std::uint32_t bits);
   void call(std::string_view name, ir::Operands arguments, unsigned may_be_scalar = 0);
@@ -66,7 +71,10 @@ class Expressions {
   const Plan& plan_;
   const lower::Entries& entries_;
   const Dialect& dialect_;
+  /// From 1: a variable's number, or a constant's place in `magnitudes_`.
   ir::IdMap<ir::ValueId, std::uint32_t> numbers_;
+  /// The digits of floats that are used again, as finding them is slow.
+  std::vector<std::string> magnitudes_;
   std::uint32_t variables_ = 0;
 };
 

@@ -21,10 +21,10 @@ void Plan::find_uses() {
   for (const BlockId id : function_.blocks()) {
     const auto use = [&](Operand operand) {
       Value& value = values_[operand.value];
-      ++value.uses;
-      value.used_in = id;
-      value.used_after = writes;
       const Instruction& source = function_[operand.value];
+      const Uses first = source.block == id ? Uses::once_in_its_block : Uses::once_elsewhere;
+      value.uses = value.uses == Uses::none ? first : Uses::more;
+      value.used_after = writes;
       if (source.op == Op::phi)
         value.escapes |= function_[id].order > function_[source.block].scope_end;
     };
@@ -51,8 +51,7 @@ void Plan::choose_inlined() {
     if (effect == Effect::writes) ++writes;
     Value& value = values_[id];
     // A derivative must not end up in one arm of a ?:.
-    if (it.op == Op::phi || effect > Effect::reads || value.uses != 1 || value.used_in != it.block)
-      return;
+    if (it.op == Op::phi || effect > Effect::reads || value.uses != Uses::once_in_its_block) return;
     unsigned weight = 1;
     value.reads_memory = effect == Effect::reads &&
                          !(it.op == Op::load && function_.arrays[it.array()].is_read_only());
@@ -77,7 +76,7 @@ Plan::LoopShape Plan::shape_loop(BlockId opener) {
                          function_.is_whole(first) && !values_[first.value].escapes;
     fits &= is_free;
     if (!is_free) return;
-    values_[phi].shares_with = first.value;
+    shared_.grown_to(phi, ValueId::none) = first.value;
     values_[first.value].escapes = true;
   });
   for (const ValueId id : function_.instructions(guard->header))

@@ -15,8 +15,9 @@ class Plan {
   /// The value whose variable it uses: itself, or for a phi after a loop perhaps one of the
   /// header's.
   [[nodiscard]] ir::ValueId variable_of(ir::ValueId id) const {
-    return values_[id].shares_with == ir::ValueId::none ? id : values_[id].shares_with;
+    return shared_.contains(id) && shared_[id] != ir::ValueId::none ? shared_[id] : id;
   }
+  [[nodiscard]] bool is_used_again(ir::ValueId id) const { return values_[id].uses == Uses::more; }
   [[nodiscard]] bool is_read_after_its_loop(ir::ValueId phi) const { return values_[phi].escapes; }
 
   struct LoopShape {
@@ -29,12 +30,11 @@ class Plan {
   LoopShape shape_loop(ir::BlockId opener);
 
  private:
+  enum class Uses : std::uint8_t { none, once_in_its_block, once_elsewhere, more };
   struct Value {
-    std::uint32_t uses = 0;
-    /// Where its last use is: the block, and how many writes come before it.
-    ir::BlockId used_in = ir::BlockId::none;
+    /// How many writes come before its last use.
     std::uint32_t used_after = 0;
-    ir::ValueId shares_with = ir::ValueId::none;
+    Uses uses = Uses::none;
     /// The size of its expression if it is inlined, and otherwise 0.
     std::uint8_t weight = 0;
     bool reads_memory = false, escapes = false;
@@ -44,6 +44,7 @@ class Plan {
 
   const ir::Function& function_;
   ir::IdMap<ir::ValueId, Value> values_;
+  ir::IdMap<ir::ValueId, ir::ValueId> shared_;
 };
 
 }  // namespace shale::glsl
