@@ -8,7 +8,7 @@ namespace shale::spirv {
 namespace {
 
 /// What a key of `declared_` is about. Each kind packs its details into the bits below.
-enum class Kind : std::uint8_t { pointer, array, image, sampled_image, scalar, null, list };
+enum class Kind : std::uint8_t { pointer, array, image, sampled_image, null, list };
 
 /// `small` has 28 bits, which holds any id.
 std::uint64_t key_of(Kind kind, std::uint64_t small, Word word) {
@@ -98,7 +98,10 @@ Word Module::sampled_image(TextureKind kind) {
 
 Word Module::scalar(ScalarType scalar_type, Word bits) {
   const Word of_type = type(ir::vector_type(scalar_type));
-  Word& id = declared_[key_of(Kind::scalar, ir::raw(scalar_type), bits)];
+  // A constant may be declared twice, and a table that outgrew the cache would cost more than that.
+  constexpr std::size_t most_remembered = 16'000;
+  if (scalars_.size() == most_remembered) scalars_ = {};
+  Word& id = scalars_[std::uint64_t{ir::raw(scalar_type)} << 32 | bits];
   if (id != 0) return id;
   if (scalar_type == ScalarType::boolean) {
     globals.add(bits != 0 ? spv::OpConstantTrue : spv::OpConstantFalse, of_type, id = new_id());

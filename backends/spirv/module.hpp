@@ -1,4 +1,4 @@
-// The sections of a SPIR-V module, and its types and constants, each declared once.
+// The sections of a SPIR-V module, and its shared types and constants.
 #pragma once
 
 #include <spirv/unified1/spirv.hpp>
@@ -51,6 +51,7 @@ class FlatMap {
     slot.key = key;
     return slot.value;
   }
+  [[nodiscard]] std::size_t size() const { return used_; }
 
  private:
   struct Slot {
@@ -108,7 +109,7 @@ class Module {
   Word next_id_ = 1;
   Word instruction_set_ = 0;
   Word value_types_[4][4][4] = {};
-  FlatMap<Word> declared_;
+  FlatMap<Word> declared_, scalars_;
   std::vector<spv::Capability> capabilities_;
 };
 

@@ -1,5 +1,6 @@
 // What the emitters and the layout promise, short of running anything.
 #include <cstring>
+#include <set>
 
 #include "support/common.hpp"
 #include "support/validate.hpp"
@@ -65,6 +66,44 @@ TEST(Glsl, PrintsLoopsAsAPersonWould) {
                                 Target::glsl330);
   EXPECT_THAT(shader.text(), AllOf(ContainsRegex(R"(for \(int t. = 0; t. < count; t. \+= 1\))"),
                                    ContainsRegex(R"(while \(t. > 6.0\))"), HasSubstr(") + 2.5")));
+}
+
+TEST(Glsl, ARepeatedConstantKeepsEachOfItsSigns) {
+  const auto shade = [](const Vec2& p) {
+    return Vec4(sin(p.x() + -2.5), cos(p.y() - -2.5), tan(p.x() * -2.5), max(p.y(), -2.5));
+  };
+  EXPECT_THAT(compile(fragment_shader(shade), Target::glsl330, {.level = 1}).text(),
+              AllOf(HasSubstr(".x - 2.5)"), HasSubstr(".y + 2.5)"), HasSubstr(".x * -2.5)"),
+                    HasSubstr(".y, -2.5)")));
+}
+
+TEST(Glsl, TextFarLongerThanUsualIsWhole) {
+  const std::string name(60, 'k');
+  const Uniform<Float> k{name};
+  const auto shade = [&](Float x) {
+    for (int i = 0; i < 500; ++i) x = smoothstep(k, -k, x);
+    return Vec4(x);
+  };
+  const Shader shader = compile(fragment_shader(shade), Target::glsl330);
+  EXPECT_EQ(count_of(name + ", -" + name, shader.text()), 500);
+  EXPECT_EQ(validate(shader), "");
+}
+
+TEST(Spirv, MoreConstantsThanItRemembersAreAllDeclared) {
+  constexpr int count = 17'000;
+  const auto shade = [](Vec2 p) {
+    for (int i = 0; i < count; ++i) p.x() = max(p.x(), i);
+    return Vec4(max(p, Vec2(1, count - 1)), min(p, 2));
+  };
+  const Shader shader = compile(fragment_shader(shade), Target::spirv_vulkan);
+  EXPECT_EQ(validate(shader), "");
+  constexpr std::uint32_t scalar_constant = 4 << 16 | 43;
+  const std::vector<std::uint32_t>& words = shader.words();
+  std::set<float> declared;
+  for (std::size_t at = 5; at < words.size(); at += words[at] >> 16) {
+    if (words[at] == scalar_constant) declared.insert(std::bit_cast<float>(words[at + 3]));
+  }
+  EXPECT_EQ(declared.size(), count);
 }
 
 TEST(Names, AnyTextBecomesAValidIdentifier) {
