@@ -193,6 +193,18 @@ void Function::rewrite(ValueId id, Op op, Operands operands) {
   set_operands(id, operands);
 }
 
+void Function::fuse(ValueId absorbed, ValueId user, Op op, std::initializer_list<Operand> list) {
+  remove(absorbed);
+  Instruction& gone = values_[absorbed];
+  Instruction& it = values_[user];
+  if (gone.first_operand + gone.operand_count == it.first_operand) {
+    it.first_operand = gone.first_operand;
+    it.set_operand_count(std::size_t{gone.operand_count} + it.operand_count);
+    gone.set_operand_count(0);
+  }
+  rewrite(user, op, list);
+}
+
 void Function::gather_phis(BlockId block) {
   const ValueId boundary = first_after_phis(block);
   for (const ValueId id : List<ValueId>(*this, boundary)) {

@@ -366,7 +366,7 @@ class Function : public Interface, private Blocks {
     return id;
   }
   /// Puts it before `before`, or last.
-  void insert(ValueId id, BlockId block, ValueId before = ValueId::none) {
+  [[gnu::always_inline]] void insert(ValueId id, BlockId block, ValueId before = ValueId::none) {
     Instruction& instruction = values_[id];
     ValueId& from_next = before == ValueId::none ? blocks_[block].last : values_[before].previous;
     ++census_[raw(instruction.op)];
@@ -387,6 +387,8 @@ class Function : public Interface, private Blocks {
   void rewrite(ValueId id, Op op, std::initializer_list<Operand> list) {
     rewrite(id, op, Operands(list));
   }
+  /// Removes `absorbed`, and rewrites its only user, in the room of both if they lie side by side.
+  void fuse(ValueId absorbed, ValueId user, Op op, std::initializer_list<Operand> list);
   /// Makes an instruction a copy of `source`. If it was a phi, follow with gather_phis.
   void replace(ValueId id, Operand source) { rewrite(id, Op::copy, {source}); }
   /// Moves a block's phis back in front of its other instructions.

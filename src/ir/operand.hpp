@@ -47,7 +47,7 @@ class Swizzle {
 
   static constexpr Swizzle identity(unsigned size) { return with_bits(identities[size]); }
   static constexpr Swizzle splat(unsigned lane, unsigned size = 1) {
-    return Swizzle({static_cast<std::uint8_t>(lane * 0x55), static_cast<std::uint8_t>(size)});
+    return with_bits(static_cast<std::uint16_t>(lane * ones[size] | size << 8));
   }
   /// The lanes of `mask`, in order.
   static constexpr Swizzle of(LaneMask mask) {
@@ -71,6 +71,7 @@ class Swizzle {
   [[nodiscard]] constexpr Swizzle then(Swizzle outer) const {
     const auto at = [&](unsigned position) { return (*this)[outer[position]] << 2 * position; };
     if (is_prefix()) return outer;
+    if (outer.size() == 1) return splat((*this)[outer[0]]);
     return Swizzle({static_cast<std::uint8_t>(at(0) | at(1) | at(2) | at(3)),
                     static_cast<std::uint8_t>(outer.size())});
   }
@@ -94,6 +95,7 @@ class Swizzle {
 
   // Every pass asks for these about nearly every operand.
   static constexpr std::uint16_t identities[] = {0x000, 0x100, 0x204, 0x324, 0x4E4};
+  static constexpr std::uint8_t ones[] = {0x00, 0x01, 0x05, 0x15, 0x55};
   static constexpr auto masks = [] {
     std::array<std::uint8_t, 0x500> table{};
     for (unsigned bits = 0; bits < table.size(); ++bits) {
@@ -126,7 +128,8 @@ struct alignas(8) Operand {
   }
   /// A scalar repeated to `lanes`; a vector as it is.
   [[nodiscard]] constexpr Operand spread(unsigned lanes) const {
-    return size() == 1 ? Operand{value, Swizzle::splat(swizzle[0], lanes), negated} : *this;
+    return size() == 1 && lanes != 1 ? Operand{value, Swizzle::splat(swizzle[0], lanes), negated}
+                                     : *this;
   }
   /// This operand, given that its value equals `source`.
   [[nodiscard]] constexpr Operand through(Operand source) const {

@@ -86,7 +86,7 @@ class Simplifier {
     return true;
   }
 
-  bool simplify(ValueId id) {
+  [[gnu::always_inline]] bool simplify(ValueId id) {
     const Op op = function_[id].op;
     const Operands operands = function_.operands(id);
     Operand a = operands[0];

@@ -61,6 +61,7 @@ class DeadCode {
     }
     if (awaits_load) dead_stores_.add(it.array(), id);
     values_[id] = State::dead;
+    passed_over_.push_back(id);
     ++dead_count_;
   }
 
@@ -108,12 +109,13 @@ class DeadCode {
   }
 
   void sweep() {
+    while (!passed_over_.empty()) {
+      const ValueId id = passed_over_.pop();
+      if (values_[id] == State::live) continue;
+      context_.note(function_, id, "nothing depends on it");
+      function_.remove(id);
+    }
     for (BlockId block = function_.entry(); block != BlockId::none; block = function_[block].next) {
-      for (const ValueId id : function_.instructions(block)) {
-        if (values_[id] == State::live) continue;
-        context_.note(function_, id, "nothing depends on it");
-        function_.remove(id);
-      }
       if (constructs_[block] == State::dead) {
         context_.note(function_, block, "nothing depends on its branch or loop");
         function_.remove_construct(block);
@@ -127,6 +129,8 @@ class DeadCode {
   IdMap<BlockId, State> constructs_;
   IdMap<ArrayId, bool> is_loaded_;
   ListMap<ArrayId, ValueId> dead_stores_;
+  /// What was dead when the walk passed it.
+  Table<ValueId> passed_over_;
   Table<ValueId> revived_values_;
   Table<BlockId> revived_constructs_;
   std::uint32_t dead_count_ = 0;

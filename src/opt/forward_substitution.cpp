@@ -20,10 +20,12 @@ class ForwardSubstitution {
     for (BlockId block = function_.last_block(); block != BlockId::none;
          block = function_[block].previous) {
       for (ValueId id = function_[block].last; id != ValueId::none; id = function_[id].previous) {
-        for (std::uint32_t i = 0; i < function_[id].operand_count; ++i) {
+        const std::uint32_t count = function_[id].operand_count;
+        for (std::uint32_t i = 0; i < count; ++i) {
           const Operand use = function_.operand(id, i);
           if (use.negated) absorb_negation(id, i);
-          if (!use.swizzle.is_prefix() && use.swizzle.mask() == first_lanes(use.size()))
+          if (use.size() > 1 && !use.swizzle.is_prefix() &&
+              use.swizzle.mask() == first_lanes(use.size()))
             absorb_swizzle(id, i);
         }
       }

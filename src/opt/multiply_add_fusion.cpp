@@ -22,10 +22,8 @@ bool fuse_multiply_add(Function& function, const Context& context) {
       Operand a = function.operand(product.value, 0).swizzled(product.swizzle);
       Operand b = function.operand(product.value, 1).swizzled(product.swizzle);
       if (product.negated) (function.is_constant(b) || b.negated ? b : a).negated ^= true;
-      function.remove(product.value);
-      function.rewrite(
-          id, Op::mad,
-          {function.canonical(a), function.canonical(b), function.operand(id, 1 - side)});
+      function.fuse(product.value, id, Op::mad,
+                    {function.canonical(a), function.canonical(b), function.operand(id, 1 - side)});
       changed = true;
       return;
     }

@@ -30,7 +30,7 @@ class Recorder {
   ~Recorder();
 
   /// Sets the line of what is recorded next, and checks the limits.
-  void at(CallSite site) {
+  [[gnu::always_inline]] void at(CallSite site) {
     if (site.file != last_file_) look_up_file(site.file);
     if (last_file_id_ != ir::FileId::none) {
       builder.location = {last_file_id_, static_cast<std::uint32_t>(site.line)};
@@ -41,12 +41,12 @@ class Recorder {
   [[nodiscard]] CallSite site() const { return function.site(builder.location); }
   [[noreturn]] void fail(std::string_view message) const;
 
-  ir::Operand read(const Handle& handle) {
+  [[gnu::always_inline]] ir::Operand read(const Handle& handle) {
     if (handle.kind != Handle::Kind::variable) return read_other(handle);
     check_live(handle);
     return {ir::ValueId{handle.recorded.id}, ir::Swizzle::identity(handle.type.rows)};
   }
-  ir::Operand read(const Argument& argument) {
+  [[gnu::always_inline]] ir::Operand read(const Argument& argument) {
     return argument.handle != nullptr ? read(*argument.handle)
                                       : function.scalar(argument.scalar, argument.bits);
   }
@@ -59,7 +59,10 @@ class Recorder {
 
   /// Makes a variable of an instruction that was just emitted and that nothing else stands for.
   [[nodiscard]] Handle adopt(ir::Operand result) const {
-    return stamped(Handle::Kind::variable, function[result.value].type, raw(result.value));
+    return adopt(result, function[result.value].type);
+  }
+  [[nodiscard]] Handle adopt(ir::Operand result, ValueType type) const {
+    return stamped(Handle::Kind::variable, type, raw(result.value));
   }
   Handle declare(ir::Operand value) { return adopt(builder.copy(value)); }
 
@@ -132,7 +135,7 @@ class Recorder {
 
   void look_up_file(const char* file);
   [[noreturn]] void fail_too_large() const;
-  void check_live(const Handle& handle) const {
+  [[gnu::always_inline]] void check_live(const Handle& handle) const {
     if (handle.recorded.recording != id_ || !region_is_open_[handle.recorded.region])
       fail_stale(handle);
   }
@@ -181,7 +184,7 @@ extern constinit thread_local ThreadState thread_state;
 void enter_host_file(CallSite site);
 
 /// The recording under way, moved to `site`; null on the host.
-inline Recorder* recorder_at(CallSite site) {
+[[gnu::always_inline]] inline Recorder* recorder_at(CallSite site) {
   Recorder* recorder = thread_state.recorder;
   if (recorder != nullptr) {
     recorder->at(site);

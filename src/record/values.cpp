@@ -29,8 +29,9 @@ Constant converted(const Constant& value, ScalarType to) {
 
 /// The operands of a shift are made one type, since only the count's low bits matter.
 template <std::size_t N>
-Handle perform(Op op, ValueType type, const std::array<const Argument*, N>& arguments,
-               bool negate_last = false) {
+[[gnu::always_inline]] inline Handle perform(Op op, ValueType type,
+                                             const std::array<const Argument*, N>& arguments,
+                                             bool negate_last = false) {
   const bool is_lanewise = ir::info(op).lanewise;
   const bool is_shift = op == Op::shl || op == Op::shr;
   if (Recorder* recorder = recorder_at(arguments[N - 1]->site)) {
@@ -42,7 +43,7 @@ Handle perform(Op op, ValueType type, const std::array<const Argument*, N>& argu
       if (is_lanewise) operands[i] = operands[i].spread(type.rows);
     }
     if (negate_last) operands[N - 1] = recorder->function.canonical(-operands[N - 1]);
-    return recorder->adopt(recorder->builder.emit_inline({op, type}, operands));
+    return recorder->adopt(recorder->builder.emit_inline({op, type}, operands), type);
   }
   Constant operands[N];
   for (std::size_t i = 0; i < N; ++i) {
@@ -85,8 +86,10 @@ Handle construct(ValueType type, const Argument& source) {
   if (Recorder* recorder = recorder_at(source.site)) {
     Operand value = recorder->read(source);
     if (value.size() != type.rows) value = value.swizzled(fitting(value.size(), type.rows));
-    return recorder->adopt(recorder->builder.emit_inline(
-        {source.scalar == type.scalar ? Op::copy : Op::convert, type}, {&value, 1}));
+    return recorder->adopt(
+        recorder->builder.emit_inline({source.scalar == type.scalar ? Op::copy : Op::convert, type},
+                                      {&value, 1}),
+        type);
   }
   const Constant value = host_read(source);
   return host_handle(converted(swizzled(value, fitting(value.type.rows, type.rows)), type.scalar));
