@@ -56,7 +56,7 @@ int main(int argc, char** argv) {
   add_scaling_benchmarks();
   add_driver_benchmarks();
   add_kernel_benchmarks();
-  std::fprintf(stderr, "Running on %s. The whole set takes about seven minutes.\n",
+  std::fprintf(stderr, "Running on %s. The whole set takes about ten minutes.\n",
                context().renderer().c_str());
   Progress progress;
   benchmark::RunSpecifiedBenchmarks(&progress);
