@@ -1,7 +1,9 @@
 // Finds an interval for each integer, and marks array accesses whose indices are surely inside.
 // A counter's interval holds only after its loop's guard, and only if it cannot wrap around.
+// A comparison narrows its operands wherever a branch has decided it.
 #include <limits>
 
+#include "opt/condition.hpp"
 #include "opt/counter.hpp"
 #include "opt/pass.hpp"
 
@@ -19,6 +21,12 @@ struct Range {
 
 Range hull(Range a, Range b) { return {std::min(a.low, b.low), std::max(a.high, b.high)}; }
 
+/// Ranges that have nothing in common meet only in code that never runs, where either will do.
+Range narrowed(Range a, Range b) {
+  const Range common{std::max(a.low, b.low), std::min(a.high, b.high)};
+  return common.low <= common.high ? common : a;
+}
+
 class BoundsChecks {
  public:
   BoundsChecks(Function& function, const Context& context)
@@ -27,8 +35,11 @@ class BoundsChecks {
   bool run() {
     std::vector<std::optional<Counter>> loops;
     for (const BlockId block : function_.blocks()) {
+      while (!facts_.empty() && facts_.back().until < function_[block].order) facts_.pop();
       if (!loops.empty() && loops.back() && loops.back()->body == block)
         ranges_[loops.back()->phi] = counter_range(*loops.back());
+      if (const Operand condition = condition_from(function_, block); condition.exists())
+        learn(condition, function_[block].scope_end, 3);
       for (const ValueId id : function_.instructions(block)) {
         if (info(function_[id].op).rule == Rule::array) check(id);
         if (is_integer(function_[id].type.scalar))
@@ -44,6 +55,50 @@ class BoundsChecks {
   }
 
  private:
+  /// What one lane is within, in the blocks up to an order.
+  struct Fact {
+    Operand lane;
+    Range range;
+    std::uint32_t until;
+  };
+  /// Only so many of the latest are consulted, which keeps the work linear.
+  static constexpr std::size_t recent_facts = 8;
+
+  /// Looks through `depth` levels of && and ||.
+  void learn(Operand condition, std::uint32_t until, unsigned depth) {
+    const Op op = function_.op_of(condition);
+    const auto side = [&](std::uint32_t position) {
+      return function_.operand(condition.value, position).swizzled(condition.swizzle);
+    };
+    if (op == (condition.negated ? Op::either : Op::both) && depth > 0) {
+      for (const Operand part : {side(0), side(1)})
+        learn(condition.negated ? -part : part, until, depth - 1);
+    }
+    if (op != Op::lt && op != Op::le) return;
+    const Operand lower = side(condition.negated ? 1 : 0);
+    const Operand upper = side(condition.negated ? 0 : 1);
+    const ScalarType scalar = function_[lower.value].type.scalar;
+    if (!is_integer(scalar)) return;
+    const std::int64_t gap = (op == Op::lt) != condition.negated ? 1 : 0;
+    const Range below = range_of(lower);
+    const Range above = range_of(upper);
+    const bool is_unsigned = scalar == ScalarType::u32;
+    if (is_unsigned && above.low < 0) return;  // it may be huge
+    const std::int64_t least = is_unsigned ? std::max<std::int64_t>(below.low, 0) : below.low;
+    add_fact({lower, {least, above.high - gap}, until});
+    add_fact({upper, {least + gap, above.high}, until});
+  }
+
+  void add_fact(Fact fact) {
+    if (fact.lane.negated || function_.is_constant(fact.lane)) return;
+    facts_.push_back(fact);
+    if (function_.op_of(fact.lane) != Op::convert) return;
+    // Between int and uint, the bits stay the same.
+    fact.lane = function_.operand(fact.lane.value, 0).swizzled(fact.lane.swizzle);
+    if (is_integer(function_.type_of(fact.lane).scalar) && !fact.lane.negated)
+      facts_.push_back(fact);
+  }
+
   static Range checked(Range range, ScalarType scalar) {
     const bool fits =
         range.low >= (scalar == ScalarType::u32 ? 0 : Range::least) && range.high <= Range::most;
@@ -65,6 +120,11 @@ class BoundsChecks {
       if (source.builtin() == Builtin::local_index) range = {0, size[0] * size[1] * size[2] - 1};
       if (source.builtin() == Builtin::local_id && operand.size() == 1)
         range = {0, size[operand.swizzle[0]] - 1};
+    }
+    const Operand plain = operand.negated ? -operand : operand;
+    for (std::size_t i = facts_.size() - std::min(facts_.size(), recent_facts); i < facts_.size();
+         ++i) {
+      if (facts_[i].lane == plain) range = narrowed(range, facts_[i].range);
     }
     return operand.negated ? checked({-range.high, -range.low}, ScalarType::i32) : range;
   }
@@ -142,6 +202,7 @@ class BoundsChecks {
   Function& function_;
   const Context& context_;
   IdMap<ValueId, Range> ranges_;
+  Table<Fact> facts_;
   bool changed_ = false;
 };
 

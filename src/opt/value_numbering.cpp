@@ -6,6 +6,7 @@
 //
 // Equal values have the same newest operand, and most values are the first to read theirs. Those
 // are listed under that operand, which is near at hand in memory, and only the rest are hashed.
+#include "opt/condition.hpp"
 #include "opt/follow_up.hpp"
 #include "opt/pass.hpp"
 
@@ -23,7 +24,7 @@ class ValueNumbering {
 
   bool run() {
     for (const BlockId block : function_.blocks()) {
-      learn_conditions(block);
+      learn_condition(block);
       const bool is_header = function_.is_loop_header(block);
       bool replaced_phi = false;
       for (const ValueId id : function_.instructions(block)) {
@@ -57,24 +58,16 @@ class ValueNumbering {
     bool inverted = false;
   };
 
-  void learn(Operand condition, bool truth, BlockId from) {
-    if (function_[condition.value].type != bool_type || function_.is_constant(condition)) return;
+  void learn_condition(BlockId from) {
+    const Operand condition = condition_from(function_, from);
+    if (!condition.exists() || function_[condition.value].type != bool_type ||
+        function_.is_constant(condition)) {
+      return;
+    }
     if (facts_.empty()) facts_ = IdMap<ValueId, Fact>(function_.value_count());
     Fact& fact = facts_[condition.value];
     if (function_[from].order < fact.end) return;
-    fact = {(function_[from].scope_end + 1) & 0x7FFF'FFFFU, truth != condition.negated};
-  }
-
-  void learn_conditions(BlockId block) {
-    const BlockId previous = function_[block].previous;
-    if (previous == BlockId::none) return;
-    const Block& before = function_[previous];
-    if (before.exit == Exit::open_if) learn(before.condition, true, block);
-    if (before.exit == Exit::open_else) learn(function_[before.parent].condition, false, block);
-    if (before.exit == Exit::close_if && function_[block].predecessor_count == 1) {
-      learn(function_[before.parent].condition, function_.predecessors(block)[0] != previous,
-            block);
-    }
+    fact = {(function_[from].scope_end + 1) & 0x7FFF'FFFFU, !condition.negated};
   }
 
   void apply_fact(Operand& operand, BlockId block) {

@@ -294,6 +294,20 @@ class Player {
     if (side(node, 3) != 0) n_[1] = i;
   }
 
+  /// The guard may or may not keep the index inside, and says nothing of what follows it.
+  void guarded_access(const Node& node) {
+    const Int i = whole(child(node, 0));
+    Row& row = rows_[side(node)];
+    const int low = lane(node) - 1;
+    const int end = lane(node, 1) + 2;
+    SH_IF (is_wild() && side(node, 3) != 0 ? UInt(i) < end : i >= low && i < end) {
+      row[i] += 1;
+    } else {
+      f_[1] = row[i];
+    }
+    f_[2] = row[i];
+  }
+
   void copy_row(const Node& node) {
     Row& to = rows_[side(node)];
     const Row& from = side(node, 1) != 0 ? static_cast<const Row&>(table()) : rows_[1 - side(node)];
@@ -356,7 +370,10 @@ class Player {
         side(node) != 0 ? std::swap(f_[0], f_[1])
                         : std::swap(rows_[0][n_[0]], rows_[1][lane(node)]);
         break;
-      case 12: rows_[side(node)][whole(child(node, 1))] = real(first); break;
+      case 12:
+        side(node, 2) != 0 ? guarded_access(node)
+                           : void(rows_[side(node)][whole(child(node, 1))] = real(first));
+        break;
       case 13: items_[whole(child(node, 1))].at.yz() = vector(first).xy(); break;
       case 14: items_[whole(child(node, 1))] = Item{real(first), v}; break;
       default: side(node) != 0 ? jump(node) : void(grid_[whole(first)][n_[1]] = f_[0]);
