@@ -130,7 +130,7 @@ void add_compile_benchmarks() {
                    3;
           });
   add_threads(real[1]);
-  add("headers", 3, [](const Comparison& comparison) {
+  add("headers", 7, [](const Comparison& comparison) {
     comparison.time(Clock::wall, {{"shale", [] { run_compiler("one_shader"); }},
                                   {"standard", [] { run_compiler("standard_headers"); }}});
   });
