@@ -49,8 +49,8 @@ class TextWriter {
     }
     ports("input in", function_.inputs);
     ports("output out", function_.outputs);
-    for (const UniformId id : function_.uniforms.ids()) uniform(id);
-    for (const TextureId id : function_.textures.ids()) texture(id);
+    for (const UniformId id : printer_.uniforms.ids) uniform(id);
+    for (const TextureId id : printer_.textures.ids) texture(id);
     for (const ArrayId id : function_.arrays.ids()) array(id);
     for (std::size_t i = 0; i < function_.messages.size(); ++i) {
       append_all(out_, "message m", i, ' ', in_quotes(function_.messages[i]), '\n');
@@ -83,7 +83,7 @@ class TextWriter {
 
   void uniform(UniformId id) {
     const UniformData& data = *function_.uniforms[id];
-    append_all(out_, "uniform u", raw(id));
+    append_all(out_, "uniform u", printer_.uniforms.numbers[id]);
     array_type(data.type, data.extents);
     append_all(out_, ' ', in_quotes(data.name));
     if (data.range) {
@@ -99,9 +99,9 @@ class TextWriter {
 
   void texture(TextureId id) {
     TextureData& data = *function_.textures[id];
-    append_all(out_, "texture t", raw(id), ' ', type_name(data.kind), ' ', in_quotes(data.name),
-               ' ', filter_names[raw(data.sampler.filter)], ' ', wrap_names[raw(data.sampler.wrap)],
-               data.sampler.mipmaps ? " mipmaps" : "");
+    append_all(out_, "texture t", printer_.textures.numbers[id], ' ', type_name(data.kind), ' ',
+               in_quotes(data.name), ' ', filter_names[raw(data.sampler.filter)], ' ',
+               wrap_names[raw(data.sampler.wrap)], data.sampler.mipmaps ? " mipmaps" : "");
     if (texels_ == Texels::included) {
       append_all(out_, " size ", data.width, ' ', data.height, ' ', data.layer_count, " =");
       for (const Image& layer : data.layers()) {
@@ -119,7 +119,7 @@ class TextWriter {
     const Array& array = function_.arrays[id];
     append_all(out_, "array a", raw(id), ' ', storage_names[raw(array.storage)]);
     if (array.storage == Storage::uniform) {
-      append_all(out_, " u", raw(array.uniform));
+      append_all(out_, " u", printer_.uniforms.numbers[array.uniform]);
     } else {
       array_type(array.type, array.extents);
     }
@@ -201,7 +201,8 @@ void Printer::operand(std::string& out, Operand operand) const {
   switch (source.op) {
     case Op::input: name(out, function_.inputs[source.index].name, "in", source.index); break;
     case Op::uniform:
-      name(out, function_.uniforms[source.uniform()]->name, "u", source.index);
+      name(out, function_.uniforms[source.uniform()]->name, "u",
+           uniforms.numbers[source.uniform()]);
       break;
     case Op::builtin: out += info(source.builtin()).name; break;
     default: append_all(out, '%', labels_[operand.value]);
@@ -223,7 +224,7 @@ void Printer::subject(std::string& out, const Instruction& it) const {
          it.index);
   }
   if (rule == Rule::texture)
-    name(out += ' ', function_.textures[it.texture()]->name, "t", it.index);
+    name(out += ' ', function_.textures[it.texture()]->name, "t", textures.numbers[it.texture()]);
   if (it.op == Op::output) name(out += ' ', function_.outputs[it.index].name, "out", it.index);
   if (it.op == Op::print) name(out += ' ', in_quotes(function_.messages[it.index]), "m", it.index);
   if (it.op == Op::set_builtin) append_all(out, ' ', info(it.builtin()).name);

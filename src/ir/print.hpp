@@ -23,15 +23,35 @@ Labels dense_labels(const Function& function);
 /// The ids themselves, which stay the same from one pass to the next.
 Labels id_labels(const Function& function);
 
+/// Numbers uniforms or textures as they were declared, which decides their offsets and bindings.
+template <class Id>
+struct DeclaredOrder {
+  template <class Data>
+  explicit DeclaredOrder(const ResourceTable<Id, Data>& table) : numbers(table.size()) {
+    for (const Id id : table.ids()) ids.push_back(id);
+    std::ranges::sort(ids, {}, [&](Id id) { return table[id]->serial; });
+    for (std::uint32_t number = 0; number < table.size(); ++number) numbers[ids[number]] = number;
+  }
+  Table<Id> ids;
+  IdMap<Id, std::uint32_t> numbers;
+};
+
 class Printer {
  public:
   /// `by_name` shows users' names for ports and resources, which cannot be parsed back.
   Printer(const Function& function, const Labels& labels, bool by_name)
-      : function_(function), labels_(labels), by_name_(by_name) {}
+      : uniforms(function.uniforms),
+        textures(function.textures),
+        function_(function),
+        labels_(labels),
+        by_name_(by_name) {}
 
   [[nodiscard]] std::string statement(ValueId id) const;
   /// "if %3", "loop", "break" and so on; empty for a block that just runs on.
   [[nodiscard]] std::string terminator(BlockId block) const;
+
+  const DeclaredOrder<UniformId> uniforms;
+  const DeclaredOrder<TextureId> textures;
 
  private:
   void operand(std::string& out, Operand operand) const;

@@ -164,6 +164,8 @@ TEST(RandomPrograms, TextRoundTrips) {
                                                   : shuffled(record_script(script), seed, false);
         const Program parsed = from_text(to_text(program));
         if (to_text(parsed) != to_text(program)) return "the text changed";
+        if (to_text(optimize(parsed)) != to_text(optimize(program)))
+          return "it optimizes differently";
         return difference("the parsed program", cpu::evaluate(parsed, inputs_for(seed)),
                           cpu::evaluate(program, inputs_for(seed)));
       });
