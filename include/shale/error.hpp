@@ -36,12 +36,19 @@ class MessageHandler {
   MessageHandler(std::nullptr_t /*none*/ = nullptr) {}
   template <class F>
     requires(!std::is_same_v<F, MessageHandler>) && std::is_invocable_v<F&, const std::string&>
-  MessageHandler(F function)
-      : function_(std::make_shared<F>(std::move(function))),
-        call_([](void* stored, const std::string& text) { (*static_cast<F*>(stored))(text); }) {}
+  MessageHandler(F function) {
+    if constexpr (std::is_pointer_v<F> || requires { function.operator bool(); }) {
+      if (!function) return;
+    }
+    function_ = std::make_shared<F>(std::move(function));
+    call_ = [](void* stored, const std::string& text) { (*static_cast<F*>(stored))(text); };
+  }
 
   explicit operator bool() const { return call_ != nullptr; }
-  void operator()(const std::string& message) const { call_(function_.get(), message); }
+  /// Does nothing if it is null.
+  void operator()(const std::string& message) const {
+    if (call_ != nullptr) call_(function_.get(), message);
+  }
 
  private:
   std::shared_ptr<void> function_;

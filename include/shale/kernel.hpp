@@ -33,18 +33,23 @@ class Ptr {
   using Words = detail::Deferred<UVec2, T>;
   using Index = detail::Deferred<Int, T>;
   using Size = detail::Deferred<UInt, T>;
-  static constexpr const detail::Shape& element = detail::Reflect<T>::shape;
+  using Element = std::remove_const_t<T>;
+  static constexpr const detail::Shape& element = detail::Reflect<Element>::shape;
 
  public:
   /// Points at no buffer.
   Ptr(CallSite site = {}) : shale_pointer(site) {}
   Ptr(const Ptr& other, CallSite site = {}) : shale_pointer(other.shale_pointer, site) {}
+  template <class U>
+    requires(std::is_const_v<T> && std::is_same_v<U, Element>)
+  Ptr(const Ptr<U>& other, CallSite site = {}) : shale_pointer(other.shale_pointer, site) {}
   explicit Ptr(const detail::Handle& handle) : shale_pointer(handle) {}
   Ptr& operator=(const Ptr&) & = default;
   ~Ptr() = default;
 
   friend T& operator*(Arg p) {
-    return *static_cast<T*>(detail::dereference(p.value.handle(), detail::factory<T>, p.site));
+    return *static_cast<T*>(
+        detail::dereference(p.value.handle(), detail::factory<Element>, p.site));
   }
   T* operator->() const { return &*Arg(*this, detail::latest_site); }
   T& operator[](Count index) const { return *Arg(*this + index, index.site); }
@@ -132,7 +137,8 @@ Address address_of(const Ptr<T>& pointer, CallSite site) {
 /// rounded down.
 template <class T>
 Ptr<T> pointer_to(const Address& address, CallSite site = {}) {
-  return Ptr<T>(detail::pointer_at(address.shale_address, detail::Reflect<T>::shape, site));
+  return Ptr<T>(detail::pointer_at(address.shale_address,
+                                   detail::Reflect<std::remove_const_t<T>>::shape, site));
 }
 
 namespace detail {
@@ -144,7 +150,7 @@ struct Reflect<Ptr<T>> {
   }
   static constexpr Shape shape{.kind = Shape::Kind::pointer,
                                .type = {ScalarType::u32, 2, 1},
-                               .element = &Reflect<T>::shape,
+                               .element = &Reflect<std::remove_const_t<T>>::shape,
                                .part = part};
 };
 
@@ -207,7 +213,9 @@ void barrier(CallSite site = {});
   template <detail::IntegerLane S>                                                             \
   Vec<S, 1> name(Vec<S, 1>& target, std::type_identity_t<detail::Arg<S, 1>> value) {           \
     return Vec<S, 1>(detail::atomic(detail::Atomic::operation, target.shale_handle, {value})); \
-  }
+  }                                                                                            \
+  template <int N, class T>                                                                    \
+  mistake::atomics_need_an_Int_or_UInt name(Vec<float, N>&, const T&) = delete;
 SHALE_ATOMIC(atomicAdd, add)
 SHALE_ATOMIC(atomicMin, min)
 SHALE_ATOMIC(atomicMax, max)

@@ -196,6 +196,7 @@ class Vec : public detail::SwizzlesOf<S, N> {
     return Vec(detail::operate(Op::bit_not, shale_type, a));
   }
 
+ private:
   /// The operand of `++` and `--`.
   struct Counter {
     Counter(Vec& variable, CallSite where = {}) : target(variable), site(where) {}
@@ -216,7 +217,6 @@ class Vec : public detail::SwizzlesOf<S, N> {
   }
   // clang-format on
 
- private:
   template <class... T>
   static detail::Handle join(CallSite site, const T&... parts) {
     return detail::concatenate(shale_type, {detail::argument_as<S>(parts, site)...});

@@ -40,7 +40,8 @@ std::string interface_fault(const Function& function) {
     const auto& [x, y, z] = function.group_size;
     if (x == 0 || y == 0 || z == 0 || x > 1024 || y > 1024 || z > 64 || x * y * z > 1024) {
       return concat("a group cannot be ", x, " x ", y, " x ", z,
-                    ": it has from 1 to 1024 invocations, and at most 64 along z");
+                    ": it has from 1 to 1024 invocations, and at most 64 along z. Give all three "
+                    "sizes, as in {64, 1, 1}");
     }
     return {};
   }

@@ -53,6 +53,16 @@ TEST(Options, ATraceNamesThePassTheLineAndTheReason) {
               testing::ContainsRegex("options.cpp:[0-9]+: straightening: b0: only one path"));
 }
 
+TEST(Options, AnEmptyTraceOfAnyKindIsNone) {
+  void (*const pointer)(const std::string&) = nullptr;
+  const std::function<void(const std::string&)> function;
+  for (const MessageHandler& none : {MessageHandler(pointer), MessageHandler(function)}) {
+    EXPECT_FALSE(none);
+    none("goes nowhere");
+    EXPECT_EQ(text_with({.trace = none}), text_with({}));
+  }
+}
+
 TEST(Dumps, GraphvizDrawsEveryStep) {
   const TemporaryFolder folder;
   write_text(folder / "099-stale.dot", "");
@@ -98,6 +108,28 @@ TEST(Text, KeepsResourcesAndOddNumbers) {
   EXPECT_THAT(cpu::evaluate(parsed, {1}),
               testing::Pointwise(testing::NanSensitiveDoubleEq(), cpu::evaluate(program, {1})));
   EXPECT_EQ(parsed.uniforms()[0].high(), 0.1);
+}
+
+TEST(Text, KeepsTheLayoutOfResourcesThatAreReadOutOfOrder) {
+  const Uniform<Float> first{"first", 1};
+  const Uniform<Array<Float, 2>> second{"second", {2, 3}};
+  const Uniform<Vec2> third{"third", Vec2(4, 5)};
+  const Texture2D near{"near", Image(1, 1)};
+  const Texture2D far{"far", Image(2, 2)};
+  const Program program = fragment_shader([&](Vec2 uv) {
+    uv *= third;
+    uv += second[Int(uv.x())];
+    uv += texture(far, uv).xy();
+    return texture(near, uv) + first;
+  });
+  const Program parsed = from_text(to_text(program));
+  EXPECT_EQ(parsed.uniforms()[0].name(), "first");
+  EXPECT_EQ(cpu::evaluate(parsed, {0.25, 1}), cpu::evaluate(program, {0.25, 1}));
+  for (const Target target : {Target::glsl330, Target::spirv_gl, Target::spirv_vulkan}) {
+    EXPECT_EQ(compile(parsed, target).layout().to_json(),
+              compile(program, target).layout().to_json());
+    EXPECT_EQ(compile(parsed, target).text(), compile(program, target).text());
+  }
 }
 
 TEST(Text, TakesCrlfBlankLinesCommentsAndAByteOrderMark) {

@@ -40,6 +40,8 @@ constexpr Mistake mistakes[] = {
     {"select(x, v3, v3);", unsuitable},
     {"m4 * v3;", matrix_sizes},
     {"m4 + Mat3();", matrix_sizes},
+    {"atomicAdd(x, 1);", "atomics_need_an_Int_or_UInt"},
+    {"*Ptr<const Float>() = x;", "discards qualifiers"},
     {"v3.w();", "has no member named 'w'"},
     {"v3.xx() = v3.xy();", "discards qualifiers"},
     {"v3 = v4;", "no match for 'operator='"},

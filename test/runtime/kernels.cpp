@@ -89,6 +89,19 @@ TEST(Pointers, BehaveAsInCpp) {
   EXPECT_THAT(run_everywhere<float>(kernel, 1, {7, 7, 7, 5, 2}), ElementsAre(2, 2, 128, 7, 2));
 }
 
+TEST(Pointers, MayBeToConst) {
+  const Program kernel = single([](const Pointer& out) {
+    const Ptr<const Float> in = out + 1;
+    out[0] = in[0] + pointer_to<const Vec2>(address_of(in + 1))->y() + Float(in.size());
+  });
+  EXPECT_THAT(run_everywhere<float>(kernel, 1, {0, 10, 20, 300}), ElementsAre(313, 10, 20, 300));
+  const Program copy = single([](const Ptr<const Float>& in, const Pointer& out) { *out = *in; });
+  Floats from{7};
+  Floats to{0};
+  cpu::run(copy, 1, from, to);
+  EXPECT_THAT(to, ElementsAre(7));
+}
+
 TEST(Pointers, EvidentStridesLeaveNoDivision) {
   const auto text = [](bool by_bytes) {
     return compile(single([&](const Pointer& x, const Pointer& unused, const Int& i) {

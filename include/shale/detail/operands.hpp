@@ -142,6 +142,7 @@ struct matrix_and_operand_sizes_do_not_match {};
 struct arguments_must_be_float_vectors_of_the_same_size {};
 struct arguments_must_be_Vec3 {};
 struct an_index_must_be_one_integer {};
+struct atomics_need_an_Int_or_UInt {};
 struct an_SH_FOR_counter_must_be_a_shader_value_such_as_Int {};
 struct arguments_need_a_suitable_component_type_and_one_size_or_scalars {};
 }  // namespace mistake
