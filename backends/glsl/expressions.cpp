@@ -161,9 +161,10 @@ void Expressions::infix(std::string_view symbol, Binding binding, Operand a, Ope
 
 bool Expressions::is_negative(Operand operand) const {
   if (!function_.is_constant(operand)) return operand.negated;
-  if (function_[operand.value].type == float_type)
-    return (from_bits<std::int32_t>(*function_.constant_bits(operand.value)) < 0) !=
-           operand.negated;
+  if (function_[operand.value].type == float_type) {
+    const auto scalar = from_bits<float>(*function_.constant_bits(operand.value));
+    return std::signbit(scalar) != operand.negated;
+  }
   const Constant value = function_.constant_of(operand);
   return value.type.scalar != ScalarType::boolean && value.is_uniform() && value.as_int(0) < 0;
 }
