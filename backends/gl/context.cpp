@@ -42,7 +42,7 @@ using detail::Device;
 Context::Context(std::shared_ptr<detail::ContextOwner> owner) : owner_(std::move(owner)) {
   if (Device::is_open(Device::current_or_null()))
     owner_->previous = Device::current_or_null()->owner;
-  owner_->device->owner = owner_;
+  owner_->device->owner = owner_.pointer();
   owner_->make_current();
 }
 

@@ -33,16 +33,6 @@ std::string key_of(std::span<const Shader> stages) {
   return key;
 }
 
-/// FNV-1a, in a fixed number of digits.
-std::string digest(std::string_view bytes) {
-  std::uint64_t hash = 0xCBF2'9CE4'8422'2325ULL;
-  for (const char byte : bytes)
-    hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100'0000'01B3ULL;
-  std::string digits;
-  for (; digits.size() < 16; hash >>= 4) digits += "0123456789abcdef"[hash & 15];
-  return digits;
-}
-
 std::optional<ProgramBinary> read_entry(const std::string& path, std::string_view identity) {
   std::string contents;
   try {

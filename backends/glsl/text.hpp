@@ -3,8 +3,7 @@
 
 #include <algorithm>
 #include <string>
-
-#include "support/table.hpp"
+#include <utility>
 
 namespace shale::glsl {
 
@@ -12,7 +11,6 @@ class Text {
  public:
   explicit Text(std::size_t expected_size) {
     text_.reserve(expected_size);
-    ask_for_huge_pages(text_.data(), expected_size);
     end_ = limit_ = text_.data();
   }
   Text(const Text&) = delete;

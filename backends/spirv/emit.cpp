@@ -6,6 +6,7 @@
 #include "spirv/emit.hpp"
 
 #include "spirv/instructions.hpp"
+#include "support/text.hpp"
 
 namespace shale::spirv {
 namespace {
@@ -24,7 +25,7 @@ class Emitter {
         edge_values_(function.operand_count()) {
     for (const FileId id : with_lines ? function.files.ids() : IdRange<FileId>{0}) {
       module.strings.add(spv::OpString, files_.emplace_back(module.new_id()));
-      module.strings.extend(function.files[id]);
+      module.strings.extend(as_utf8(function.files[id]));
     }
   }
 

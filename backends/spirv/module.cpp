@@ -186,7 +186,6 @@ std::vector<Word> Module::finish() {
   }
   std::vector<Word> all;
   all.reserve(size);
-  ask_for_huge_pages(all.data(), size * sizeof(Word));
   for (const Section* section : sections)
     all.insert(all.end(), section->words.begin(), section->words.end());
   return all;

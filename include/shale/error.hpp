@@ -44,10 +44,10 @@ class MessageHandler {
     call_ = [](void* stored, const std::string& text) { (*static_cast<F*>(stored))(text); };
   }
 
-  explicit operator bool() const { return call_ != nullptr; }
+  explicit operator bool() const { return function_ != nullptr; }
   /// Does nothing if it is null.
   void operator()(const std::string& message) const {
-    if (call_ != nullptr) call_(function_.get(), message);
+    if (function_ != nullptr) call_(function_.get(), message);
   }
 
  private:

@@ -16,6 +16,12 @@ class Image {
   static constexpr int max_size = 16384;
 
   Image() = default;
+  Image(const Image& other) = default;
+  Image& operator=(const Image& other) = default;
+  /// Moving leaves `other` empty.
+  Image(Image&& other) noexcept;
+  Image& operator=(Image&& other) noexcept;
+  ~Image() = default;
   /// All zero.
   Image(int width, int height, CallSite site = {});
 

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "shale/detail/shared.hpp"
 #include "shale/functions.hpp"
 #include "shale/image.hpp"
 
@@ -47,13 +48,15 @@ class AnyTexture {
   void update(const std::vector<Image>& layers, CallSite site = {}) const;
 
   bool operator==(const AnyTexture& other) const;
-  [[nodiscard]] const std::shared_ptr<detail::TextureData>& shale_data() const { return data_; }
+  [[nodiscard]] const std::shared_ptr<detail::TextureData>& shale_data() const {
+    return data_.pointer();
+  }
 
  protected:
   AnyTexture(TextureKind kind, std::string_view name, Sampler sampler);
 
  private:
-  std::shared_ptr<detail::TextureData> data_;
+  detail::Shared<detail::TextureData> data_;
 };
 
 namespace detail {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "shale/detail/shape.hpp"
+#include "shale/detail/shared.hpp"
 
 namespace shale {
 
@@ -27,10 +28,12 @@ class UniformInfo {
   void set(const std::vector<double>& numbers) const;
 
   bool operator==(const UniformInfo& other) const;
-  [[nodiscard]] const std::shared_ptr<detail::UniformData>& shale_data() const { return data_; }
+  [[nodiscard]] const std::shared_ptr<detail::UniformData>& shale_data() const {
+    return data_.pointer();
+  }
 
  private:
-  std::shared_ptr<detail::UniformData> data_;
+  detail::Shared<detail::UniformData> data_;
 };
 
 namespace detail {

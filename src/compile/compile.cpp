@@ -1,6 +1,5 @@
 // The order of the steps from a Program to a Shader.
 #include "arb/emit.hpp"
-#include "compile/observer.hpp"
 #include "compile/unit.hpp"
 #include "glsl/emit.hpp"
 #include "ir/inline.hpp"
@@ -92,28 +91,24 @@ Shader emit(Unit& unit, const Request& request) {
   switch (lower::info(request.target).language) {
     case Language::arb:
       shader.text = arb::emit(unit.function, shader.layout);
-      unit.runner.save("shader.arb", shader.text);
+      unit.runner.save_shader("arb", shader.text);
       break;
     case Language::glsl:
       shader.text = glsl::emit(unit.function, shader.layout, unit.buffers, request.target);
-      unit.runner.save("shader.glsl", shader.text);
+      unit.runner.save_shader("glsl", shader.text);
       break;
     case Language::spirv:
       shader.words = spirv::emit(unit.function, shader.layout, unit.buffers, request.target,
                                  request.options.line_info);
-      unit.runner.save("shader.spv", {reinterpret_cast<const char*>(shader.words.data()),
-                                      4 * shader.words.size()});
+      unit.runner.save_shader(
+          "spv", {reinterpret_cast<const char*>(shader.words.data()), 4 * shader.words.size()});
       shader.lowered = std::move(unit.function);
       break;
   }
-  const Shader result(std::move(unit.shader));
-  if (const auto observe = shader_observer.load()) observe(result);
-  return result;
+  return Shader(std::move(unit.shader));
 }
 
 }  // namespace
-
-std::atomic<void (*)(const Shader&)> shader_observer{nullptr};
 
 Unit::Unit(const ir::Function& program, const Request& request, opt::Runner its_runner)
     : original(program), runner(std::move(its_runner)), function(runner.begin(program)) {

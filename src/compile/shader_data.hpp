@@ -37,6 +37,9 @@ struct Request {
   std::vector<opt::PassStatistics>* statistics = nullptr;
 };
 
+/// Writes a uniform's present value to its place in the block.
+void pack_uniform(const Layout::UniformEntry& entry, std::span<std::byte> block);
+
 Shader compile_stage(const Program& program, const Request& request);
 ShaderPair compile_stages(const Program& vertex, const Program& fragment, const Request& request);
 

@@ -5,6 +5,7 @@
 #include "ir/graph.hpp"
 #include "ir/print.hpp"
 #include "support/diagnostics.hpp"
+#include "support/text.hpp"
 
 namespace shale::ir {
 namespace {
@@ -42,7 +43,12 @@ IdMap<BlockId, bool> reachable_blocks(const Function& function) {
 
 std::string escape_markup(std::string_view text) {
   std::string out;
-  for (const char c : text) {
+  std::string valid = as_utf8(text);
+  // XML has no U+FFFE or U+FFFF either.
+  for (std::size_t at = 0; (at = valid.find("\xEF\xBF", at)) != std::string::npos; at += 3) {
+    if (valid[at + 2] == '\xBE' || valid[at + 2] == '\xBF') valid[at + 2] = '\xBD';
+  }
+  for (const char c : valid) {
     switch (c) {
       case '&': out += "&amp;"; break;
       case '<': out += "&lt;"; break;

@@ -7,11 +7,9 @@
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
-#include <sstream>
 
 #include "ir/print.hpp"
 #include "ir/ssa.hpp"
-#include "support/files.hpp"
 
 namespace shale::opt {
 namespace {
@@ -20,9 +18,6 @@ namespace {
 // rounds otherwise, so one that has had these many, and is not small, only has its clean-up.
 constexpr std::uint64_t usual_rounds = 24;
 constexpr std::uint64_t work_allowance = 1'000'000;  // rounds times values
-
-/// Begins each line of the IR text in a dump's dot file, to which it is a comment.
-constexpr std::string_view embedded_text_marker = "//| ";
 
 std::string_view environment(const char* name) {
   const char* value = std::getenv(name);
@@ -62,31 +57,7 @@ bool has_what_it_needs(const Pass& pass, const ir::Function& function) {
   return true;
 }
 
-std::string three_digits(unsigned number) {
-  return concat(number < 10 ? "00" : number < 100 ? "0" : "", number);
-}
-
-bool is_dump_file(const std::filesystem::path& path) {
-  const std::string name = path.filename();
-  return is_step_file(name) || name == "shader.arb" || name == "shader.glsl" ||
-         name == "shader.spv";
-}
-
 }  // namespace
-
-bool is_step_file(std::string_view name) {
-  const std::size_t digits = name.find_first_not_of("0123456789");
-  return name.ends_with(".dot") && digits >= 3 && name[digits] == '-';
-}
-
-std::string text_in_step_file(const std::string& path) {
-  std::string text;
-  std::istringstream lines(read_file(path));
-  for (std::string line; std::getline(lines, line); text += '\n') {
-    if (line.starts_with(embedded_text_marker)) text += line.substr(embedded_text_marker.size());
-  }
-  return text;
-}
 
 void Context::send(const ir::Function& function, ir::ValueId id, const std::string& what) const {
   trace(concat(prefix_for(function.site(id)), pass_name, ": %", raw(id), " (",
@@ -123,39 +94,25 @@ void Runner::open_dump_folder(const Options& options, Stage stage, std::string_v
   namespace fs = std::filesystem;
   static std::atomic<unsigned> programs_dumped{0};
   if (!options.dump_dir.empty()) {
-    dump_folder_ = fs::path(options.dump_dir) / subfolder;
+    dump_folder_.emplace(fs::path(options.dump_dir) / subfolder);
   } else if (const std::string_view root = environment("SHALE_DUMP"); !root.empty()) {
-    dump_folder_ =
-        fs::path(root) / concat(getpid(), '-', three_digits(programs_dumped++), '-',
-                                stage == Stage::none ? "program" : ir::stage_names[ir::raw(stage)]);
-  } else {
-    return;
-  }
-  try {
-    fs::create_directories(dump_folder_);
-    // An earlier dump's steps would read as part of this one.
-    for (const fs::path& path : std::vector<fs::path>(fs::directory_iterator(dump_folder_), {})) {
-      if (is_dump_file(path)) fs::remove(path);
-    }
-  } catch (const fs::filesystem_error& error) {
-    throw Error(concat("cannot dump to ", in_quotes(dump_folder_), ": ", error.code().message()));
+    dump_folder_.emplace(
+        fs::path(root) /
+        concat(getpid(), '-', three_digits(programs_dumped++), '-',
+               stage == Stage::none ? "program" : ir::stage_names[ir::raw(stage)]));
   }
 }
 
-void Runner::save(std::string_view file_name, std::string_view contents) const {
-  if (is_dumping()) write_file(std::filesystem::path(dump_folder_) / file_name, contents);
+void Runner::save_shader(std::string_view extension, std::string_view contents) const {
+  if (dump_folder_) dump_folder_->add_shader(extension, contents);
 }
 
 void Runner::dump(std::string_view step, const ir::Function& function) {
-  if (!is_dumping()) return;
-  const std::string title = concat(three_digits(steps_dumped_++), '-', step);
+  if (!dump_folder_) return;
+  const std::string title = dump_folder_->next_title(step);
   const ir::Labels labels = ir::id_labels(function);
-  std::string dot = ir::print_dot(function, labels, title);
-  for (const char c : ir::print_text(function, labels, ir::Texels::left_out)) {
-    if (dot.back() == '\n') dot += embedded_text_marker;
-    dot += c;
-  }
-  save(title + ".dot", dot);
+  dump_folder_->add_step(title, ir::print_dot(function, labels, title),
+                         ir::print_text(function, labels, ir::Texels::left_out));
 }
 
 bool Runner::after(std::string_view step, ir::Function& function, bool changed) {

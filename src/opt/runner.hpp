@@ -6,6 +6,7 @@
 #include "ir/verify.hpp"
 #include "opt/pass.hpp"
 #include "shale/compile.hpp"
+#include "support/dump_folder.hpp"
 
 namespace shale::opt {
 
@@ -40,11 +41,10 @@ class Runner {
   /// Verifies and dumps after a step that is not a pass. Returns `changed`.
   bool after(std::string_view step, ir::Function& function, bool changed = true);
   /// Saves the finished shader beside the dumps.
-  void save(std::string_view file_name, std::string_view contents) const;
+  void save_shader(std::string_view extension, std::string_view contents) const;
 
   [[nodiscard]] bool is_enabled(const Pass& pass) const { return enabled_[index_of(pass)]; }
   [[nodiscard]] bool keeps_prints() const { return keeps_prints_; }
-  [[nodiscard]] bool is_dumping() const { return !dump_folder_.empty(); }
 
   Context context;
   /// If set, gets an entry for each row of the pass table.
@@ -62,15 +62,7 @@ class Runner {
 
   PassSet enabled_;
   bool verifies_, keeps_prints_;
-  std::string dump_folder_;
-  unsigned steps_dumped_ = 0;
+  std::optional<DumpFolder> dump_folder_;
 };
-
-/// Whether a file is named like a step of a dump, as 012-dead-code.dot is.
-bool is_step_file(std::string_view name);
-
-/// The IR text that a step's file carries. Other lines are left blank, so that an error in the text
-/// has the file's line number.
-std::string text_in_step_file(const std::string& path);
 
 }  // namespace shale::opt

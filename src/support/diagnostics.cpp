@@ -6,6 +6,8 @@
 #include <mutex>
 #include <utility>
 
+#include "shale/detail/shared.hpp"
+
 namespace shale {
 namespace {
 
@@ -96,6 +98,10 @@ void rethrow_at(CallSite site) {
   } catch (const Error& error) {
     fail(site, error.what());
   }
+}
+
+void detail::fail_moved_from() {
+  throw Error("this object has been moved from. Assign to it before using it again.");
 }
 
 void internal_error(std::string_view message) {

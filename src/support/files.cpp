@@ -1,6 +1,7 @@
 #include "support/files.hpp"
 
 #include <cerrno>
+#include <cstdint>
 #include <cstdio>
 #include <memory>
 #include <system_error>
@@ -32,6 +33,15 @@ std::string read_file(const std::string& path) {
   }
   if (std::ferror(file.get()) != 0) fail_to("read", path);
   return contents;
+}
+
+std::string digest(std::string_view bytes) {
+  std::uint64_t hash = 0xCBF2'9CE4'8422'2325ULL;
+  for (const char byte : bytes)
+    hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100'0000'01B3ULL;
+  std::string digits;
+  for (; digits.size() < 16; hash >>= 4) digits += "0123456789abcdef"[hash & 15];
+  return digits;
 }
 
 void write_file(const std::string& path, std::string_view contents) {

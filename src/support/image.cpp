@@ -1,6 +1,15 @@
 #include "shale/image.hpp"
 
+// stb's settings are global, so Shale has a private copy that the application's cannot reach.
+#define STB_IMAGE_STATIC
+#define STB_IMAGE_IMPLEMENTATION
+#define STBI_FAILURE_USERMSG
+#define STBI_NO_PNM
+#define STBI_NO_STDIO
 #include <stb/stb_image.h>
+#define STB_IMAGE_WRITE_STATIC
+#define STB_IMAGE_WRITE_IMPLEMENTATION
+#define STBI_WRITE_NO_STDIO
 #include <stb/stb_image_write.h>
 
 #include <algorithm>
@@ -9,6 +18,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <sstream>
 #include <utility>
 
 #include "support/diagnostics.hpp"
@@ -17,18 +27,88 @@
 namespace shale {
 namespace {
 
-/// Takes over stb's pixels, whose first row is the top one.
-template <class Sample>
-void copy_flipped(Sample* samples, float full_scale, Image& image) {
-  const std::unique_ptr<Sample, void (*)(void*)> owner(samples, stbi_image_free);
-  for (int y = image.height() - 1; y >= 0; --y) {
-    for (int x = 0; x < image.width(); ++x) {
-      for (float& channel : image.at(x, y)) channel = static_cast<float>(*samples++) / full_scale;
+/// Fills an image from a file's samples, whose first row is the top one.
+template <class NextSample>
+Image from_samples(int width, int height, int channels, const NextSample& next) {
+  Image image(width, height);
+  for (int y = height - 1; y >= 0; --y) {
+    for (int x = 0; x < width; ++x) {
+      Image::Pixel& pixel = image.at(x, y) = {0, 0, 0, 1};
+      std::generate_n(pixel.begin(), channels, next);
+      if (channels == 1) pixel[1] = pixel[2] = pixel[0];
     }
   }
+  return image;
+}
+
+void check_image_size(int width, int height) {
+  if (width > Image::max_size || height > Image::max_size)
+    throw Error(concat("it is ", width, " x ", height, ", and the limit is ", Image::max_size));
+}
+
+/// stb ignores a PNM's full scale and byte order, and overruns its buffer on one of 16 bits.
+Image decode_pnm(const std::string& contents) {
+  if (contents[1] != '5' && contents[1] != '6')
+    throw Error(concat("it is a PNM of type P", contents[1],
+                       ", and only binary P5 and P6 are read, not ASCII or bitmaps"));
+  std::istringstream in(contents);
+  in.imbue(std::locale::classic());
+  in.ignore(2);
+  int width = 0, height = 0, full_scale = 0;
+  for (int* number : {&width, &height, &full_scale}) {
+    while ((in >> std::ws).peek() == '#') in.ignore(INT_MAX, '\n');
+    in >> *number;
+  }
+  if (!in.ignore() || std::min({width, height, full_scale}) < 1 || full_scale > 65535)
+    throw Error("its PNM header is damaged");
+  check_image_size(width, height);
+  const int channels = contents[1] == '5' ? 1 : 3;
+  const int bytes = full_scale > 255 ? 2 : 1;
+  if (in.rdbuf()->in_avail() < std::streamsize{width} * height * channels * bytes)
+    throw Error("it is cut short");
+  return from_samples(width, height, channels, [&] {
+    const int high = bytes == 2 ? in.get() : 0;
+    return static_cast<float>(256 * high + in.get()) / static_cast<float>(full_scale);
+  });
+}
+
+Image decode_image(const std::string& contents) {
+  if (contents.size() > INT_MAX) throw Error("it is larger than 2 GiB");
+  if (contents.size() > 2 && contents[0] == 'P' && contents[1] >= '1' && contents[1] <= '7')
+    return decode_pnm(contents);
+  const auto* bytes = reinterpret_cast<const stbi_uc*>(contents.data());
+  const int size = static_cast<int>(contents.size());
+  int width = 0;
+  int height = 0;
+  // The height of a BMP that is stored top row first is negative.
+  if (stbi_info_from_memory(bytes, size, &width, &height, nullptr) != 0)
+    check_image_size(width, std::abs(height));
+  const auto decoded = [&](auto* samples, float full_scale) {
+    if (samples == nullptr) {
+      throw Error(
+          concat("it is damaged, or is not a PNG, JPEG, BMP, TGA, GIF, PNM or HDR file of a kind "
+                 "that is read (",
+                 stbi_failure_reason(), ')'));
+    }
+    const std::unique_ptr<void, void (*)(void*)> owner(samples, stbi_image_free);
+    return from_samples(width, height, 4,
+                        [&] { return static_cast<float>(*samples++) / full_scale; });
+  };
+  if (stbi_is_hdr_from_memory(bytes, size) != 0)
+    return decoded(stbi_loadf_from_memory(bytes, size, &width, &height, nullptr, 4), 1);
+  return decoded(stbi_load_16_from_memory(bytes, size, &width, &height, nullptr, 4), 65535);
 }
 
 }  // namespace
+
+Image::Image(Image&& other) noexcept { *this = std::move(other); }
+
+Image& Image::operator=(Image&& other) noexcept {
+  width_ = std::exchange(other.width_, 0);
+  height_ = std::exchange(other.height_, 0);
+  pixels_ = std::exchange(other.pixels_, {});
+  return *this;
+}
 
 Image::Image(int width, int height, CallSite site) : width_(width), height_(height) {
   if (width < 0 || height < 0 || width > max_size || height > max_size) {
@@ -52,31 +132,11 @@ Image::Pixel& Image::at(int x, int y, CallSite site) {
 
 Image Image::load(const std::string& path) {
   const std::string contents = read_file(path);
-  const auto refuse = [&](std::string_view reason) {
-    return Error(concat("cannot read ", in_quotes(path), " as an image: ", reason));
-  };
-  if (contents.size() > INT_MAX) throw refuse("it is larger than 2 GiB");
-  const auto* bytes = reinterpret_cast<const stbi_uc*>(contents.data());
-  const int size = static_cast<int>(contents.size());
-  int width = 0;
-  int height = 0;
-  if (stbi_info_from_memory(bytes, size, &width, &height, nullptr) == 0) {
-    throw refuse("it is not a whole PNG, JPEG, BMP, TGA, GIF, PNM or HDR file");
+  try {
+    return decode_image(contents);
+  } catch (const Error& reason) {
+    throw Error(concat("cannot read ", in_quotes(path), " as an image: ", reason.what()));
   }
-  height = std::abs(height);  // a BMP stored top row first
-  if (width > max_size || height > max_size) {
-    throw refuse(concat("it is ", width, " x ", height, ", and the limit is ", max_size));
-  }
-  const auto decoded = [&](auto* samples, float full_scale) {
-    if (samples == nullptr) throw refuse(concat("it is damaged (", stbi_failure_reason(), ")"));
-    Image image(width, height);
-    copy_flipped(samples, full_scale, image);
-    return image;
-  };
-  if (stbi_is_hdr_from_memory(bytes, size) != 0) {
-    return decoded(stbi_loadf_from_memory(bytes, size, &width, &height, nullptr, 4), 1);
-  }
-  return decoded(stbi_load_16_from_memory(bytes, size, &width, &height, nullptr, 4), 65535);
 }
 
 void Image::save(const std::string& path) const {

@@ -6,15 +6,11 @@
 #include <cassert>
 #include <cstdlib>
 #include <cstring>
+#include <new>
 #include <type_traits>
 #include <utility>
 
 namespace shale {
-
-/// realloc, for a size that is not 0. Keeps the first `used` bytes. Throws std::bad_alloc.
-void* resize_block(void* block, std::size_t used, std::size_t bytes);
-/// For memory that is about to be filled. Does nothing if it is small.
-void ask_for_huge_pages(void* block, std::size_t bytes);
 
 template <class T>
 class Table {
@@ -103,8 +99,9 @@ class Table {
   }
   void set_capacity(std::size_t count) {
     const std::size_t used = size();
-    begin_ = static_cast<T*>(
-        resize_block(static_cast<void*>(begin_), used * item_bytes, count * item_bytes));
+    void* const block = std::realloc(static_cast<void*>(begin_), count * item_bytes);
+    if (block == nullptr) throw std::bad_alloc();
+    begin_ = static_cast<T*>(block);
     end_ = begin_ + used;
     limit_ = begin_ + count;
   }

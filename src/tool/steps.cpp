@@ -2,7 +2,8 @@
 
 #include <filesystem>
 
-#include "opt/runner.hpp"
+#include "support/diagnostics.hpp"
+#include "support/dump_folder.hpp"
 #include "support/files.hpp"
 
 namespace shale::tool {
@@ -11,7 +12,7 @@ namespace {
 namespace fs = std::filesystem;
 
 Step read_step(const fs::path& path) {
-  const std::string text = opt::text_in_step_file(path);
+  const std::string text = text_in_step_file(path);
   try {
     return {path.stem(), ir::parse_text(text, ir::Purpose::display)};
   } catch (const Error& error) {
@@ -31,18 +32,15 @@ Dump read_dump(const std::string& folder) {
     throw Error(concat(in_quotes(folder),
                        " is not one program's dump, as it has no 000-recorded.dot.", hint));
   }
-  std::vector<fs::path> paths;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
-    if (opt::is_step_file(entry.path().filename().string())) paths.push_back(entry.path());
+  const DumpFiles files = find_dump(folder);
+  if (files.steps.empty()) {
+    throw Error(
+        concat(in_quotes(folder), " is not a dump, as its 000-recorded.dot has no IR text"));
   }
-  std::ranges::sort(paths, {}, [](const fs::path& path) {
-    return std::pair{path.filename().string().find('-'), path};
-  });
   Dump dump;
-  for (const fs::path& path : paths) dump.steps.push_back(read_step(path));
-  for (const char* name : {"shader.glsl", "shader.arb"}) {
-    if (fs::exists(fs::path(folder) / name)) dump.shader = read_file(fs::path(folder) / name);
-  }
+  for (const std::string& path : files.steps) dump.steps.push_back(read_step(path));
+  if (!files.shader.empty() && !files.shader.ends_with(".spv"))
+    dump.shader = read_file(files.shader);
   return dump;
 }
 

@@ -1,7 +1,7 @@
 // Takes the programs that each example records from its dump, and has every target's shader
 // validated.
-#include "opt/runner.hpp"
 #include "support/common.hpp"
+#include "support/dump_folder.hpp"
 #include "support/validate.hpp"
 
 namespace shale::test {
@@ -22,7 +22,7 @@ TEST(Examples, PassTheValidatorsOnEveryTargetAtLevelsZeroAndTwo) {
   }
   int validated = 0;
   for (const auto& dump : std::filesystem::directory_iterator(folder / "dumps")) {
-    const Program program = from_text(opt::text_in_step_file(dump.path() / "000-recorded.dot"));
+    const Program program = from_text(text_in_step_file(dump.path() / "000-recorded.dot"));
     for (auto target = static_cast<int>(Target::glsl120);
          program.stage() != Stage::none && target <= static_cast<int>(Target::spirv_vulkan);
          ++target) {

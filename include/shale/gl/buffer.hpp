@@ -14,7 +14,7 @@ struct BufferData;
 
 /// Some evenly spaced elements of a buffer.
 struct Elements {
-  std::shared_ptr<BufferData> buffer;
+  Shared<BufferData> buffer;
   std::size_t element_size = 0, offset = 0, count = 0, stride = 1;
 };
 

@@ -46,7 +46,7 @@ class Context {
 
  private:
   explicit Context(std::shared_ptr<detail::ContextOwner> owner);
-  std::shared_ptr<detail::ContextOwner> owner_;
+  detail::Shared<detail::ContextOwner> owner_;
 };
 
 }  // namespace shale::gl

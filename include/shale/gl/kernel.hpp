@@ -46,7 +46,7 @@ class Kernel {
   [[nodiscard]] detail::KernelData& shale_data() const { return *data_; }
 
  private:
-  std::shared_ptr<detail::KernelData> data_;
+  detail::Shared<detail::KernelData> data_;
 };
 
 }  // namespace shale::gl

@@ -53,7 +53,7 @@ class Mesh {
 
  private:
   Mesh& add_elements(const detail::Elements& elements, detail::Numbers numbers, Rate rate);
-  std::shared_ptr<detail::MeshData> data_;
+  detail::Shared<detail::MeshData> data_;
 };
 
 /// Colour textures of 32-bit floats and a depth texture, to draw to and then to sample or read.
@@ -74,7 +74,7 @@ class RenderTarget {
   [[nodiscard]] detail::TargetData& shale_data() const { return *data_; }
 
  private:
-  std::shared_ptr<detail::TargetData> data_;
+  detail::Shared<detail::TargetData> data_;
 };
 
 enum class Blend : std::uint8_t { none, alpha, add };
@@ -120,7 +120,7 @@ class Pipeline {
   [[nodiscard]] const Shader& fragment() const;
 
  private:
-  std::shared_ptr<detail::PipelineData> data_;
+  detail::Shared<detail::PipelineData> data_;
 };
 
 /// Runs a fragment shader that takes nothing or one Vec2 (0 to 1) and returns a Vec4.
