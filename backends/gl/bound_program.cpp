@@ -109,11 +109,8 @@ void BoundProgram::upload(const UniformUse& use, GLint location) {
   if (data.type.scalar != ScalarType::f32 || use.arb_stage != 0) {
     // An ARB parameter is read as four floats, however few of them matter.
     converted_.resize(std::max(converted_.size(), data.bits.size() + 3));
-    // Unsigned numbers are read as signed, as constants are: a lifted a - b may be below zero.
-    const ScalarType scalar =
-        data.type.scalar == ScalarType::u32 ? ScalarType::i32 : data.type.scalar;
     std::ranges::transform(data.bits, converted_.begin(), [&](std::uint32_t bits) {
-      return static_cast<float>(ir::to_number(scalar, bits));
+      return static_cast<float>(ir::to_number(data.type.scalar, bits));
     });
     numbers = converted_.data();
   }

@@ -37,7 +37,7 @@ void deliver_prints(const BufferData& buffer, const ShaderData& shader) {
       bits += type.rows;
     }
     const CallSite site{{}, format.file.empty() ? nullptr : format.file.c_str(), format.line};
-    eval::print_line(site, eval::describe_invocation(shader.layout.stage, record + 1), format.text,
+    eval::print_line(site, eval::describe_invocation(shader.layout.stage, record + 1), *format.text,
                      values);
   }
   if (asked > words.size()) {

@@ -1,5 +1,7 @@
 #include "glsl/declarations.hpp"
 
+#include <set>
+
 #include "support/diagnostics.hpp"
 
 namespace shale::glsl {
@@ -32,7 +34,7 @@ void declare_uniforms(Text& out, const Layout& layout, const Dialect& dialect) {
   for (const Layout::TextureEntry& it : layout.textures) {
     if (dialect.has_bindings)
       append_all(out, "layout(binding = ", it.binding, it.storage ? ", rgba32f) writeonly " : ") ");
-    append_all(out, "uniform ", dialect.sampler_precision,
+    append_all(out, "uniform ", dialect.has_precisions ? "highp " : "",
                it.storage ? "image2D" : type_name(it.kind), ' ', it.identifier, ";\n");
   }
 }
@@ -48,25 +50,45 @@ void declare_buffers(Text& out, const Function& function, const lower::Entries& 
   }
 }
 
+/// With its constants, or else with zeros.
+void initialise(Text& out, const ir::Array& array, Expressions& expressions) {
+  append_all(out, " = ", type_name(array.type), '[', array.size(), "](");
+  for (std::size_t i = 0; i < array.size(); ++i) {
+    out += i == 0 ? "" : i * array.type.rows % 12 == 0 ? ",\n    " : ", ";
+    expressions.constant(array.constants ? array.element(i) : Constant::filled(array.type, 0));
+  }
+  out += ')';
+}
+
 void declare_arrays(Text& out, const Function& function, Expressions& expressions) {
   for (const ArrayId id : function.arrays.ids()) {
     const ir::Array& array = function.arrays[id];
     if (array.storage == Storage::local || array.storage == Storage::uniform) continue;
     append_all(out, array.is_shared() ? "shared " : "const ", type_name(array.type), " a", raw(id),
                '[', array.size(), ']');
-    if (array.storage == Storage::constant) {
-      append_all(out, " = ", type_name(array.type), '[', array.size(), "](");
-      for (std::size_t i = 0; i < array.size(); ++i) {
-        out += i == 0 ? "" : i * array.type.rows % 12 == 0 ? ",\n    " : ", ";
-        expressions.constant(array.element(i));
-      }
-      out += ')';
-    }
+    if (array.storage == Storage::constant) initialise(out, array, expressions);
     out += ";\n";
   }
 }
 
+void declare_zeros(Text& out, const Function& function, Expressions& expressions) {
+  if (!function.has(Op::clear)) return;
+  std::set<std::string> declared;
+  function.for_each_instruction([&](ValueId id) {
+    if (function[id].op != Op::clear) return;
+    const ir::Array& array = function.arrays[function[id].array()];
+    if (array.size() > most_zeros || !declared.insert(zeros_for(array)).second) return;
+    append_all(out, "const ", type_name(array.type), ' ', zeros_for(array), '[', array.size(), ']');
+    initialise(out, array, expressions);
+    out += ";\n";
+  });
+}
+
 }  // namespace
+
+std::string zeros_for(const ir::Array& array) {
+  return concat("a0_", array.size(), '_', type_name(array.type), "_zeros");
+}
 
 void declare_globals(Text& out, const Function& function, const lower::Entries& entries,
                      const Dialect& dialect, Expressions& expressions) {
@@ -86,6 +108,7 @@ void declare_globals(Text& out, const Function& function, const lower::Entries& 
   declare_uniforms(out, layout, dialect);
   declare_buffers(out, function, entries);
   declare_arrays(out, function, expressions);
+  declare_zeros(out, function, expressions);
 }
 
 }  // namespace shale::glsl

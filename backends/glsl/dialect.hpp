@@ -14,17 +14,17 @@ struct Dialect {
   bool has_bindings;
   /// One texture() for all kinds of sampler, and bit casts.
   bool is_modern;
-  const char* sampler_precision;
+  bool has_precisions;
 };
 
 inline const Dialect& dialect_of(Target target) {
   // clang-format off
   static constexpr Dialect dialects[] = {
-    {"#version 120\n",      "attribute", "varying", "varying", false, false, false, ""},
-    {"#version 330 core\n", "in",        "out",     "in",      true,  false, true,  ""},
-    {"#version 430 core\n", "in",        "out",     "in",      true,  true,  true,  ""},
+    {"#version 120\n",      "attribute", "varying", "varying", false, false, false, false},
+    {"#version 330 core\n", "in",        "out",     "in",      true,  false, true,  false},
+    {"#version 430 core\n", "in",        "out",     "in",      true,  true,  true,  false},
     {"#version 300 es\nprecision highp float;\nprecision highp int;\n",
-                            "in",        "out",     "in",      true,  false, true,  "highp "},
+                            "in",        "out",     "in",      true,  false, true,  true},
   };
   // clang-format on
   return dialects[ir::raw(target) - ir::raw(Target::glsl120)];

@@ -42,6 +42,11 @@ class Emitter {
   void run() {
     declare_globals(out_, function_, entries_, dialect_, print_);
     out_ += "\nvoid main() {\n";
+    for (const ValueId id : function_.value_ids()) {
+      if (!is_leaf(function_[id].op) || !dialect_.has_precisions) break;
+      if (function_[id].op == Op::builtin && function_[id].builtin() == Builtin::point_coord)
+        append_all(out_, "  highp vec2 ", precise_point_coord, " = gl_PointCoord;\n");
+    }
     for (const ArrayId id : function_.arrays.ids()) {
       const ir::Array& array = function_.arrays[id];
       if (array.storage == Storage::local)
@@ -192,6 +197,23 @@ class Emitter {
     finish_with(value);
   }
 
+  void clear(ArrayId id) {
+    const ir::Array& array = function_.arrays[id];
+    if (array.size() <= most_zeros)
+      return append_all(out_, 'a', raw(id), " = ", zeros_for(array), ";\n");
+    // The stretches overlap a little, so that the last ends with the array.
+    constexpr std::uint32_t stretches = 256;
+    const std::uint32_t turns = (array.size() + stretches - 1) / stretches;
+    append_all(out_, "for (int i0 = 0; i0 < ", turns, "; ++i0) {\n");
+    for (std::uint32_t i = 0; i < stretches; ++i) {
+      indent();
+      append_all(out_, "  a", raw(id), "[i0 + ", std::min(i * turns, array.size() - turns), "] = ");
+      print_.constant(Constant::filled(array.type, 0));
+      out_ += ";\n";
+    }
+    line("}\n");
+  }
+
   void statement(ValueId id) {
     const Instruction& it = function_[id];
     indent();
@@ -202,12 +224,7 @@ class Emitter {
         return finish_with(function_.operand(id, 0));
       case Op::store:
       case Op::buffer_store: print_.element(id); return finish_with(function_.operand(id, 1));
-      case Op::clear: {
-        const ir::Array& array = function_.arrays[it.array()];
-        append_all(out_, "for (int i0 = 0; i0 < ", array.size(), "; ++i0) a", it.index, "[i0] = ");
-        print_.constant(Constant::filled(array.type, 0));
-        break;
-      }
+      case Op::clear: return clear(it.array());
       case Op::barrier: out_ += "groupMemoryBarrier(); barrier()"; break;
       default:
         if (it.type != no_type) {

@@ -81,6 +81,8 @@ void Expressions::leaf(const Instruction& it) {
     out_ += entries_.layout.inputs[it.index].identifier;
   } else if (it.op == Op::uniform) {
     out_ += entries_.uniforms[it.uniform()]->identifier;
+  } else if (it.builtin() == Builtin::point_coord && dialect_.has_precisions) {
+    out_ += precise_point_coord;
   } else {
     out_ += builtin_name(it.builtin());
   }

@@ -78,6 +78,9 @@ class Expressions {
   std::uint32_t variables_ = 0;
 };
 
+/// GLSL ES declares gl_PointCoord as mediump, and would do arithmetic on it at that precision.
+inline constexpr std::string_view precise_point_coord = "t0";
+
 const char* builtin_name(ir::Builtin builtin);
 
 }  // namespace shale::glsl

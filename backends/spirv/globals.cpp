@@ -18,11 +18,6 @@ Globals::Globals(Module& module, const Function& function, const lower::Entries&
   inputs.reserve(layout.inputs.size());
   for (const Layout::Variable& port : layout.inputs)
     inputs.push_back(declare_port(spv::StorageClassInput, port));
-  if (function.stage == Stage::vertex)
-    outputs.push_back(
-        declare_builtin(spv::StorageClassOutput, function.outputs[0].type, spv::BuiltInPosition));
-  for (const Layout::Variable& port : layout.outputs)
-    outputs.push_back(declare_port(spv::StorageClassOutput, port));
   declare_uniforms();
   for (const TextureId id : function.textures.ids()) {
     const Layout::TextureEntry& entry = *entries.textures[id];
@@ -36,6 +31,10 @@ Globals::Globals(Module& module, const Function& function, const lower::Entries&
   }
   declare_buffers();
   declare_arrays();
+  // After the local arrays, which must come first in their block.
+  if (function.stage == Stage::vertex) declare_per_vertex();
+  for (const Layout::Variable& port : layout.outputs)
+    outputs.push_back(declare_port(spv::StorageClassOutput, port));
 }
 
 template <class Entry>
@@ -49,7 +48,9 @@ Word Globals::declare_port(spv::StorageClass storage, const Layout::Variable& po
   const Word id =
       interface_.emplace_back(module_.variable(storage, module_.type(port.type), port.identifier));
   module_.decorations.add(spv::OpDecorate, id, spv::DecorationLocation, port.location);
-  if (port.flat) module_.decorations.add(spv::OpDecorate, id, spv::DecorationFlat);
+  // ARB_gl_spirv allows it only on a fragment shader's inputs.
+  if (port.flat && (is_vulkan_ || storage == spv::StorageClassInput))
+    module_.decorations.add(spv::OpDecorate, id, spv::DecorationFlat);
   return id;
 }
 
@@ -57,6 +58,25 @@ Word Globals::declare_builtin(spv::StorageClass storage, Type type, spv::BuiltIn
   const Word id = interface_.emplace_back(module_.variable(storage, module_.type(type), ""));
   module_.decorations.add(spv::OpDecorate, id, spv::DecorationBuiltIn, which);
   return id;
+}
+
+void Globals::declare_per_vertex() {
+  const Word position = module_.type(function_.outputs[0].type);
+  const Word size = module_.type(float_type);
+  const Word block = module_.new_id();
+  module_.globals.add(spv::OpTypeStruct, block, position, size);
+  module_.name(block, "gl_PerVertex");
+  module_.decorations.add(spv::OpDecorate, block, spv::DecorationBlock);
+  module_.decorations.add(spv::OpMemberDecorate, block, 0, spv::DecorationBuiltIn,
+                          spv::BuiltInPosition);
+  module_.decorations.add(spv::OpMemberDecorate, block, 1, spv::DecorationBuiltIn,
+                          spv::BuiltInPointSize);
+  const Word variable =
+      interface_.emplace_back(module_.variable(spv::StorageClassOutput, block, ""));
+  outputs.push_back(pointer({spv::StorageClassOutput, variable, 0, function_.outputs[0].type}));
+  if (function_.has(Op::set_builtin))
+    builtins_[raw(Builtin::point_size)] =
+        pointer({spv::StorageClassOutput, variable, 1, float_type});
 }
 
 Word Globals::builtin(Builtin which) {

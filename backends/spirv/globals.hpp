@@ -34,6 +34,7 @@ class Globals {
  private:
   Word declare_port(spv::StorageClass storage, const Layout::Variable& port);
   Word declare_builtin(spv::StorageClass storage, ir::Type type, spv::BuiltIn which);
+  void declare_per_vertex();
   void declare_uniforms();
   Word declare_block();
   void declare_buffers();

@@ -30,6 +30,9 @@ class ArrayStorage {
   bool is_pattern_ = false;
   void* objects_ = nullptr;
   mutable void* nowhere_ = nullptr;
+  /// Names the contents once a recording has made a table of them. Any use on the host, which may
+  /// be a write by another thread, resets it to 0.
+  alignas(8) mutable std::uint64_t stamp_ = 0;
 };
 
 }  // namespace detail

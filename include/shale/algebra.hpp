@@ -12,8 +12,9 @@ class PortId {
   PortId(std::string name);
   PortId(int index);
 
-  /// The position in `ports`, or -1.
-  [[nodiscard]] int shale_find_in(const std::vector<Port>& ports) const;
+  /// Null if it is a position.
+  [[nodiscard]] const std::string* shale_name() const { return by_name_ ? &name_ : nullptr; }
+  [[nodiscard]] int shale_index() const { return index_; }
   [[nodiscard]] std::string shale_describe() const;
 
  private:

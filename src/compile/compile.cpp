@@ -59,6 +59,7 @@ void optimize_and_lower(Unit& unit, const Request& request) {
   std::unique_ptr<opt::LiftedWork>& lifted = unit.shader->lifted;
   if (request.for_runtime) lifted = std::make_unique<opt::LiftedWork>();
   runner.context.lifted = lifted.get();
+  runner.context.lifts_unsigned = lower::info(target).is_modern;
   runner.optimize(function);
   runner.context.lifted = nullptr;
   if (lifted && lifted->results.empty()) lifted.reset();
@@ -70,6 +71,8 @@ void optimize_and_lower(Unit& unit, const Request& request) {
     changed |= runner.after("shared-arrays", function, lower::clear_shared_arrays(function));
   if (!lower::info(target).is_modern)
     changed |= runner.after("integers-to-floats", function, lower::integers_to_floats(function));
+  changed |=
+      runner.after("undefined-cases", function, lower::avoid_undefined_cases(function, target));
   changed |= runner.after("expansion", function, lower::expand_operations(function, target));
   if (changed && target == Target::arb) {
     runner.optimize(function);
@@ -77,11 +80,13 @@ void optimize_and_lower(Unit& unit, const Request& request) {
     changed = runner.after("expansion", function, lower::expand_operations(function, target));
   }
   if (changed) runner.tidy(function);
+  runner.after("loop-bounds", function, lower::disguise_loop_bounds(function));
   // SPIR-V's rules of structure are hard to meet in unreachable code, so this is no option there.
   static const opt::Pass& straightening = opt::pass_named("straightening");
   if (lower::info(target).language == Language::spirv && !runner.is_enabled(straightening))
     runner.run(straightening, function);
   runner.end(function);
+  if (target == Target::glsl_es300) lower::check_webgl_limits(function);
 }
 
 Shader emit(Unit& unit, const Request& request) {

@@ -1,6 +1,7 @@
 // The passes that look at a vertex and a fragment shader together: varying-elimination and
 // varying-packing. Varying n is the vertex shader's output n + 1 and the fragment shader's input n.
 #include <numeric>
+#include <unordered_set>
 
 #include "compile/unit.hpp"
 #include "lower/term.hpp"
@@ -27,12 +28,12 @@ void check_match(const Function& vertex, const Function& fragment) {
 
 /// Varyings are matched by position, which may not be what their names suggest.
 void warn_if_crossed(const Function& vertex, const Function& fragment) {
+  std::unordered_set<std::string_view> names;
+  for (const Port& port : vertex.outputs) names.insert(port.name);
   for (std::size_t i = 0; i < fragment.inputs.size(); ++i) {
     const std::string& taken = fragment.inputs[i].name;
     const std::string& given = vertex.outputs[i + 1].name;
-    if (taken.empty() || given == taken ||
-        std::ranges::find(vertex.outputs, taken, &Port::name) == vertex.outputs.end())
-      continue;
+    if (taken.empty() || given == taken || !names.contains(taken)) continue;
     return warn(
         latest_site,
         concat("the fragment shader's input ", in_quotes(taken),
@@ -92,6 +93,7 @@ class Linker {
     });
     std::vector<Slot> slots;
     for (const std::vector<Lane>& piece : pieces) {
+      if (slots.size() > arb_slots) return;  // the emitter says that they do not fit
       const auto with_room = [&](std::size_t lanes) {
         return std::ranges::find_if(
             slots, [&](const Slot& slot) { return slot.lanes.size() + lanes <= 4; });

@@ -70,6 +70,7 @@ void Interpreter::start(Invocation& invocation) const {
   invocation.block = function_.entry();
   invocation.next = function_[invocation.block].first;
   invocation.state = State::running;
+  invocation.spare_turns.reset();
 }
 
 std::span<std::uint32_t> Interpreter::inputs(Invocation& invocation) const {
@@ -123,13 +124,35 @@ void Interpreter::follow_edge(Invocation& invocation) {
     invocation.state = block.jump == Jump::discard ? State::discarded : State::finished;
     return;
   }
-  if (function_[target].order <= block.order && turns_left-- == 0) {
-    fail(function_.site(function_[block.loop].location), "this loop ran for too long");
+  if (function_[target].order <= block.order) {
+    if (invocation.spare_turns && --*invocation.spare_turns == 0) {
+      invocation.state = State::finished;
+      return;
+    }
+    if (turns_left-- == 0)
+      fail(function_.site(function_[block.loop].location), "this loop ran for too long");
   }
+  enter(invocation, target, block.edge_index);
+}
+
+void Interpreter::revive(Invocation& fragment) {
+  const Block& block = function_[fragment.block];
+  const BlockId next = block.exit == Exit::open_else    ? function_[block.parent].merge
+                       : block.exit == Exit::close_loop ? BlockId::none
+                                                        : block.next;
+  if (!fragment.spare_turns) mute(fragment);
+  // No edge comes from the discard, so a phi takes the value of one that there is.
+  const bool can_enter =
+      next != BlockId::none && (!function_.has_phis(next) || function_[next].predecessor_count > 0);
+  fragment.state = can_enter ? State::running : State::finished;
+  if (can_enter) enter(fragment, next, 0);
+}
+
+void Interpreter::enter(Invocation& invocation, BlockId target, std::uint32_t edge) {
   // All the phis read before any of them writes.
   phi_values_.clear();
   function_.for_each_phi(target, [&](ValueId phi) {
-    const Constant value = read(invocation, function_.operand(phi, block.edge_index));
+    const Constant value = read(invocation, function_.operand(phi, edge));
     for (unsigned i = 0; i < value.type.rows; ++i) phi_values_.push_back(value.bits[i]);
   });
   invocation.block = target;
@@ -208,7 +231,7 @@ void Interpreter::access_array(Invocation& invocation, ValueId id) {
     is_inside &= index < array.extents[i];
     flat = flat * array.extents[i] + index;
   }
-  if (!is_inside && it.in_bounds)
+  if (!is_inside && it.in_bounds && !invocation.spare_turns)
     fail(function_.site(id), "an unchecked access is outside its array");
   access_memory(invocation, id, is_inside ? base + flat * array.type.components() : nullptr,
                 array.rank());
@@ -234,7 +257,7 @@ void Interpreter::access_buffer(Invocation& invocation, ValueId id) {
 }
 
 void Interpreter::print(Invocation& invocation, ValueId id) const {
-  if (invocation.is_helper) return;
+  if (invocation.is_helper || invocation.spare_turns) return;
   std::vector<Constant> values(function_[id].operand_count);
   read_operands(invocation, id, values.data());
   std::uint32_t position[3];
@@ -245,7 +268,7 @@ void Interpreter::print(Invocation& invocation, ValueId id) const {
                       : builtin(invocation, Builtin::global_id)[i];
   }
   print_line(function_.site(id), describe_invocation(function_.stage, position),
-             function_.messages[function_[id].index], values);
+             *function_.messages[function_[id].message()], values);
 }
 
 }  // namespace shale::eval

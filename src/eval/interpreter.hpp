@@ -20,6 +20,9 @@ struct Invocation {
   State state = State::finished;
   /// It runs only for its neighbours' derivatives, and prints nothing.
   bool is_helper = false;
+  /// Set once it runs where its program would not, as after discard(). Its loops may then never
+  /// end, so it is dropped after this many more turns.
+  std::optional<std::uint32_t> spare_turns;
 };
 
 class Interpreter {
@@ -34,6 +37,9 @@ class Interpreter {
   std::span<std::uint32_t> inputs(Invocation& invocation) const;
   std::span<std::uint32_t> outputs(Invocation& invocation) const;
   std::uint32_t* builtin(Invocation& invocation, ir::Builtin which) const;
+
+  /// Lets an invocation that has been started run with no effect, no error and no endless loop.
+  static void mute(Invocation& invocation) { invocation.spare_turns = 10'000; }
 
   /// Runs to the end. Derivatives are zero.
   void run_alone(Invocation& invocation);
@@ -51,6 +57,9 @@ class Interpreter {
   void run(Invocation& invocation);
   void run_group(std::span<Invocation> group);
   void follow_edge(Invocation& invocation);
+  void enter(Invocation& invocation, ir::BlockId target, std::uint32_t edge);
+  /// Lets a discarded fragment run on, for its neighbours' derivatives.
+  void revive(Invocation& fragment);
   void execute(Invocation& invocation, ir::ValueId id);
   void execute_together(std::span<Invocation, 4> quad, unsigned members, unsigned member);
   void access_array(Invocation& invocation, ir::ValueId id);

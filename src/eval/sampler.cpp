@@ -169,7 +169,8 @@ class Sampling {
 
   [[nodiscard]] Pixel compared(const Pixel& stored) const {
     if (!detail::is_shadow(texture_.kind)) return stored;
-    return {reference_ <= stored[0] ? 1.0F : 0.0F, 0, 0, 0};
+    // OpenGL clamps a depth as it is uploaded.
+    return {reference_ <= std::clamp(stored[0], 0.0F, 1.0F) ? 1.0F : 0.0F, 0, 0, 0};
   }
 
   const ir::TextureData& texture_;

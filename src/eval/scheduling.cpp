@@ -37,15 +37,20 @@ void Interpreter::run_alone(Invocation& invocation) {
 
 void Interpreter::run_quad(std::span<Invocation, 4> quad) {
   for (;;) {
+    bool is_needed = false;
+    for (Invocation& fragment : quad) {
+      run(fragment);
+      is_needed |= fragment.state == State::waiting && !fragment.spare_turns;
+    }
+    if (!is_needed) break;
     // The earliest go first, so that fragments which took different arms meet again.
     ValueId earliest = ValueId::none;
     for (Invocation& fragment : quad) {
-      run(fragment);
+      for (; fragment.state == State::discarded; run(fragment)) revive(fragment);
       if (fragment.state != State::waiting) continue;
       if (earliest == ValueId::none || comes_before(function_, fragment.next, earliest))
         earliest = fragment.next;
     }
-    if (earliest == ValueId::none) return;
     unsigned members = 0;
     for (unsigned i = 0; i < 4; ++i) {
       if (quad[i].state == State::waiting && quad[i].next == earliest) members |= 1U << i;
@@ -55,6 +60,11 @@ void Interpreter::run_quad(std::span<Invocation, 4> quad) {
       execute_together(quad, members, i);
       step_over(function_, quad[i]);
     }
+  }
+  for (Invocation& fragment : quad) {
+    if (!fragment.spare_turns) continue;
+    fragment.state = State::discarded;
+    std::ranges::fill(outputs(fragment), 0U);
   }
 }
 

@@ -21,8 +21,7 @@ Operation Importer::operation(Operation original) {
   } else if (info(original.op).rule == Rule::texture) {
     original.index = raw(target_.textures.intern(source_.textures[original.texture()]));
   } else if (original.op == Op::print) {
-    target_.messages.push_back(source_.messages[original.index]);
-    original.index = size_of(target_.messages) - 1;
+    original.index = raw(target_.messages.intern(source_.messages[original.message()]));
   }
   return original;
 }

@@ -143,7 +143,11 @@ ArrayId Function::import_array(const Function& source, ArrayId array) {
     return id;
   }
   if (original.storage == Storage::constant) {
-    return constant_array(original.type, original.extents, *original.constants);
+    // By its address first, or each call of a program would copy and hash all of its tables.
+    const auto [entry, is_new] = imported_tables_.try_emplace(original.constants);
+    if (is_new)
+      entry->second = constant_array(original.type, original.extents, *original.constants);
+    return entry->second;
   }
   return arrays.add(original);
 }
@@ -238,6 +242,18 @@ bool is_speculable(const Function& function, ValueId id) {
   return info(it.op).foldable || it.op == Op::buffer_words;
 }
 
+std::optional<std::uint32_t> constant_element(const Function& function, ValueId access) {
+  const Extents& extents = function.arrays[function[access].array()].extents;
+  std::uint32_t element = 0;
+  for (std::uint32_t i = 0; i < extents.size(); ++i) {
+    const Operand index = function.operand(access, i);
+    if (!function.is_constant(index) || function.constant_of(index).bits[0] >= extents[i])
+      return std::nullopt;
+    element = element * extents[i] + function.constant_of(index).bits[0];
+  }
+  return element;
+}
+
 ValueId remove_prints(Function& function) {
   ValueId first = ValueId::none;
   if (function.messages.empty()) return first;
@@ -246,7 +262,7 @@ ValueId remove_prints(Function& function) {
     function.remove(id);
     if (first == ValueId::none) first = id;
   });
-  function.messages.clear();
+  function.messages = {};
   return first;
 }
 

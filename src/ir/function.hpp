@@ -75,6 +75,7 @@ struct Operation {
   [[nodiscard]] ArrayId array() const { return ArrayId{index}; }
   [[nodiscard]] UniformId uniform() const { return UniformId{index}; }
   [[nodiscard]] TextureId texture() const { return TextureId{index}; }
+  [[nodiscard]] MessageId message() const { return MessageId{index}; }
   [[nodiscard]] Builtin builtin() const { return static_cast<Builtin>(index); }
 };
 
@@ -152,7 +153,7 @@ struct Array {
   [[nodiscard]] bool is_shared() const { return storage != Storage::local && !is_read_only(); }
 };
 
-/// The uniforms or the textures of a function, each listed once.
+/// The uniforms, the textures or the messages of a function, each listed once.
 template <class Id, class Data>
 class ResourceTable : public IdMap<Id, std::shared_ptr<Data>> {
  public:
@@ -234,7 +235,8 @@ class Function : public Interface, private Blocks {
   ResourceTable<UniformId, UniformData> uniforms;
   ResourceTable<TextureId, TextureData> textures;
   IdMap<ArrayId, Array> arrays;
-  std::vector<std::string> messages;
+  /// Shared between functions, as a long one may be inlined a great many times.
+  ResourceTable<MessageId, const std::string> messages;
   IdMap<FileId, std::string> files;
 
   // Adding an instruction, operands or a block invalidates references to others of its kind.
@@ -450,12 +452,16 @@ class Function : public Interface, private Blocks {
   /// How many of the first values are leaves that the table lacks, as all are after renumbering.
   std::uint32_t unlisted_leaves_ = 0;
   std::unordered_multimap<std::uint64_t, ArrayId> read_only_arrays_;
+  std::unordered_map<std::shared_ptr<const std::vector<std::uint32_t>>, ArrayId> imported_tables_;
 };
 
 /// How many operands and conditions read each value.
 IdMap<ValueId, std::uint32_t> count_uses(const Function& function);
 /// Whether an instruction may run where the program would not have reached it.
 bool is_speculable(const Function& function, ValueId id);
+/// The element of an array that an access names, in memory order, if every index is a constant and
+/// in range.
+std::optional<std::uint32_t> constant_element(const Function& function, ValueId access);
 /// Returns the first that there was, or none.
 ValueId remove_prints(Function& function);
 

@@ -15,6 +15,7 @@ enum class BlockId : std::uint32_t { none = ~0U };
 enum class UniformId : std::uint32_t { none = ~0U };
 enum class TextureId : std::uint32_t { none = ~0U };
 enum class ArrayId : std::uint32_t { none = ~0U };
+enum class MessageId : std::uint32_t { none = ~0U };
 enum class FileId : std::uint32_t { none = 1023 };
 
 template <class Id>

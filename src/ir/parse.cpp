@@ -83,7 +83,9 @@ class DeclarationParser {
       case uniform: read_uniform(); break;
       case texture: read_texture(); break;
       case array: read_array(); break;
-      default: declare("m", function_.messages.size()); function_.messages.push_back(in_.string());
+      default:
+        declare("m", function_.messages.size());
+        function_.messages.intern(std::make_shared<const std::string>(in_.string()));
     }
   }
 

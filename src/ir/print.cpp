@@ -52,8 +52,8 @@ class TextWriter {
     for (const UniformId id : printer_.uniforms.ids) uniform(id);
     for (const TextureId id : printer_.textures.ids) texture(id);
     for (const ArrayId id : function_.arrays.ids()) array(id);
-    for (std::size_t i = 0; i < function_.messages.size(); ++i) {
-      append_all(out_, "message m", i, ' ', in_quotes(function_.messages[i]), '\n');
+    for (const MessageId id : function_.messages.ids()) {
+      append_all(out_, "message m", raw(id), ' ', in_quotes(*function_.messages[id]), '\n');
     }
     out_ += "body\n";
     for (const BlockId id : function_.blocks()) block(id);
@@ -226,7 +226,8 @@ void Printer::subject(std::string& out, const Instruction& it) const {
   if (rule == Rule::texture)
     name(out += ' ', function_.textures[it.texture()]->name, "t", textures.numbers[it.texture()]);
   if (it.op == Op::output) name(out += ' ', function_.outputs[it.index].name, "out", it.index);
-  if (it.op == Op::print) name(out += ' ', in_quotes(function_.messages[it.index]), "m", it.index);
+  if (it.op == Op::print)
+    name(out += ' ', by_name_ ? in_quotes(*function_.messages[it.message()]) : "", "m", it.index);
   if (it.op == Op::set_builtin) append_all(out, ' ', info(it.builtin()).name);
   if (rule == Rule::buffer && it.index != 0) append_all(out, " buffer", it.index);
   if (it.op == Op::column) append_all(out, ' ', it.index);

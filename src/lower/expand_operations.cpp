@@ -95,8 +95,7 @@ class Expander {
 
  private:
   [[nodiscard]] bool may_be_lacking(Op op) const {
-    if (info(target_).is_modern)
-      return op == Op::rem || op == Op::select || op == Op::both || op == Op::either;
+    if (info(target_).is_modern) return op == Op::select || op == Op::both || op == Op::either;
     return ir::info(op).foldable;
   }
 
@@ -107,8 +106,6 @@ class Expander {
     const Term b(builder_, operands[operands.size() > 1 ? 1 : 0]);
     const Term c(builder_, operands.back());
     const Op op = function_[id].op;
-    // GLSL and Vulkan both leave the remainder of a negative number undefined.
-    if (op == Op::rem && a.type().scalar == ScalarType::i32) return a - a / b * b;
     if (info(target_).language == Language::glsl && needs_scalars(op, a, c)) {
       return gather(a.size(), [&](unsigned i) {
         return op == Op::select ? a[i](op, b[i], c[i]) : a[i](op, b[i]);
@@ -178,14 +175,7 @@ class Expander {
     switch (op) {
       case Op::trunc: return a(Op::abs)(Op::floor) * side(a);
       case Op::round_even: return round_to_even(a);
-      case Op::sinh: return (a(Op::exp) - (-a)(Op::exp)) * 0.5;
-      case Op::cosh: return (a(Op::exp) + (-a)(Op::exp)) * 0.5;
-      case Op::tanh: {
-        const Term growth = (a(Op::clamp, -20, 20) * 2)(Op::exp);
-        return growth.number(-2) / (growth + 1) + 1;
-      }
-      case Op::asinh: return (a(Op::abs) + (a * a + 1)(Op::sqrt))(Op::log)*side(a);
-      case Op::acosh: return (a + (a * a - 1)(Op::sqrt))(Op::log);
+      case Op::tanh: return a.number(-2) / ((a * 2)(Op::exp) + 1) + 1;
       case Op::atanh: return ((a + 1) / (-a + 1))(Op::log) * 0.5;
       case Op::isnan: return !(a <= a);
       case Op::isinf: return a(Op::abs) > FLT_MAX;

@@ -19,6 +19,8 @@ using namespace ir;
 /// Far beyond what any driver loads, yet reached within a moment.
 constexpr std::uint32_t most_values = 250'000;
 constexpr std::uint32_t most_turns = 1'000'000;
+/// Instructions run, phi operands passed and elements touched, whether or not they leave code.
+constexpr std::uint64_t most_steps = 2 * std::uint64_t{max_values};
 
 class Flattener {
  public:
@@ -96,6 +98,7 @@ class Flattener {
   /// Returns the next block to visit.
   BlockId visit(BlockId id) {
     const Block& block = source_[id];
+    ++steps_;
     if (!predicate_.is(0)) {
       for (const ValueId instruction : source_.instructions(id)) {
         if (source_[instruction].op != Op::phi) emit(instruction);
@@ -140,6 +143,7 @@ class Flattener {
       source_.for_each_phi(target, [&](ValueId phi) {
         edge.values.push_back(value(source_.operand(phi, block.edge_index)));
       });
+      steps_ += edge.values.size();
       edges_[target].push_back(std::move(edge));
     }
     predicate_ = !always_;
@@ -184,7 +188,8 @@ class Flattener {
     const OpenLoop loop = loops_.back();
     const Block& opener = source_[loop.opener];
     if (!edges_[opener.next].empty()) {
-      if (result_.value_count() > most_values || ++turns_ > most_turns) refuse(loop);
+      if (result_.value_count() > most_values || ++turns_ > most_turns || steps_ > most_steps)
+        refuse(loop);
       enter(opener.next, true);
       return opener.next;
     }
@@ -212,6 +217,7 @@ class Flattener {
 
   void emit(ValueId id) {
     const Instruction& it = source_[id];
+    steps_ += 1 + it.operand_count / 4U;
     builder_.location = importer_.location(source_.location(id));
     operands_.clear();
     for (const Operand operand : source_.operands(id)) operands_.push_back(value(operand));
@@ -251,6 +257,7 @@ class Flattener {
 
   std::vector<Operand>& elements_of(ArrayId id) {
     std::vector<Operand>& elements = elements_[id];
+    steps_ += source_.arrays[id].size() - elements.size();
     elements.resize(source_.arrays[id].size(), result_.constant(source_.arrays[id].type, 0));
     return elements;
   }
@@ -267,6 +274,7 @@ class Flattener {
   template <class Visit>
   void for_each_candidate(const Extents& extents, std::size_t dimension, std::uint32_t number,
                           Term condition, const Visit& visit) {
+    ++steps_;
     if (dimension == extents.size()) return visit(number, condition);
     const Operand index = operands_[dimension];
     const bool is_fixed = result_.is_constant(index);
@@ -281,12 +289,13 @@ class Flattener {
     const Instruction& it = source_[id];
     const ir::Array& array = source_.arrays[it.array()];
     const Operand zero = result_.constant(array.type, 0);
-    if (result_.value_count() > 2 * most_values) {
+    if (result_.value_count() > 2 * most_values || steps_ > most_steps) {
       fail(source_.site(id),
            "ARB programs cannot index, and choosing among this array's elements makes too many "
            "operations.\n  Use a texture, or a GLSL target.");
     }
     if (it.op == Op::clear) {
+      steps_ += array.size();
       for (Operand& old : elements_of(it.array())) old = predicate_.select(term(zero), term(old));
     } else if (it.op == Op::store) {
       for_each_candidate(array.extents, 0, 0, predicate_,
@@ -324,6 +333,7 @@ class Flattener {
   /// How many returns and discards have been passed.
   std::size_t leaves_ = 0;
   std::uint32_t turns_ = 0;
+  std::uint64_t steps_ = 0;
 };
 
 /// A header's phi that is read after its loop has the value of the turn that broke out, which

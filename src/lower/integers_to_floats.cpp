@@ -10,10 +10,46 @@ using namespace ir;
 
 bool retype(Type& type) { return is_integer(type.scalar) && (type.scalar = ScalarType::f32, true); }
 
-/// Unsigned constants are read as signed, since `x - 1u` is recorded as `x + 4294967295u`.
-std::uint32_t as_float(std::uint32_t bits) {
-  return to_bits(static_cast<float>(from_bits<std::int32_t>(bits)));
+std::uint32_t as_float(ScalarType scalar, std::uint32_t bits) {
+  return to_bits(static_cast<float>(to_number(scalar, bits)));
 }
+
+/// `x - 1u` is recorded as `x + 4294967295u`, but `min(x, 4294967295u)` means what it says. So an
+/// unsigned constant counts as negative just where it ends up added to something.
+class Subtrahends {
+ public:
+  explicit Subtrahends(const Function& function)
+      : function_(function), is_read_as_it_is_(function.value_count()) {
+    function.for_each_instruction([&](ValueId id) {
+      if (!only_moves(id)) mark_operands(id);
+    });
+    while (!marked_.empty()) mark_operands(marked_.pop());
+  }
+
+  [[nodiscard]] bool are_operands_of(ValueId id) const {
+    if (only_moves(id)) return !is_read_as_it_is_[id];
+    return function_[id].op == Op::mul ||
+           (function_[id].op == Op::add &&
+            std::ranges::none_of(function_.operands(id), &Operand::negated));
+  }
+
+ private:
+  [[nodiscard]] bool only_moves(ValueId id) const {
+    const Op op = function_[id].op;
+    return op == Op::copy || op == Op::vector || op == Op::select || op == Op::phi;
+  }
+  void mark_operands(ValueId id) {
+    if (are_operands_of(id)) return;
+    for (const Operand operand : function_.operands(id)) {
+      if (only_moves(operand.value) && !std::exchange(is_read_as_it_is_[operand.value], true))
+        marked_.push_back(operand.value);
+    }
+  }
+
+  const Function& function_;
+  IdMap<ValueId, bool> is_read_as_it_is_;
+  Table<ValueId> marked_;
+};
 
 /// C++'s quotient. A reciprocal is not exact, so the first guess may be off by one either way.
 Term quotient(Term a, Term b) {
@@ -25,15 +61,16 @@ Term quotient(Term a, Term b) {
   return whole * ((a * b < 0).as(ScalarType::f32) * -2 + 1);
 }
 
-Operand float_leaf(Function& function, Operand operand) {
+Operand float_leaf(Function& function, Operand operand, bool is_subtrahend) {
   Instruction leaf = function[operand.value];
   if (leaf.op != Op::constant) {
     retype(leaf.type);
     return operand.through(function.leaf(leaf.op, leaf.type, leaf.index));
   }
   Constant numbers = function.constant_of(operand);
+  for (std::uint32_t& bits : std::span(numbers.bits, operand.size()))
+    bits = as_float(is_subtrahend ? ScalarType::i32 : numbers.type.scalar, bits);
   retype(numbers.type);
-  std::transform(numbers.bits, numbers.bits + operand.size(), numbers.bits, as_float);
   return function.constant(numbers);
 }
 
@@ -41,9 +78,10 @@ void retype_declarations(Function& function) {
   for (Port& port : function.inputs) retype(port.type);
   for (const ArrayId id : function.arrays.ids()) {
     ir::Array& array = function.arrays[id];
+    const ScalarType scalar = array.type.scalar;
     if (!retype(array.type) || array.storage != Storage::constant) continue;
     std::vector<std::uint32_t> bits = *array.constants;
-    std::ranges::transform(bits, bits.begin(), as_float);
+    for (std::uint32_t& number : bits) number = as_float(scalar, number);
     array.constants = std::make_shared<std::vector<std::uint32_t>>(std::move(bits));
   }
 }
@@ -66,13 +104,15 @@ bool integers_to_floats(Function& function) {
     }
   });
   bool changed = false;
+  const Subtrahends subtrahends(function);
   function.for_each_instruction([&](ValueId id) {
     changed |= retype(function[id].type);
     const bool has_offset = ir::info(function[id].op).rule == Rule::texture;
+    const bool is_subtrahend = subtrahends.are_operands_of(id);
     for (Operand& operand : function.operands(id).subspan(has_offset ? 1 : 0)) {
       if (!is_leaf(function.op_of(operand)) || !is_integer(function.type_of(operand).scalar))
         continue;
-      operand = float_leaf(function, operand);
+      operand = float_leaf(function, operand, is_subtrahend);
       changed = true;
     }
   });

@@ -32,6 +32,10 @@ bool lower_interface(Function& function, Target target) {
   }
 
   std::optional<Builtin> written;
+  // Only desktop OpenGL has a size for points that does not come from the shader.
+  if (function.stage == Stage::vertex &&
+      (target == Target::glsl_es300 || target == Target::spirv_vulkan))
+    written = Builtin::point_size;
   const bool has_bool_output =
       info(target).is_modern && std::ranges::any_of(function.outputs, is_bool);
   const auto visit = [&](ValueId id) {

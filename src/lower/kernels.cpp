@@ -89,10 +89,15 @@ std::vector<PrintFormat> lower_prints(Function& function, std::uint32_t buffer_n
     if (function[id].op != Op::print) return;
     builder.move_before(id);
     const CallSite site = function.site(id);
-    PrintFormat& format = formats.emplace_back(PrintFormat{site.file != nullptr ? site.file : "",
-                                                           function.messages[function[id].index],
-                                                           site.line,
-                                                           {}});
+    if (function.value_count() > max_values)
+      fail(site,
+           "the code for this program's prints is past the limit of 12,000,000 operations, copies "
+           "and constants.");
+    PrintFormat& format =
+        formats.emplace_back(PrintFormat{function.messages[function[id].message()],
+                                         site.file != nullptr ? site.file : "",
+                                         site.line,
+                                         {}});
     const Term buffer(builder, function.constant(uint_type, buffer_number));
     const Term position = buffer.with(function.builtin(
         function.stage == Stage::compute ? Builtin::global_id : Builtin::frag_coord));

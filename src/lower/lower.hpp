@@ -16,6 +16,12 @@ bool check_array_bounds(ir::Function& function, Target target);
 /// For targets with no integers. An index is converted back just where it is used.
 bool integers_to_floats(ir::Function& function);
 
+/// Gives pow, the hyperbolic functions and integer division Shale's meaning on every driver.
+bool avoid_undefined_cases(ir::Function& function, Target target);
+
+/// Rewrites the loop tests from which Mesa would guess a wrong number of turns. Comes last.
+bool disguise_loop_bounds(ir::Function& function);
+
 /// Builds the operations that a target lacks out of those that it has.
 bool expand_operations(ir::Function& function, Target target);
 
@@ -54,7 +60,8 @@ bool clear_shared_arrays(ir::Function& function);
 /// How to read a record in the print buffer. Word 0 of the buffer counts the words asked for
 /// after it. A record is its format's number, three words that name the invocation, and the values.
 struct PrintFormat {
-  std::string file, text;
+  std::shared_ptr<const std::string> text;
+  std::string file;
   int line = 0;
   std::vector<ir::Type> values;
 };

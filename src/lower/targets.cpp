@@ -71,6 +71,33 @@ void check_ports(const Function& function, Target target) {
 
 }  // namespace
 
+void check_webgl_limits(const Function& function) {
+  // A browser refuses a syntax tree 256 deep, to which each level adds two.
+  constexpr std::uint32_t deepest = 120;
+  // It allows a variable 64 KiB, and counts 16 bytes for an element of any type.
+  constexpr std::uint32_t longest_array = 4096;
+  std::uint32_t depth = 0;
+  for (const BlockId id : function.blocks()) {
+    const Block& block = function[id];
+    if (block.exit == Exit::close_if || block.exit == Exit::close_loop) --depth;
+    if (block.opens() && ++depth > deepest) {
+      fail(function.site(block.location),
+           concat("WebGL refuses control flow that is nested more than ", deepest,
+                  " deep, and each `else SH_IF` is a level.\n  Split the chain in two with an "
+                  "outer test, or use another target."));
+    }
+  }
+  if (function.arrays.empty()) return;
+  function.for_each_instruction([&](ValueId id) {
+    if (ir::info(function[id].op).rule != Rule::array) return;
+    const ir::Array& array = function.arrays[function[id].array()];
+    if (array.storage == Storage::uniform || array.size() <= longest_array) return;
+    fail(function.site(id), concat("WebGL refuses an array of more than ", longest_array,
+                                   " elements, and this one has ", array.size(),
+                                   ".\n  Use a texture, or another target."));
+  });
+}
+
 void check_support(const Function& function, Target target) {
   if (info(target).is_modern && function.textures.empty()) return;
   const auto check = [&](ValueId id, Location location) {

@@ -33,5 +33,7 @@ constexpr const TargetInfo& info(Target target) { return target_table[ir::raw(ta
 
 /// Throws an Error, naming the user's line, for the first thing that the target cannot express.
 void check_support(const ir::Function& function, Target target);
+/// The same for what browsers refuse in GLSL ES, once the function has its final shape.
+void check_webgl_limits(const ir::Function& function);
 
 }  // namespace shale::lower

@@ -30,18 +30,4 @@ inline ir::Operands indices_of(const ir::Function& function, ir::ValueId access)
   return function.operands(access).first(function.arrays[function[access].array()].rank());
 }
 
-/// The element in memory order, if every index is a constant and in range.
-inline std::optional<std::uint32_t> constant_element(const ir::Function& function,
-                                                     ir::ValueId access) {
-  const ir::Extents& extents = function.arrays[function[access].array()].extents;
-  std::uint32_t element = 0;
-  for (std::uint32_t i = 0; i < extents.size(); ++i) {
-    const ir::Operand index = function.operand(access, i);
-    if (!function.is_constant(index) || function.constant_of(index).bits[0] >= extents[i])
-      return std::nullopt;
-    element = element * extents[i] + function.constant_of(index).bits[0];
-  }
-  return element;
-}
-
 }  // namespace shale::opt

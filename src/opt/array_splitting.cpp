@@ -106,8 +106,29 @@ class Splitter {
   std::map<std::uint32_t, Piece> pieces_;
 };
 
+/// Where values for all the spilled variables would need too many phis, keeps those that a loop's
+/// test reads. Flattening needs no others, and can follow the rest in memory.
+void choose_affordable(const Function& function, IdMap<ArrayId, std::vector<ValueId>>& accesses) {
+  constexpr std::uint64_t most_phi_operands = 1'000'000;
+  std::uint64_t cost = 0;
+  for (const bool is_tested : {true, false}) {
+    for (const ArrayId array : accesses.ids()) {
+      const auto is_in_test = [&](ValueId id) {
+        return function.is_loop_header(function[id].block);
+      };
+      if (!function.arrays[array].stays_whole ||
+          std::ranges::any_of(accesses[array], is_in_test) != is_tested)
+        continue;
+      cost += function.block_count();
+      if (cost > most_phi_operands + 16 * std::uint64_t{function.block_count()})
+        accesses[array].clear();
+    }
+  }
+}
+
 bool split_each(Function& function, const Context& context, bool of_spilled) {
-  const IdMap<ArrayId, std::vector<ValueId>> accesses = find_accesses(function);
+  IdMap<ArrayId, std::vector<ValueId>> accesses = find_accesses(function);
+  if (of_spilled) choose_affordable(function, accesses);
   bool changed = false;
   for (const ArrayId array : accesses.ids()) {
     if (function.arrays[array].storage != Storage::local ||

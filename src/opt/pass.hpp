@@ -24,6 +24,8 @@ struct Context {
   unsigned lifting_slots = 64;
   /// What reading one component of a uniform costs, in the units of operations.def.
   unsigned uniform_cost = 3;
+  /// False where a UInt is a float, in which `a - b` may be below zero on its way to a sum.
+  bool lifts_unsigned = true;
   MessageHandler trace = nullptr;
   std::string_view pass_name{};
 

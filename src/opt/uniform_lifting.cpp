@@ -72,6 +72,7 @@ class Lifter {
         state.is_fixed &= states_[operand.value].is_fixed;
         state.reads_uniform |= states_[operand.value].reads_uniform;
       }
+      state.is_fixed &= context_.lifts_unsigned || it.type.scalar != ScalarType::u32;
       states_[id] = state;
     });
   }

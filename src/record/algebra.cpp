@@ -139,20 +139,36 @@ std::vector<Port> ports_of(const Program& f, Side side) {
   return side == Side::input ? f.inputs() : f.outputs();
 }
 
-std::size_t locate(const Program& f, Side side, const std::vector<Port>& ports, const PortId& id,
-                   CallSite site) {
-  const int position = id.shale_find_in(ports);
-  if (position < 0) {
-    fail(site, concat("this program has no ", side == Side::input ? "input " : "output ",
-                      id.shale_describe(), ". It is ", signature(f)));
+class PortFinder {
+ public:
+  PortFinder(const Program& f, Side side, const std::vector<Port>& ports)
+      : program_(f), side_(side), count_(ports.size()) {
+    for (std::size_t i = 0; i < ports.size(); ++i) by_name_.emplace(ports[i].name, i);
   }
-  return static_cast<std::size_t>(position);
-}
+
+  [[nodiscard]] std::size_t position_of(const PortId& id, CallSite site) const {
+    auto position = static_cast<std::size_t>(id.shale_index());
+    if (const std::string* name = id.shale_name()) {
+      const auto found = by_name_.find(*name);
+      position = found == by_name_.end() ? count_ : found->second;
+    }
+    if (position < count_) return position;
+    fail(site, concat("this program has no ", side_ == Side::input ? "input " : "output ",
+                      id.shale_describe(), ". It is ", signature(program_)));
+  }
+
+ private:
+  const Program& program_;
+  Side side_;
+  std::size_t count_;
+  std::unordered_map<std::string, std::size_t> by_name_;
+};
 
 Program renamed(const Program& f, Side side,
                 const std::vector<std::pair<PortId, std::string>>& names, CallSite site) {
   std::vector<Port> ports = ports_of(f, side);
-  for (const auto& [id, name] : names) ports[locate(f, side, ports, id, site)].name = name;
+  const PortFinder finder(f, side, ports);
+  for (const auto& [id, name] : names) ports[finder.position_of(id, site)].name = name;
   return with_interface(f, f.shale_data().part().composition,
                         side == Side::input ? ports : f.inputs(),
                         side == Side::output ? ports : f.outputs(), site);
@@ -170,9 +186,10 @@ Program rearranged(const Program& f, Side side, const std::vector<PortId>& ids, 
                    CallSite site) {
   const std::vector<Port> old_ports = ports_of(f, side);
   std::vector<bool> is_listed(old_ports.size());
+  const PortFinder finder(f, side, old_ports);
   Wires order;
   for (const PortId& id : ids) {
-    const std::size_t position = locate(f, side, old_ports, id, site);
+    const std::size_t position = finder.position_of(id, site);
     if (is_listed[position])
       fail(site, concat(id.shale_describe(), " is listed twice. The program is ", signature(f)));
     is_listed[position] = true;
@@ -206,13 +223,6 @@ Program rearranged(const Program& f, Side side, const std::vector<PortId>& ids, 
 PortId::PortId(const char* name) : name_(name) {}
 PortId::PortId(std::string name) : name_(std::move(name)) {}
 PortId::PortId(int index) : index_(index), by_name_(false) {}
-
-int PortId::shale_find_in(const std::vector<Port>& ports) const {
-  if (!by_name_) return index_ >= 0 && index_ < static_cast<int>(ports.size()) ? index_ : -1;
-  const auto found = std::find_if(ports.begin(), ports.end(),
-                                  [&](const Port& port) { return port.name == name_; });
-  return found == ports.end() ? -1 : static_cast<int>(found - ports.begin());
-}
 
 std::string PortId::shale_describe() const { return by_name_ ? in_quotes(name_) : concat(index_); }
 

@@ -1,6 +1,7 @@
 // Arrays. In a recording an array of structs is one IR array for each leaf, and an element is a
 // new object whose handles are places: those of the array's pattern with one more index.
 #include <algorithm>
+#include <atomic>
 
 #include "record/objects.hpp"
 
@@ -138,6 +139,7 @@ void ArrayAccess::allocate(ArrayStorage& storage, Recorder& recorder, ir::Storag
 void* ArrayAccess::derive(const ArrayStorage& storage, Recorder& recorder, Operand index) {
   std::vector<Place> places;
   std::vector<std::vector<std::uint32_t>> numbers;
+  std::uint64_t stamp = 0;
   Extents extents{storage.count_};
   for_each_pattern_handle(held(storage, 0), extents, [&](const Handle& first) {
     if (storage.is_pattern_) {
@@ -145,7 +147,9 @@ void* ArrayAccess::derive(const ArrayStorage& storage, Recorder& recorder, Opera
     } else if (first.kind == Handle::Kind::uniform) {
       places.push_back(uniform_place(recorder, first.uniform, extents.size()));
     } else {
-      std::vector<ir::ArrayId>& tables = recorder.host_tables[&storage];
+      const std::atomic_ref shared_stamp(storage.stamp_);
+      if (stamp == 0 && (stamp = shared_stamp.load()) == 0) shared_stamp = stamp = next_stamp();
+      std::vector<ir::ArrayId>& tables = recorder.host_tables[stamp];
       if (tables.size() == places.size()) {
         check_extents(extents);
         if (numbers.empty()) numbers = gather_numbers(storage, storage.count_);
@@ -200,8 +204,6 @@ ArrayStorage::ArrayStorage(const ArrayStorage& other, CallSite site)
 }
 
 ArrayStorage::~ArrayStorage() {
-  if (thread_state.recorder != nullptr && !is_pattern_)
-    thread_state.recorder->host_tables.erase(this);
   factory_->destroy(objects_);
   factory_->destroy(nowhere_);
 }
@@ -217,6 +219,7 @@ void ArrayStorage::assign(const ArrayStorage& other) {
 void* ArrayStorage::at(HostIndex index) const {
   check_index(index.value, count_, "array", index.site);
   Recorder* recorder = recorder_at(index.site);
+  if (const std::atomic_ref stamp(stamp_); recorder == nullptr && stamp != 0) stamp = 0;
   if (!is_pattern_) return ArrayAccess::held(*this, static_cast<std::size_t>(index.value)).address;
   if (thread_state.making_pattern) return objects_;
   if (recorder == nullptr) fail_here("this array is used outside the recording that made it.");
@@ -236,7 +239,7 @@ void* ArrayStorage::at(const Argument& index) const {
   if (nowhere_ == nullptr) {
     nowhere_ = factory_->create(1);
     for_each_handle({factory_->shape, nowhere_},
-                    [](Handle& handle) { handle = {handle.type, Handle::Kind::nowhere, {}}; });
+                    [](Handle& handle) { handle = {handle.type, Handle::Kind::nowhere, 0, {}}; });
   }
   return nowhere_;
 }

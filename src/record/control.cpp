@@ -43,8 +43,9 @@ void jump(ir::Jump kind, CallSite site) {
         " has no SH_FOR, SH_WHILE or SH_DO_WHILE around it. A plain C++ loop does not count."));
   }
   if (recorder == nullptr) {
-    if (thread_state.jump == Pending::none)
-      thread_state.jump = is_break ? Pending::break_loop : Pending::continue_loop;
+    if (thread_state.jump != Pending::none) return;
+    thread_state.jump = is_break ? Pending::break_loop : Pending::continue_loop;
+    thread_state.jump_number = static_cast<std::uint32_t>(next_stamp()) | 1U << 31;
     return;
   }
   if (!is_break && recorder->loops.back().first_of_step != ir::ValueId::none) {

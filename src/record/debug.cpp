@@ -29,9 +29,10 @@ void emit_print(const std::string& format, const std::vector<const Handle*>& col
     std::vector<ir::Operand> operands;
     operands.reserve(columns.size());
     for (const Handle* column : columns) operands.push_back(recorder->read(*column));
-    recorder->builder.emit({Op::print, ir::no_type, ir::size_of(recorder->function.messages)},
-                           operands);
-    recorder->function.messages.push_back(format);
+    ++recorder->operations;
+    const ir::MessageId message =
+        recorder->function.messages.intern(std::make_shared<const std::string>(format));
+    recorder->builder.emit({Op::print, ir::no_type, raw(message)}, operands);
   } else if (thread_state.jump == ThreadState::Pending::none) {
     std::vector<ir::Constant> values;
     values.reserve(columns.size());

@@ -36,8 +36,10 @@ ir::Constant host_read(const Argument& argument) {
 
 void host_write(Handle& target, ir::Swizzle lanes, const ir::Constant& value) {
   std::uint32_t* bits = storage_of(target);
-  if (target.kind == Handle::Kind::nowhere || thread_state.jump != ThreadState::Pending::none)
-    return;
+  const bool is_skipped =
+      thread_state.jump != ThreadState::Pending::none &&
+      (target.kind != Handle::Kind::host || target.made_during != thread_state.jump_number);
+  if (target.kind == Handle::Kind::nowhere || is_skipped) return;
   bool changed = false;
   for (unsigned i = 0; i < lanes.size(); ++i)
     changed |= std::exchange(bits[lanes[i]], value.bits[i]) != value.bits[i];
@@ -45,7 +47,7 @@ void host_write(Handle& target, ir::Swizzle lanes, const ir::Constant& value) {
 }
 
 Handle host_handle(const ir::Constant& value) {
-  Handle handle{value.type, Handle::Kind::host, {}};
+  Handle handle{value.type, Handle::Kind::host, thread_state.jump_number, {}};
   for (unsigned i = 0; i < value.type.rows; ++i) handle.bits[i] = value.bits[i];
   return handle;
 }

@@ -73,7 +73,7 @@ MatrixHandles matrix_operation(Op op, ValueType type, std::initializer_list<Colu
   Constant value;
   eval::evaluate({op, type}, matrices, count, value);
   for (std::size_t c = 0; c < type.columns; ++c) {
-    result.column[c].type = ir::vector_type(ScalarType::f32, type.rows);
+    result.column[c] = host_handle({ir::vector_type(ScalarType::f32, type.rows), {}});
     std::copy_n(value.bits + c * type.rows, type.rows, result.column[c].bits);
   }
   return result;
@@ -145,9 +145,9 @@ Value& matrix_column(Value* const* columns, int count, const Argument& index) {
   const std::uint32_t chosen = host_read(index).bits[0];
   if (chosen < static_cast<std::uint32_t>(count)) return *columns[chosen];
   // Nothing is ever written to these, so threads can share them.
-  static Vec2 nowhere2(Handle{Vec2::shale_type, Handle::Kind::nowhere, {}});
-  static Vec3 nowhere3(Handle{Vec3::shale_type, Handle::Kind::nowhere, {}});
-  static Vec4 nowhere4(Handle{Vec4::shale_type, Handle::Kind::nowhere, {}});
+  static Vec2 nowhere2(Handle{Vec2::shale_type, Handle::Kind::nowhere, 0, {}});
+  static Vec3 nowhere3(Handle{Vec3::shale_type, Handle::Kind::nowhere, 0, {}});
+  static Vec4 nowhere4(Handle{Vec4::shale_type, Handle::Kind::nowhere, 0, {}});
   return type.rows == 2   ? static_cast<Value&>(nowhere2)
          : type.rows == 3 ? static_cast<Value&>(nowhere3)
                           : nowhere4;

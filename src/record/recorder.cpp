@@ -50,6 +50,13 @@ void Recorder::fail_too_large() const {
              "SH_WHILE for a long one."));
 }
 
+void Recorder::make_room(std::uint64_t more_operations, std::uint64_t more_values) {
+  if (operations + more_operations > ir::max_operations ||
+      function.value_count() + more_values > ir::max_values)
+    fail_too_large();
+  operations += static_cast<std::uint32_t>(more_operations);
+}
+
 void Recorder::fail_stale(const Handle& handle) const {
   if (handle.recorded.recording != id_) {
     fail(
@@ -146,27 +153,29 @@ std::optional<ir::Constant> Recorder::constant_value(Operand operand, unsigned& 
   return ir::Constant::read(result.type, result.bits, operand);
 }
 
+std::optional<std::uint32_t> Recorder::known_element(ir::ValueId access, unsigned& budget) {
+  const Extents& extents = function.arrays[function[access].array()].extents;
+  std::uint32_t element = 0;
+  for (std::uint32_t i = 0; i < extents.size(); ++i) {
+    const std::optional<ir::Constant> index = constant_value(function.operand(access, i), budget);
+    if (!index || index->bits[0] >= extents[i]) return std::nullopt;
+    element = element * extents[i] + index->bits[0];
+  }
+  return element;
+}
+
 std::optional<ir::Constant> Recorder::constant_element(ir::ValueId load, unsigned& budget) {
   const ir::Instruction& wanted = function[load];
-  for (ir::ValueId id = wanted.previous; id != ir::ValueId::none; id = function[id].previous) {
-    const ir::Instruction& write = function[id];
-    if (ir::info(write.op).rule != ir::Rule::array || write.op == Op::load ||
-        write.array() != wanted.array()) {
-      continue;
-    }
-    if (write.op == Op::clear) return ir::Constant{wanted.type, {}};
-    if (function.arrays[write.array()].is_shared()) break;
-    bool is_same = true;
-    for (std::uint32_t i = 0; i < wanted.operand_count; ++i) {
-      const std::optional<ir::Constant> stored_at = constant_value(function.operand(id, i), budget);
-      const std::optional<ir::Constant> read_at = constant_value(function.operand(load, i), budget);
-      if (!stored_at || !read_at || read_at->bits[0] >= function.arrays[write.array()].extents[i])
-        return std::nullopt;
-      is_same &= stored_at->bits[0] == read_at->bits[0];
-    }
-    if (is_same) return constant_value(function.operands(id).back(), budget);
+  const std::optional<std::uint32_t> element = known_element(load, budget);
+  if (!element || function.arrays[wanted.array()].is_shared()) return std::nullopt;
+  for (ir::ValueId write = load;;) {
+    write = stores_.last_before(function, wanted.array(), *element, write);
+    if (write == ir::ValueId::none || function[write].block != wanted.block) return std::nullopt;
+    if (function[write].op == Op::clear) return ir::Constant{wanted.type, {}};
+    const std::optional<std::uint32_t> written = known_element(write, budget);
+    if (!written) return std::nullopt;
+    if (written == element) return constant_value(function.operands(write).back(), budget);
   }
-  return std::nullopt;
 }
 
 void Recorder::open_region() {

@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "ir/builder.hpp"
+#include "record/stores.hpp"
 
 namespace shale::detail {
 
@@ -38,6 +39,8 @@ class Recorder {
     if (operations > ir::max_operations || function.value_count() > ir::max_values)
       fail_too_large();
   }
+  /// Counts operations that are about to be copied in, and fails first if they would not fit.
+  void make_room(std::uint64_t more_operations, std::uint64_t more_values);
   [[nodiscard]] CallSite site() const { return function.site(builder.location); }
   [[noreturn]] void fail(std::string_view message) const;
 
@@ -123,8 +126,8 @@ class Recorder {
   std::vector<NamedOutput> named_outputs;
   std::unordered_map<std::string, std::size_t> named_output_index;
 
-  /// The tables made of each host array, which nothing in a recording can change.
-  std::unordered_map<const ArrayStorage*, std::vector<ir::ArrayId>> host_tables;
+  /// The tables made of each host array, by the stamp of its contents.
+  std::unordered_map<std::uint64_t, std::vector<ir::ArrayId>> host_tables;
 
   /// An error that a destructor found and could not throw.
   std::string deferred_error;
@@ -141,12 +144,13 @@ class Recorder {
   }
   [[noreturn]] void fail_stale(const Handle& handle) const;
   [[nodiscard]] Handle stamped(Handle::Kind kind, ValueType type, std::uint32_t id) const {
-    Handle handle{type, kind, {}};
+    Handle handle{type, kind, 0, {}};
     handle.recorded = {id, region_, id_};
     return handle;
   }
   /// The constant that `load` reads, if its own block stored it.
   std::optional<ir::Constant> constant_element(ir::ValueId load, unsigned& budget);
+  std::optional<std::uint32_t> known_element(ir::ValueId access, unsigned& budget);
   ir::Operand read_other(const Handle& handle);
   ir::Operand read_uniform(const Handle::UniformPart& part);
   ir::Operand read_place(const Handle& handle);
@@ -158,6 +162,7 @@ class Recorder {
   std::vector<std::uint32_t> enclosing_regions_;
   Table<bool> region_is_open_;
   Table<std::uint8_t> marks_;
+  StoreIndex stores_;
   std::vector<Place> places_;
   std::vector<Handle> saved_columns_;
   std::vector<std::pair<void*, void (*)(void*)>> owned_;
@@ -169,9 +174,12 @@ class Recorder {
 /// What a thread is doing.
 struct ThreadState {
   Recorder* recorder = nullptr;
-  /// On the host a jump cannot leave the hidden `for`, so writes are dropped until its loop is
-  /// reached.
+  /// On the host a jump cannot leave the hidden `for`, so until its loop is reached, writes to
+  /// what was there before the jump are dropped. What is made meanwhile, a static for one, is
+  /// right.
   enum class Pending : std::uint8_t { none, break_loop, continue_loop } jump = Pending::none;
+  /// Tells the jump that is pending from all others, on any thread.
+  std::uint32_t jump_number = 0;
   std::uint32_t host_loops = 0;
   /// Arrays made now get one element, which stands for all of them.
   bool making_pattern = false;

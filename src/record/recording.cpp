@@ -101,8 +101,7 @@ void call_in_recording(Recorder& recorder, const ProgramData& callee, const Leav
   if (recorder.depth() + ir::nesting_depth(function) > ir::max_nesting) {
     recorder.fail("this call nests control flow past the limit of 1,000 levels.");
   }
-  recorder.operations += static_cast<std::uint32_t>(callee.size.operations);
-  recorder.at(latest_site);
+  recorder.make_room(callee.size.operations, callee.size.values);
   std::vector<Operand> operands = arguments.read(recorder);
   for (std::size_t i = 0; i < operands.size(); ++i) {
     operands[i] = recorder.builder.convert(function.inputs[i].type.scalar, operands[i]);
@@ -116,8 +115,9 @@ void call_in_recording(Recorder& recorder, const ProgramData& callee, const Leav
 }
 
 void call_on_host(const ir::Function& function, const Leaves& arguments, const Leaves& results) {
-  // What follows a jump has no effect, and its arguments may be such that it would never end.
-  if (thread_state.jump != ThreadState::Pending::none) return;
+  // After a jump a call must have no effect, but its result may be for a static.
+  const bool is_skipped = thread_state.jump != ThreadState::Pending::none;
+  if (is_skipped && function.has(Op::image_store)) return;
   eval::Interpreter interpreter(function);
   eval::Invocation invocation;
   interpreter.start(invocation);
@@ -128,8 +128,9 @@ void call_on_host(const ir::Function& function, const Leaves& arguments, const L
     if (value.type.scalar != wanted) value.bits[0] = ir::from_number(wanted, value.as_int(0));
     input = std::copy_n(value.bits, value.type.components(), input);
   }
+  if (is_skipped) eval::Interpreter::mute(invocation);
   interpreter.run_alone(invocation);
-  if (invocation.state == eval::Invocation::State::discarded) {
+  if (invocation.state == eval::Invocation::State::discarded && !is_skipped) {
     fail_here("the program called here reached discard(), which has no meaning on the host.");
   }
   const std::uint32_t* output = interpreter.outputs(invocation).data();

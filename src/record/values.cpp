@@ -102,7 +102,7 @@ Handle concatenate(ValueType type, std::initializer_list<Argument> parts) {
       joined.add(recorder->builder.convert(type.scalar, recorder->read(part)));
     return recorder->adopt(recorder->builder.emit({joined.op(), type}, joined.list()));
   }
-  Handle result{type, Handle::Kind::host, {}};
+  Handle result = host_handle({type, {}});
   std::uint32_t* next = result.bits;
   for (const Argument& part : parts) {
     const Constant value = converted(host_read(part), type.scalar);

@@ -67,6 +67,8 @@ struct Handle {
 
   ValueType type;
   Kind kind = Kind::host;
+  /// On the host: the SH_BREAK or SH_CONTINUE that was being taken when it was made, or 0.
+  std::uint32_t made_during = 0;
   union {
     std::uint32_t bits[4] = {};
     Recorded recorded;

@@ -1,0 +1,159 @@
+// Keeps operations away from the arguments for which GLSL and SPIR-V promise nothing, or for which
+// drivers' formulas overflow, although Shale promises a result: pow(-2, 3), tanh(89), INT_MIN / -1.
+#include <climits>
+#include <cmath>
+#include <numbers>
+
+#include "lower/lower.hpp"
+#include "lower/term.hpp"
+
+namespace shale::lower {
+namespace {
+
+using namespace ir;
+
+/// Up to here, multiplying is cheaper than pow.
+constexpr float highest_multiplied_power = 8;
+
+/// The logarithm of `magnitude + sqrt(magnitude^2 + shift)`, whose square must not overflow.
+Term inverse_hyperbolic(Term magnitude, double shift) {
+  constexpr double large = 1 << 30;
+  const Term near = magnitude(Op::min, large);
+  return (near + (near * near + shift)(Op::sqrt))(Op::log) +
+         (magnitude * (1 / large))(Op::max, 1)(Op::log);
+}
+
+/// Half of e to a power, which is finite a little further than the power itself.
+Term half_exp(Term a) { return (a * std::numbers::log2e - 1)(Op::exp2); }
+
+class UndefinedCases {
+ public:
+  UndefinedCases(Function& function, Target target)
+      : function_(function), builder_(function), target_(target) {}
+
+  bool run() {
+    bool changed = false;
+    function_.for_each_instruction([&](ValueId id) {
+      if (!has_undefined_case(function_[id].op)) return;
+      builder_.move_before(id);
+      const std::optional<Term> formula = formula_for(id);
+      if (formula) function_.replace(id, Operand(*formula).spread(function_[id].type.rows));
+      changed |= formula.has_value();
+    });
+    return changed;
+  }
+
+  static bool has_undefined_case(Op op) {
+    return op == Op::div || op == Op::rem || op == Op::pow || op == Op::sinh || op == Op::cosh ||
+           op == Op::tanh || op == Op::asinh || op == Op::acosh;
+  }
+
+ private:
+  std::optional<Term> formula_for(ValueId id) {
+    const Op op = function_[id].op;
+    const Term a(builder_, function_.source_of(function_.operand(id, 0)));
+    const Term b(builder_, function_.source_of(function_.operands(id).back()));
+    switch (op) {
+      case Op::pow: return power(a, b);
+      case Op::sinh: return half_exp(a) - half_exp(-a);
+      case Op::cosh: return half_exp(a) + half_exp(-a);
+      case Op::tanh: return a(Op::clamp, -20, 20)(Op::tanh);
+      case Op::asinh: return inverse_hyperbolic(a(Op::abs), 1) * a(Op::sign);
+      case Op::acosh: return inverse_hyperbolic(a, -1);
+      default: return is_integer(a.type().scalar) ? division(op, a, b) : std::nullopt;
+    }
+  }
+
+  template <class Predicate>
+  [[nodiscard]] bool is_constant_with(Operand operand, const Predicate& holds) const {
+    if (!function_.is_constant(operand)) return false;
+    const Constant value = function_.constant_of(operand);
+    return std::all_of(value.bits, value.bits + operand.size(), [&](std::uint32_t bits) {
+      return holds(to_number(value.type.scalar, bits));
+    });
+  }
+
+  [[nodiscard]] bool is_never_negative(Operand x) const {
+    const auto is_natural = [](double number) { return number >= 0; };
+    if (function_.is_constant(x) || x.negated) return is_constant_with(x, is_natural);
+    const Operands in = function_.operands(x.value);
+    switch (function_.op_of(x)) {
+      case Op::abs: return function_.type_of(x).scalar == ScalarType::f32;  // not of INT_MIN
+      case Op::saturate:
+      case Op::smoothstep:
+      case Op::length: return true;
+      case Op::clamp:
+        return is_constant_with(in[1], is_natural) && is_constant_with(in[2], is_natural);
+      case Op::max:
+      case Op::bit_and:
+        return is_constant_with(in[0], is_natural) || is_constant_with(in[1], is_natural);
+      default: return false;
+    }
+  }
+
+  static Term whole_power(Term base, float exponent) {
+    if (exponent < 0) return base.number(1) / whole_power(base, -exponent);
+    if (exponent == 0) return base.number(1);
+    if (exponent == 1) return base;
+    if (std::fmod(exponent, 2.0F) != 0) return whole_power(base, exponent - 1) * base;
+    if (exponent > highest_multiplied_power) return base(Op::abs)(Op::pow, exponent);
+    const Term root = whole_power(base, exponent / 2);
+    return root * root;
+  }
+
+  std::optional<Term> power(Term base, Term exponent) {
+    if (!function_.is_constant(exponent)) return std::nullopt;
+    const Constant numbers = function_.constant_of(exponent);
+    const auto needs_care = [&](unsigned lane) {
+      const float number = numbers.as_float(lane);
+      return std::isfinite(number) && std::trunc(number) == number &&
+             (number <= 0 || !is_never_negative(base));
+    };
+    bool any_needs_care = false;
+    for (unsigned lane = 0; lane < base.size(); ++lane) any_needs_care |= needs_care(lane);
+    if (!any_needs_care) return std::nullopt;
+    if (numbers.is_uniform()) return whole_power(base, numbers.as_float(0));
+    Operand lanes[4];
+    for (unsigned lane = 0; lane < base.size(); ++lane) {
+      lanes[lane] = needs_care(lane) ? whole_power(base[lane], numbers.as_float(lane))
+                                     : base[lane](Op::pow, exponent[lane]);
+    }
+    return base.with(builder_.vector({lanes, base.size()}));
+  }
+
+  std::optional<Term> division(Op op, Term a, Term b) {
+    const bool is_spirv = info(target_).language == Language::spirv;
+    const bool is_safe = is_constant_with(b, [](double k) { return k != 0 && k != -1; });
+    if (a.type().scalar == ScalarType::u32) {
+      // GLSL gives some value for a division by zero, but SPIR-V leaves the whole program
+      // undefined.
+      return is_safe || !is_spirv ? std::nullopt : std::optional(a(op, b(Op::max, 1)));
+    }
+    const bool is_natural = is_never_negative(a) && is_never_negative(b);
+    std::optional<Term> quotient;
+    if (target_ == Target::glsl_es300 && !is_natural) {
+      // GLSL ES may round a negative quotient either way.
+      const auto magnitude = [](Term x) { return x(Op::abs).as(ScalarType::u32); };
+      quotient = (magnitude(a) / magnitude(b)).as(ScalarType::i32) * (a(Op::sign) * b(Op::sign));
+    } else if (!is_safe) {
+      const Term overflows = a.equals(INT_MIN) && b.equals(-1);
+      quotient = a / (is_spirv ? overflows || b.equals(0) : overflows).select(b.number(1), b);
+    }
+    if (op == Op::div) return quotient;
+    // No target defines the remainder of a negative number.
+    return a - (quotient ? *quotient : a / b) * b;
+  }
+
+  Function& function_;
+  Builder builder_;
+  Target target_;
+};
+
+}  // namespace
+
+bool avoid_undefined_cases(Function& function, Target target) {
+  return function.has_any(UndefinedCases::has_undefined_case) &&
+         UndefinedCases(function, target).run();
+}
+
+}  // namespace shale::lower
