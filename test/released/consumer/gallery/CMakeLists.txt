@@ -1,0 +1,21 @@
+add_library(gallery-common STATIC common/app.cpp common/scene.cpp)
+target_include_directories(gallery-common PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(gallery-common PUBLIC shale::gl glm::glm)
+
+# The flags keep an unrolled ARB program short.
+function(gallery_test name)
+  add_executable(${name} ${name}.cpp)
+  target_link_libraries(${name} PRIVATE gallery-common)
+  add_test(NAME gallery-${name} COMMAND ${name} ${CMAKE_CURRENT_SOURCE_DIR}/pictures ${ARGN})
+endfunction()
+
+gallery_test(blinn_phong)
+gallery_test(bloom --radius 3)
+gallery_test(glass)
+gallery_test(mandelbrot --iterations 60)
+gallery_test(materials)
+gallery_test(path_tracer --samples 24 --bounces 3)
+gallery_test(procedural)
+gallery_test(raymarch --steps 20)
+gallery_test(rings)
+gallery_test(shadows)
