@@ -10,13 +10,27 @@ target_compile_definitions(shale-test-support PUBLIC
 # Test code spends its time in the library, so optimizing it would only slow the build.
 target_compile_options(shale-test-support PUBLIC -O0)
 
-# Makes the executable test-NAME, and the test NAME, of every source file in this folder.
+# Makes the executable test-NAME, and the test NAME, of every source file in this folder. Further
+# arguments are libraries. BY_RUNNER links the runners, and moves the tests on each runner
+# to a test NAME-RUNNER, so that several cores can share the suite.
 function(shale_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg BY_RUNNER "" "")
   add_executable(test-${name})
   shale_add_folders(test-${name} .)
   shale_warnings(test-${name})
-  target_link_libraries(test-${name} PRIVATE shale-test-support ${ARGN})
-  add_test(NAME ${name} COMMAND test-${name} --gtest_brief=1)
+  target_link_libraries(test-${name} PRIVATE shale-test-support ${arg_UNPARSED_ARGUMENTS})
+  if(NOT arg_BY_RUNNER)
+    add_test(NAME ${name} COMMAND test-${name} --gtest_brief=1)
+    return()
+  endif()
+  target_link_libraries(test-${name} PRIVATE shale-test-runners)
+  set(others "-")
+  foreach(runner arb glsl120 glsl330 glsl430 glsl_es300 spirv_gl lavapipe swiftshader webgl)
+    add_test(NAME ${name}-${runner} COMMAND test-${name} --gtest_brief=1 --gtest_filter=*/${runner})
+    set_tests_properties(${name}-${runner} PROPERTIES FAIL_REGULAR_EXPRESSION " 0 tests from")
+    string(APPEND others "*/${runner}:")
+  endforeach()
+  add_test(NAME ${name} COMMAND test-${name} --gtest_brief=1 --gtest_filter=${others})
 endfunction()
 
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)

@@ -1,0 +1,38 @@
+// A headless Chromium with one page, driven by the DevTools protocol over a pair of descriptors.
+#pragma once
+
+#include <sys/types.h>
+
+#include <nlohmann/json.hpp>
+#include <string>
+
+#include "support/common.hpp"
+
+namespace shale::test {
+
+class Browser {
+ public:
+  explicit Browser(const std::string& program);
+  Browser(const Browser&) = delete;
+  Browser& operator=(const Browser&) = delete;
+  ~Browser();
+
+  /// Runs JavaScript in the page, and gives its value, awaited. An exception is a DriverError.
+  nlohmann::json evaluate(const std::string& script);
+
+ private:
+  void open_page();
+  nlohmann::json call(const char* method, nlohmann::json parameters);
+  nlohmann::json receive();
+  [[noreturn]] void fail(const std::string& how);
+
+  TemporaryFolder folder_;
+  pid_t process_ = 0;
+  int channel_ = -1;
+  std::string unread_;
+  /// Empty until the page is open.
+  std::string page_;
+  int calls_ = 0;
+};
+
+}  // namespace shale::test

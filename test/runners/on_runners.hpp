@@ -1,0 +1,42 @@
+// Suites whose tests run once on each runner.
+#pragma once
+
+#include "runners/runner.hpp"
+#include "support/common.hpp"
+
+namespace shale::test {
+
+// What a target has, as in docs/targets.md. The tests say so themselves, and do not ask the
+// library.
+
+/// False where integers are floats, and GLSL 1.30's functions are missing.
+inline bool is_modern(Target target) { return target != Target::arb && target != Target::glsl120; }
+inline bool is_spirv(Target target) {
+  return target == Target::spirv_gl || target == Target::spirv_vulkan;
+}
+inline bool has_kernels(Target target) { return target == Target::glsl430 || is_spirv(target); }
+inline bool any_target(Target /*target*/) { return true; }
+
+inline std::vector<Runner*> runners_where(bool (*suits)(Target)) {
+  std::vector<Runner*> runners = all_runners();
+  std::erase_if(runners, [&](const Runner* runner) { return !suits(runner->target()); });
+  return runners;
+}
+
+inline void PrintTo(Runner* runner, std::ostream* out) { *out << runner->name(); }
+
+class OnRunner : public testing::TestWithParam<Runner*> {
+ protected:
+  static Runner& runner() { return *GetParam(); }
+  static Target target() { return runner().target(); }
+};
+
+}  // namespace shale::test
+
+/// Declares a suite for the runners whose target `suits`. Each TEST_P of it is named
+/// Suite.Test/runner, and can call `runner()` and `target()`.
+#define SHALE_ON_RUNNERS_WHERE(Suite, suits)                                              \
+  using Suite = shale::test::OnRunner;                                                    \
+  INSTANTIATE_TEST_SUITE_P(, Suite, testing::ValuesIn(shale::test::runners_where(suits)), \
+                           testing::PrintToStringParamName())
+#define SHALE_ON_EVERY_RUNNER(Suite) SHALE_ON_RUNNERS_WHERE(Suite, shale::test::any_target)

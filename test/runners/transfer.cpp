@@ -1,0 +1,104 @@
+#include "runners/transfer.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+#include "support/validate.hpp"
+
+namespace shale::test {
+namespace {
+
+/// Each texel is the mean of the box of texels that it covers.
+TextureLevel halved(const TextureLevel& level, TextureShape shape) {
+  const auto half = [](int size) {
+    if (size > 1 && size % 2 != 0) throw DriverError("mipmaps need sizes that are powers of two");
+    return std::max(1, size / 2);
+  };
+  const int channels = shape.is_shadow ? 1 : 4;
+  TextureLevel next{
+      half(level.width), half(level.height), shape.is_cube ? level.layers : half(level.layers), {}};
+  const int count = next.width * next.height * next.layers;
+  next.numbers.resize(static_cast<std::size_t>(count * channels));
+  const float share =
+      static_cast<float>(next.numbers.size()) / static_cast<float>(level.numbers.size());
+  for (int i = 0; i < std::ssize(level.numbers); ++i) {
+    const int texel = i / channels;
+    const int x = texel % level.width * next.width / level.width;
+    const int y = texel / level.width % level.height * next.height / level.height;
+    const int z = texel / level.width / level.height * next.layers / level.layers;
+    const int to = ((z * next.height + y) * next.width + x) * channels + i % channels;
+    next.numbers[static_cast<std::size_t>(to)] +=
+        share * level.numbers[static_cast<std::size_t>(i)];
+  }
+  return next;
+}
+
+}  // namespace
+
+void require_valid(const Shader& shader) {
+  if (shader.target() == Target::arb) return;
+  if (const std::string fault = validate(shader); !fault.empty()) throw DriverError(fault);
+}
+
+std::vector<std::uint32_t> to_words(const std::vector<double>& numbers, ScalarType scalar) {
+  std::vector<std::uint32_t> words(numbers.size());
+  std::ranges::transform(numbers, words.begin(), [&](double number) {
+    return scalar == ScalarType::f32
+               ? std::bit_cast<std::uint32_t>(static_cast<float>(number))
+               : static_cast<std::uint32_t>(static_cast<std::int64_t>(number));
+  });
+  return words;
+}
+
+TextureShape shape_of(TextureKind kind) {
+  switch (kind) {
+    case TextureKind::d1: return {1, false, false};
+    case TextureKind::d2: return {2, false, false};
+    case TextureKind::d3: return {3, false, false};
+    case TextureKind::cube: return {2, true, false};
+    case TextureKind::shadow1d: return {1, false, true};
+    case TextureKind::shadow2d: return {2, false, true};
+    case TextureKind::shadow_cube: return {2, true, true};
+  }
+  throw DriverError("unknown kind of texture");
+}
+
+std::vector<TextureLevel> levels_of(const AnyTexture& texture) {
+  const TextureShape shape = shape_of(texture.kind());
+  std::vector<TextureLevel> levels{{texture.width(), texture.height(), texture.layers(), {}}};
+  std::vector<float>& numbers = levels[0].numbers;
+  for (int layer = 0; layer < texture.layers(); ++layer) {
+    const Image image = texture.image(layer);
+    for (int i = 0; i < image.width() * image.height(); ++i) {
+      const float* texel = image.data()[i].data();
+      numbers.insert(numbers.end(), texel, texel + (shape.is_shadow ? 1 : 4));
+    }
+  }
+  const auto is_one_texel = [&](const TextureLevel& level) {
+    return level.width == 1 && level.height == 1 && (shape.is_cube || level.layers == 1);
+  };
+  while (texture.sampler().mipmaps && !is_one_texel(levels.back()))
+    levels.push_back(halved(levels.back(), shape));
+  return levels;
+}
+
+int colour_count(const Layout& fragment) {
+  int count = 1;
+  for (const Layout::Variable& output : fragment.outputs)
+    count = std::max(count, output.location + 1);
+  return count;
+}
+
+Image colour_from(std::span<const std::byte> pixels, const Draw& draw, const Layout& fragment,
+                  int location) {
+  Image image(draw.width, draw.height);
+  const auto output = std::ranges::find(fragment.outputs, location, &Layout::Variable::location);
+  if (output == fragment.outputs.end()) return image;
+  for (std::size_t i = 0; i < pixels.size() / sizeof(Image::Pixel); ++i)
+    std::memcpy(&image.data()[i], &pixels[i * sizeof(Image::Pixel)],
+                output->type.rows * sizeof(float));
+  return image;
+}
+
+}  // namespace shale::test

@@ -1,0 +1,36 @@
+// What passes between the host and a driver, in forms that every API takes.
+#pragma once
+
+#include "runners/runner.hpp"
+
+namespace shale::test {
+
+/// Throws what glslang or spirv-val finds, since Mesa runs much that other drivers refuse.
+void require_valid(const Shader& shader);
+
+/// The 32 bits of each number, as a shader of that type reads them.
+std::vector<std::uint32_t> to_words(const std::vector<double>& numbers, ScalarType scalar);
+
+struct TextureShape {
+  /// 1, 2 or 3; a cube has 2.
+  int dimensions;
+  bool is_cube, is_shadow;
+};
+TextureShape shape_of(TextureKind kind);
+
+struct TextureLevel {
+  /// The layers are the slices of a 3D texture, or the faces of a cube.
+  int width, height, layers;
+  /// Four to a texel, or one depth.
+  std::vector<float> numbers;
+};
+/// Every level that the sampler uses. A texture with mipmaps must halve evenly.
+std::vector<TextureLevel> levels_of(const AnyTexture& texture);
+
+/// One more than the highest location that a fragment shader writes.
+int colour_count(const Layout& fragment);
+/// The picture at one location, with zeros in the channels that the shader's output lacks.
+Image colour_from(std::span<const std::byte> pixels, const Draw& draw, const Layout& fragment,
+                  int location);
+
+}  // namespace shale::test
