@@ -1,1 +1,1 @@
-shale_test(conformance)
+shale_test(conformance BY_RUNNER)

@@ -1,6 +1,6 @@
 // Odd sizes and seams of textures, derivatives and the stages' interfaces on the driver, and what a
 // target must refuse.
-#include "targets.hpp"
+#include "common.hpp"
 
 using namespace shale;
 using namespace shale::test;
@@ -69,15 +69,15 @@ double largest_difference(const Image& a, const Image& b) {
   return largest;
 }
 
-SHALE_ON_EVERY_TARGET(Drawing);
+SHALE_ON_EVERY_RUNNER(Drawing);
 
 TEST_P(Drawing, MatchesTheInterpreterOrIsRefused) {
   std::vector<const Picture*> drawable;
   for (const Picture& picture : pictures) {
-    if (has(GetParam(), picture.needs)) {
+    if (has(target(), picture.needs)) {
       drawable.push_back(&picture);
     } else {
-      expect_refusal(fragment_shader(picture.shade), GetParam(), picture.code);
+      expect_refusal(fragment_shader(picture.shade), target(), picture.code);
     }
   }
   Uniform<Float> chosen{"chosen"};
@@ -87,18 +87,16 @@ TEST_P(Drawing, MatchesTheInterpreterOrIsRefused) {
       shown = select(chosen >= n, drawable[n]->shade(uv), shown);
     return shown;
   });
-  const gl::Pipeline pipeline{all, GetParam()};
-  const gl::RenderTarget target(side, side);
+  const Runner::Redraw draw = runner().prepare({all, side, side});
   for (const Picture* picture : drawable) {
-    pipeline.draw(target);
     const Image expected = cpu::render(fragment_shader(picture->shade), side, side);
     // OpenGL asks for only eight bits in a filter's weights.
-    EXPECT_LT(largest_difference(target.read(), expected), 0.01) << picture->code;
+    EXPECT_LT(largest_difference(draw().colours[0], expected), 0.01) << picture->code;
     chosen += 1;
   }
 }
 
-gl::Mesh covering_triangle() { return gl::Mesh().add(std::vector<float>{-1, -1, 3, -1, -1, 3}); }
+const Attribute covering_triangle{{-1, -1, 3, -1, -1, 3}};
 
 void expect_pixel(const Image& image, int x, const Image::Pixel& expected) {
   EXPECT_THAT(image.at(x, 0), testing::Pointwise(testing::FloatNear(1e-5F), expected))
@@ -117,18 +115,31 @@ TEST_P(Drawing, WritesSeveralTargetsAndDepth) {
     }
     return std::tuple{Vec4(uv, -1, 2), Vec4(3, 4, uv * 8)};
   });
-  const gl::RenderTarget target(4, 1, 2);
-  target.clear({0, 0, 0, 0}, 0.55F);
-  gl::Pipeline{vertex, fragment, GetParam()}.draw(covering_triangle(), target);
+  const Frame frame = runner().draw({.fragment = fragment,
+                                     .width = 4,
+                                     .vertex = vertex,
+                                     .geometry = {.attributes = {covering_triangle}},
+                                     .depth = 0.55F});
   // The first keeps the triangle's depth of 0.5, the third is too deep, and the last is discarded.
   for (int x = 0; x < 4; ++x) {
     const float u = (static_cast<float>(x) + 0.5F) / 4;
-    expect_pixel(target.read(0), x, x < 2 ? Image::Pixel{u, 0.5, -1, 2} : Image::Pixel{});
-    expect_pixel(target.read(1), x, x < 2 ? Image::Pixel{3, 4, 8 * u, 4} : Image::Pixel{});
+    expect_pixel(frame.colours.at(0), x, x < 2 ? Image::Pixel{u, 0.5, -1, 2} : Image::Pixel{});
+    expect_pixel(frame.colours.at(1), x, x < 2 ? Image::Pixel{3, 4, 8 * u, 4} : Image::Pixel{});
   }
-  EXPECT_NEAR(target.depth().image().at(1, 0)[0], 0.375, 1e-5);
-  const Program reader = fragment_shader([&](Vec2 uv) { return texture(target.colour(1), uv); });
-  expect_pixel(gl::render(reader, 4, 1, GetParam()), 1, {3, 4, 3, 4});
+  EXPECT_THAT(frame.depths,
+              testing::Pointwise(testing::FloatNear(1e-5F), {0.5F, 0.375F, 0.55F, 0.55F}));
+}
+
+TEST(GlRuntime, SamplesWhatItHasDrawn) {
+  use_gl();
+  for (const Target target : drawable_targets) {
+    const gl::RenderTarget drawn(4, 1, 2);
+    gl::Pipeline(fragment_shader([](Vec2 uv) { return std::tuple{Vec4(0), Vec4(3, 4, uv * 8)}; }),
+                 target)
+        .draw(drawn);
+    const Program reader = fragment_shader([&](Vec2 uv) { return texture(drawn.colour(1), uv); });
+    expect_pixel(gl::render(reader, 4, 1, target), 1, {3, 4, 3, 4});
+  }
 }
 
 TEST_P(Drawing, HasFlatVaryingsAndInstancesOrRefusesThem) {
@@ -142,19 +153,19 @@ TEST_P(Drawing, HasFlatVaryingsAndInstancesOrRefusesThem) {
       fragment_shader([](Flat<Float> flat, Int corner, Bool is_later, Float smooth) {
         return Vec4(flat, corner, is_later, smooth);
       });
-  if (!is_modern(GetParam())) {
-    expect_refusal(vertex_shader([] { return Vec4(vertex_id()); }), GetParam(), "vertex_id");
-    expect_refusal(vertex_shader([] { return Vec4(instance_id()); }), GetParam(), "instance_id");
-    expect_refusal(fragment_shader([](Flat<Float> x) { return Vec4(x); }), GetParam(), "Flat");
+  if (!is_modern(target())) {
+    expect_refusal(vertex_shader([] { return Vec4(vertex_id()); }), target(), "vertex_id");
+    expect_refusal(vertex_shader([] { return Vec4(instance_id()); }), target(), "instance_id");
+    expect_refusal(fragment_shader([](Flat<Float> x) { return Vec4(x); }), target(), "Flat");
     return;
   }
-  const gl::RenderTarget target(2, 1);
-  gl::Pipeline{vertex, fragment, GetParam()}.draw(
-      covering_triangle().add(std::vector<float>{10, 20}, gl::Rate::per_instance), target,
-      {.depth_test = false, .instances = 2});
+  const Geometry twice{.instances = 2,
+                       .attributes = {covering_triangle, {{10, 20}, gl::Rate::per_instance}}};
+  const Frame frame =
+      runner().draw({.fragment = fragment, .width = 2, .vertex = vertex, .geometry = twice});
   // A flat varying comes from the last vertex.
-  expect_pixel(target.read(), 0, {13, 2, 0, 0});
-  expect_pixel(target.read(), 1, {23, 2, 1, 0});
+  expect_pixel(frame.colours[0], 0, {13, 2, 0, 0});
+  expect_pixel(frame.colours[0], 1, {23, 2, 1, 0});
 }
 
 TEST_P(Drawing, SamplesAndLoopsInAVertexShaderOrRefusesTo) {
@@ -167,18 +178,18 @@ TEST_P(Drawing, SamplesAndLoopsInAVertexShaderOrRefusesTo) {
     }
     return p;
   });
-  if (GetParam() == Target::arb) {
-    expect_refusal(vertex_shader(sampling), GetParam(), "a vertex texture");
-    expect_refusal(fragment_shader(looping), GetParam(), "a loop with no bound");
-    expect_refusal(fragment_shader([] { return Vec4(front_facing()); }), GetParam(),
-                   "front_facing");
+  if (target() == Target::arb) {
+    expect_refusal(vertex_shader(sampling), target(), "a vertex texture");
+    expect_refusal(fragment_shader(looping), target(), "a loop with no bound");
+    expect_refusal(fragment_shader([] { return Vec4(front_facing()); }), target(), "front_facing");
     return;
   }
   const Program vertex = vertex_shader((keep<Vec4>() & looping) << sampling);
-  const gl::RenderTarget target(1, 1);
-  gl::Pipeline{vertex, fragment_shader(keep<Vec4>()), GetParam()}.draw(covering_triangle(), target);
+  const Frame frame = runner().draw({.fragment = fragment_shader(keep<Vec4>()),
+                                     .vertex = vertex,
+                                     .geometry = {.attributes = {covering_triangle}}});
   EXPECT_THAT(
-      target.read().at(0, 0),
+      frame.colours[0].at(0, 0),
       testing::Pointwise(testing::FloatNear(0.05F), (8 * texture(clamped, Vec2(0.3))).value()));
 }
 

@@ -5,7 +5,8 @@
 #include <sstream>
 
 #include "cases.hpp"
-#include "targets.hpp"
+#include "common.hpp"
+#include "precision.hpp"
 
 using namespace shale;
 using namespace shale::test;
@@ -119,10 +120,9 @@ struct Machine {
   bool is_driver = false;
 
   [[nodiscard]] bool runs(const Case& c) const { return has_integers || !c.definition.needs_bits; }
-  [[nodiscard]] double tolerance(const Case& c) const {
-    const std::string_view name = c.definition.name;
-    if (is_driver && (name.ends_with("asin") || name.ends_with("acos"))) return 5e-4;
-    return is_driver ? 5e-5 : 1e-5;
+  [[nodiscard]] double tolerance(const Case& c, double expected) const {
+    return is_driver ? driver_tolerance(c.definition.name, expected)
+                     : 1e-5 * std::fmax(1, std::fabs(expected));
   }
   [[nodiscard]] std::deque<Float> run(Cases batch, const Operand& a, const Operand& b,
                                       const Operand& c) const {
@@ -161,9 +161,7 @@ void check(Cases batch, Machine machine, const std::function<Numbers(const Row&)
           expected = wrapped;
         }
         ++comparisons[n];
-        const double allowed = scalar == ScalarType::f32
-                                   ? machine.tolerance(c) * std::fmax(1, std::fabs(expected))
-                                   : 0;
+        const double allowed = scalar == ScalarType::f32 ? machine.tolerance(c, expected) : 0;
         if (std::fabs(got - expected) <= allowed) continue;
         failures.emplace(c.definition.name, describe(c, row) + " gave " + std::to_string(got) +
                                                 " for " + std::to_string(expected));
@@ -217,10 +215,10 @@ TEST(Functions, InTheConstantFolder) {
   });
 }
 
-SHALE_ON_EVERY_TARGET(FunctionsOn);
+SHALE_ON_EVERY_RUNNER(FunctionsOn);
 
 TEST_P(FunctionsOn, TheDriver) {
-  const Machine machine{is_modern(GetParam()), true};
+  const Machine machine{is_modern(target()), true};
   Uniforms in;
   // The driver's compiler takes time in the square of a shader's size.
   constexpr std::size_t batch_size = 64;
@@ -230,14 +228,13 @@ TEST_P(FunctionsOn, TheDriver) {
     const Program shader = fragment_shader([&] {
       const std::deque<Float> numbers = machine.run(batch, in.a, in.b, in.c);
       width = static_cast<int>(numbers.size() / 4 + 1);
-      return four_per_pixel(numbers);
+      return four_per_pixel({numbers.begin(), numbers.end()});
     });
-    const gl::Pipeline pipeline{shader, GetParam(), without_lifting()};
-    const gl::RenderTarget target(width, 1);
+    const Runner::Redraw draw =
+        runner().prepare({.fragment = shader, .width = width, .options = without_lifting()});
     check(batch, machine, [&](const Row& row) {
       in.set(row);
-      pipeline.draw(target);
-      return numbers_of(target.read());
+      return draw().numbers();
     });
   }
 }

@@ -2,7 +2,7 @@
 // probe is one 2x2 quad of look-ups.
 #include <random>
 
-#include "targets.hpp"
+#include "common.hpp"
 #include "texture_formulas.hpp"
 
 using namespace shale;
@@ -184,40 +184,60 @@ constexpr Sampler samplers[] = {{Filter::linear, Wrap::repeat, true},
 struct Sampling {
   double tolerance = 1e-5;
   bool has_neighbours = true;
+  /// Also accepts what `ExactTexture::repeats_offset` gives.
+  bool is_swiftshader = false;
 };
 
-/// `draw` gives the quad of one look-up, by its number.
+/// `draw` gives the quads of all the look-ups, side by side.
 void check_look_ups(Subject& subject, Sampling machine,
-                    const std::function<Image(std::size_t, const Probe&)>& draw) {
+                    const std::function<Image(const Probe&)>& draw) {
   for (const Sampler sampler : samplers) {
     subject.texture.set_sampler(subject.exact.sampler = sampler);
-    for (std::size_t n = 0; n < subject.look_ups.size(); ++n) {
-      int compared = 0;
-      std::string failure;
-      for (int number = 0; number < 12; ++number) {
-        const Probe probe = make_probe(subject, number);
-        const Image quad = draw(n, probe);
-        for (int i = 0; i < 4; ++i) {
-          const std::optional<Colour> expected =
-              expected_colour(subject.exact, subject.look_ups[n], probe, Vec2(i % 2, i / 2),
-                              machine.has_neighbours);
-          if (!expected) continue;
-          ++compared;
-          if (std::ranges::equal(quad.data()[i], *expected, [&](double a, double b) {
-                return std::fabs(a - b) <= machine.tolerance;
-              }))
-            continue;
-          failure = "probe " + std::to_string(number) + " gave " +
-                    testing::PrintToString(quad.data()[i]) + " for " +
-                    testing::PrintToString(*expected);
-        }
+    ExactTexture faulty = subject.exact;
+    faulty.repeats_offset = true;
+    std::vector<int> compared(subject.look_ups.size());
+    std::vector<std::string> failures(subject.look_ups.size());
+    for (int number = 0; number < 12; ++number) {
+      const Probe probe = make_probe(subject, number);
+      const Image quads = draw(probe);
+      for (int i = 0; i < 4 * std::ssize(subject.look_ups); ++i) {
+        const auto n = static_cast<std::size_t>(i / 4);
+        const auto colour_of = [&](const ExactTexture& texture) {
+          return expected_colour(texture, subject.look_ups[n], probe, Vec2(i % 2, i / 2 % 2),
+                                 machine.has_neighbours);
+        };
+        const std::optional<Colour> expected = colour_of(subject.exact);
+        if (!expected) continue;
+        ++compared[n];
+        const Image::Pixel& got = quads.at(i / 4 * 2 + i % 2, i / 2 % 2);
+        const auto is_near = [&](const Colour& colour) {
+          return std::ranges::equal(got, colour, [&](double a, double b) {
+            return std::fabs(a - b) <= machine.tolerance;
+          });
+        };
+        if (is_near(*expected) || (machine.is_swiftshader && is_near(*colour_of(faulty)))) continue;
+        failures[n] = "probe " + std::to_string(number) + " gave " + testing::PrintToString(got) +
+                      " for " + testing::PrintToString(*expected);
       }
-      EXPECT_TRUE(failure.empty() && compared >= 24)
+    }
+    for (std::size_t n = 0; n < subject.look_ups.size(); ++n) {
+      EXPECT_TRUE(failures[n].empty() && compared[n] >= 24)
           << subject.look_ups[n].name << " on " << type_name(subject.texture.kind())
-          << " with sampler " << static_cast<int>(sampler.wrap) << ": " << failure << " ("
-          << compared << " compared)";
+          << " with sampler " << static_cast<int>(sampler.wrap) << ": " << failures[n] << " ("
+          << compared[n] << " compared)";
     }
   }
+}
+
+Image side_by_side(const Subject& subject, const std::function<Image(const LookUp&)>& quad_of) {
+  Image quads(2 * static_cast<int>(subject.look_ups.size()), 2);
+  int left = 0;
+  for (const LookUp& look_up : subject.look_ups) {
+    const Image quad = quad_of(look_up);
+    for (int i = 0; i < 4; ++i) quads.at(left + i % 2, i / 2) = quad.data()[i];
+    left += 2;
+  }
+  return quads;
 }
 
 Program quad_shader(const LookUp& look_up, const Probe& probe) {
@@ -227,12 +247,13 @@ Program quad_shader(const LookUp& look_up, const Probe& probe) {
 
 TEST(LookUps, OnTheHost) {
   for (Subject& subject : all_subjects()) {
-    check_look_ups(subject, {.has_neighbours = false}, [&](std::size_t n, const Probe& probe) {
-      Image quad(2, 2);
-      for (int i = 0; i < 4; ++i)
-        quad.data()[i] =
-            subject.look_ups[n].call(probe, coordinate_at(probe, Vec2(i % 2, i / 2))).value();
-      return quad;
+    check_look_ups(subject, {.has_neighbours = false}, [&](const Probe& probe) {
+      return side_by_side(subject, [&](const LookUp& look_up) {
+        Image quad(2, 2);
+        for (int i = 0; i < 4; ++i)
+          quad.data()[i] = look_up.call(probe, coordinate_at(probe, Vec2(i % 2, i / 2))).value();
+        return quad;
+      });
     });
   }
 }
@@ -241,9 +262,10 @@ TEST(LookUps, OnTheHost) {
 TEST(LookUps, OnTheInterpreter) {
   for (Subject& subject : all_subjects()) {
     for (const int level : {0, 2}) {
-      check_look_ups(subject, {}, [&](std::size_t n, const Probe& probe) {
-        return cpu::render(optimize(quad_shader(subject.look_ups[n], probe), {.level = level}), 2,
-                           2);
+      check_look_ups(subject, {}, [&](const Probe& probe) {
+        return side_by_side(subject, [&](const LookUp& look_up) {
+          return cpu::render(optimize(quad_shader(look_up, probe), {.level = level}), 2, 2);
+        });
       });
     }
   }
@@ -254,37 +276,41 @@ bool is_supported(Target target, TextureKind kind, const LookUp& look_up) {
   if (target == Target::glsl_es300 && (kind == TextureKind::d1 || kind == TextureKind::shadow1d))
     return false;
   if (kind == TextureKind::shadow_cube)
-    return target == Target::spirv_gl || (is_modern(target) && look_up.mode != Mode::lod);
+    return is_spirv(target) || (is_modern(target) && look_up.mode != Mode::lod);
   return is_modern(target) || (look_up.mode <= Mode::bias && !look_up.has_offset);
 }
 
-SHALE_ON_EVERY_TARGET(LookUpsOn);
+SHALE_ON_EVERY_RUNNER(LookUpsOn);
 
 TEST_P(LookUpsOn, TheDriver) {
+  // Chromium's WebGL draws with it too.
+  const bool is_swiftshader = runner().name() == "swiftshader" || runner().name() == "webgl";
   Uniform<Probe> probe{"probe"};
-  Uniform<Float> chosen{"chosen"};
   for (Subject& subject : all_subjects()) {
     std::erase_if(subject.look_ups, [&](const LookUp& look_up) {
-      if (is_supported(GetParam(), subject.texture.kind(), look_up)) return false;
-      expect_refusal(quad_shader(look_up, probe), GetParam(), look_up.name);
+      if (is_supported(target(), subject.texture.kind(), look_up)) return false;
+      expect_refusal(quad_shader(look_up, probe), target(), look_up.name);
       return true;
     });
     if (subject.look_ups.empty()) continue;
     const Program all = fragment_shader([&] {
-      const Vec3 at = coordinate_at(probe, floor(frag_coord().xy()));
+      const Vec3 at = coordinate_at(probe, mod(floor(frag_coord().xy()), 2));
       Vec4 shown;
       for (std::size_t n = 0; n < subject.look_ups.size(); ++n)
-        shown = select(chosen >= n, subject.look_ups[n].call(probe, at), shown);
+        shown = select(frag_coord().x() > 2 * n, subject.look_ups[n].call(probe, at), shown);
       return shown;
     });
-    const gl::Pipeline pipeline{all, GetParam(), without_lifting()};
-    const gl::RenderTarget target(2, 2);
+    const Runner::Redraw draw =
+        runner().prepare({.fragment = all,
+                          .width = 2 * static_cast<int>(subject.look_ups.size()),
+                          .height = 2,
+                          .options = without_lifting()});
     // OpenGL asks for only eight bits in a filter's weights.
-    check_look_ups(subject, {.tolerance = 0.01}, [&](std::size_t n, const Probe& values) {
-      chosen = n, probe = values;
-      pipeline.draw(target);
-      return target.read();
-    });
+    check_look_ups(subject, {.tolerance = 0.01, .is_swiftshader = is_swiftshader},
+                   [&](const Probe& values) {
+                     probe = values;
+                     return draw().colours[0];
+                   });
   }
 }
 

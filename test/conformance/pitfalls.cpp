@@ -1,7 +1,8 @@
 // Kinds of fault that shader compilers have shipped, each with a small program and its right value.
 #include <clocale>
+#include <set>
 
-#include "targets.hpp"
+#include "common.hpp"
 
 using namespace shale;
 using namespace shale::test;
@@ -17,10 +18,6 @@ struct Pair {
 SH_STRUCT(Pair, a, life);
 
 namespace {
-
-// Uniforms, so that nothing folds.
-Float number(float value) { return Uniform<Float>{"u", value}; }
-Int whole(int value) { return Uniform<Int>{"k", value}; }
 
 /// Whether loops must have a constant bound, as on ARB.
 enum class Loops : std::uint8_t { free, bounded };
@@ -225,16 +222,17 @@ std::string describe(const Options& options) {
 
 Program all_in_one(Target target) {
   return fragment_shader([&] {
-    std::deque<Float> results;
+    std::vector<Float> results;
     for (const Pitfall& pitfall : pitfalls)
       results.push_back(pitfall.body(target == Target::arb ? Loops::bounded : Loops::free));
     return four_per_pixel(results);
   });
 }
 
-void check_on_driver(const Program& program, Target target, const Options& options) {
+void check_on(Runner& runner, const Program& program, const Options& options) {
   const std::vector<double> results =
-      numbers_of(gl::render(program, std::size(pitfalls) / 4 + 1, 1, target, options));
+      runner.draw({.fragment = program, .width = std::size(pitfalls) / 4 + 1, .options = options})
+          .numbers();
   auto result = results.begin();
   for (const Pitfall& pitfall : pitfalls)
     EXPECT_EQ(*result++, pitfall.right) << pitfall.fault << ", " << describe(options);
@@ -254,8 +252,11 @@ TEST(Pitfalls, OnTheHostAndTheInterpreter) {
   }
 }
 
-TEST(Pitfalls, InALocaleWithADecimalComma) {
-  use_gl();
+SHALE_ON_EVERY_RUNNER(PitfallsOn);
+
+TEST_P(PitfallsOn, ALocaleWithADecimalComma) {
+  // Starts the driver, which is not what is tested here.
+  check_on(runner(), all_in_one(target()), without_lifting());
   const TemporaryFolder folder;
   const Outcome made =
       run_command({"localedef", "-i", "de_DE", "-f", "ISO-8859-1", folder / "de_DE"});
@@ -267,15 +268,19 @@ TEST(Pitfalls, InALocaleWithADecimalComma) {
     ~Restore() { std::locale::global(before); }
   } restore;
   ASSERT_STREQ(std::localeconv()->decimal_point, ",");
-  for (const Target target : drawable_targets)
-    check_on_driver(from_text(to_text(all_in_one(target))), target, without_lifting());
+  check_on(runner(), from_text(to_text(all_in_one(target()))), without_lifting());
 }
 
-SHALE_ON_EVERY_TARGET(PitfallsOn);
-
 TEST_P(PitfallsOn, TheDriver) {
-  const Program program = all_in_one(GetParam());
-  for (const Options& options : all_options()) check_on_driver(program, GetParam(), options);
+  const Program program = all_in_one(target());
+  // Many options give the same module. OpenGL's runtime reuses its programs, but Vulkan would
+  // compile each again.
+  std::set<std::vector<std::uint32_t>> modules;
+  for (const Options& options : all_options()) {
+    if (target() != Target::spirv_vulkan ||
+        modules.insert(compile(program, target(), options).words()).second)
+      check_on(runner(), program, options);
+  }
 }
 
 }  // namespace

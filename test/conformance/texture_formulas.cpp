@@ -76,7 +76,7 @@ double ExactTexture::level_of(Triple p, Triple dx, Triple dy) const {
 
 std::optional<Colour> ExactTexture::sample(Triple p, double reference, double level,
                                            std::array<int, 3> offset) const {
-  const auto [face, point] = is_cube ? select_face(p) : OnFace{0, p};
+  auto [face, point] = is_cube ? select_face(p) : OnFace{0, p};
   const double last_level = sampler.mipmaps ? std::log2(std::ranges::max(size(0))) : 0;
   Colour sum{};
   for (const auto& [d, level_weight] : taps(std::clamp(level, 0.0, last_level), sampler.filter)) {
@@ -99,6 +99,8 @@ std::optional<Colour> ExactTexture::sample(Triple p, double reference, double le
         }
       }
     }
+    for (std::size_t axis = 0; repeats_offset && axis < 3; ++axis)
+      point[axis] += 1.0 * offset[axis] / extent[axis];
   }
   return sum;
 }

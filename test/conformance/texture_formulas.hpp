@@ -18,6 +18,9 @@ struct ExactTexture {
   std::vector<Image> layers;
   bool is_cube = false, is_shadow = false;
   Sampler sampler{};
+  /// SwiftShader's fault: where two levels are blended, the second gets the first's offset as well
+  /// as its own.
+  bool repeats_offset = false;
 
   /// The depth of a cube is 1.
   [[nodiscard]] std::array<int, 3> size(int level) const;
