@@ -17,11 +17,6 @@ void set_floats(GLint location, ValueType type, GLsizei count, const float* numb
 
 }  // namespace
 
-Options without_block(Options options) {
-  options.uniform_block = false;
-  return options;
-}
-
 void BoundProgram::Deriver::update() {
   bool is_stale = false;
   for (const ir::UniformId id : work->function.uniforms.ids()) {
@@ -56,6 +51,11 @@ BoundProgram::BoundProgram(Device& device, std::vector<Shader> stages)
     prints_.emplace(device, nullptr, 4 * print_buffer_words);
     print_binding_ = layout.buffers.back().binding;
   }
+  if (const Layout& layout = stages_[0].layout(); layout.block.declared) {
+    block_.emplace(device, nullptr, layout.block.size);
+    block_bytes_.resize(layout.block.size);
+    block_versions_.resize(layout.uniforms.size());
+  }
 }
 
 void BoundProgram::bind() {
@@ -70,6 +70,10 @@ void BoundProgram::bind() {
     glUseProgram(uploaded_->object->name());
   }
   upload_uniforms();
+  if (block_) {
+    glBindBufferBase(GL_UNIFORM_BUFFER, static_cast<GLuint>(stages_[0].layout().block.binding),
+                     block_->object.name());
+  }
   if (!textures_.empty()) bind_textures();
   if (prints_) prints_->bind_as_storage(print_binding_);
 }
@@ -84,6 +88,7 @@ void BoundProgram::unbind() const {
 
 void BoundProgram::upload_uniforms() {
   for (Deriver& deriver : derivers_) deriver.update();
+  if (block_) return upload_block();
   for (std::size_t i = 0; i < uniforms_.size(); ++i) {
     UploadedProgram::UniformSlot& slot = uploaded_->uniforms[i];
     if (slot.version == uniforms_[i].data->version) continue;
@@ -91,6 +96,20 @@ void BoundProgram::upload_uniforms() {
     upload(uniforms_[i], slot.location);
     ++device().statistics.uniform_uploads;
   }
+}
+
+void BoundProgram::upload_block() {
+  // Every stage's layout lists the whole block.
+  const std::vector<Layout::UniformEntry>& entries = stages_[0].layout().uniforms;
+  bool is_stale = false;
+  for (std::size_t i = 0; i < entries.size(); ++i) {
+    const std::uint64_t version = uniforms_[i].data->version;
+    if (std::exchange(block_versions_[i], version) == version) continue;
+    pack_uniform(entries[i], block_bytes_);
+    ++device().statistics.uniform_uploads;
+    is_stale = true;
+  }
+  if (is_stale) block_->write(0, block_bytes_.size(), block_bytes_.data());
 }
 
 void BoundProgram::upload(const UniformUse& use, GLint location) {

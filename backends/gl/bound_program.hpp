@@ -9,9 +9,6 @@
 
 namespace shale::gl::detail {
 
-/// The options with which the runtime compiles: it sets uniforms one by one.
-Options without_block(Options options);
-
 class BoundProgram {
  public:
   BoundProgram(Device& device, std::vector<Shader> stages);
@@ -50,6 +47,7 @@ class BoundProgram {
   };
 
   void upload(const UniformUse& use, GLint location);
+  void upload_block();
   void bind_textures();
 
   std::vector<Shader> stages_;
@@ -58,6 +56,10 @@ class BoundProgram {
   std::vector<UniformUse> uniforms_;
   std::vector<TextureUse> textures_;
   std::vector<float> converted_;
+  /// With Options::uniform_block: the buffer, its bytes, and the version of each uniform in them.
+  std::optional<BufferData> block_;
+  std::vector<std::byte> block_bytes_;
+  std::vector<std::uint64_t> block_versions_;
   std::optional<BufferData> prints_;
   int print_binding_ = 0;
 };

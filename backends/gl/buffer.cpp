@@ -20,11 +20,11 @@ std::size_t span_of(const Elements& elements) {
 
 }  // namespace
 
-// An empty buffer cannot be bound, so it gets one byte, which holds no word.
+// A shader's buffer must hold one element, so an empty one gets a word that no kernel is let see.
 BufferData::BufferData(Device& device, const void* data, std::size_t byte_count)
     : object(device, ObjectKind::buffer), size(byte_count) {
   const ScopedBinding binding = bind_for_copying(object);
-  const auto allocated = static_cast<GLsizeiptr>(std::max<std::size_t>(size, 1));
+  const auto allocated = static_cast<GLsizeiptr>(std::max<std::size_t>(size, 4));
   glBufferData(GL_COPY_WRITE_BUFFER, allocated, size == 0 ? nullptr : data, GL_DYNAMIC_DRAW);
   GLint64 obtained = 0;
   glGetBufferParameteri64v(GL_COPY_WRITE_BUFFER, GL_BUFFER_SIZE, &obtained);

@@ -11,7 +11,7 @@ class ContextOwner {
   ContextOwner(const ContextOwner&) = delete;
   ContextOwner& operator=(const ContextOwner&) = delete;
   ~ContextOwner() {
-    const bool was_current = Device::current_or_null() == device.get();
+    const bool was_current = device->is_current();
     // The application may have destroyed its context first.
     device->close(!headless && was_current && glGetString(GL_VERSION) != nullptr);
     headless.reset();
@@ -40,8 +40,7 @@ class ContextOwner {
 using detail::Device;
 
 Context::Context(std::shared_ptr<detail::ContextOwner> owner) : owner_(std::move(owner)) {
-  if (Device::is_open(Device::current_or_null()))
-    owner_->previous = Device::current_or_null()->owner;
+  if (const Device* before = Device::current_or_null()) owner_->previous = before->owner;
   owner_->device->owner = owner_.pointer();
   owner_->make_current();
 }

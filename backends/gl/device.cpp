@@ -1,17 +1,20 @@
 #include "gl/device.hpp"
 
+#include <map>
+
 #include "gl/program_cache.hpp"
+#include "ir/resources.hpp"
 
 namespace shale::gl::detail {
 namespace {
 
-/// A plain pointer, since a static Context outlives its thread's objects. Another thread may have
-/// destroyed the device, so it is followed only while it is among the open ones.
-thread_local Device* thread_device = nullptr;
+/// The serial number of the thread's device, which another thread may have destroyed. It is a plain
+/// number since a static Context outlives its thread's objects.
+thread_local std::uint64_t thread_device = 0;
 
 struct OpenDevices {
   std::mutex mutex;
-  std::set<const Device*> all;
+  std::map<std::uint64_t, Device*> all;
 };
 OpenDevices& open_devices() {
   static auto* const devices = new OpenDevices;
@@ -33,7 +36,7 @@ const char* get_string(GLenum name) { return reinterpret_cast<const char*>(glGet
 
 }  // namespace
 
-Device::Device() : programs(std::make_unique<ProgramCache>()) {
+Device::Device() : programs(std::make_unique<ProgramCache>()), serial_(next_stamp()) {
   if (get_string(GL_VERSION) == nullptr) {
     throw Error(
         "no OpenGL context is current on this thread.\n  Make the application's current first, or "
@@ -44,10 +47,10 @@ Device::Device() : programs(std::make_unique<ProgramCache>()) {
   // GLEW's flags are global, and describe the context that it last saw.
   static std::mutex glew_mutex;
   const std::lock_guard lock(glew_mutex);
-  // Under EGL it finds no GLX display, but only after loading everything.
-  const GLenum status = glewInit();
-  if ((status != GLEW_OK && status != GLEW_ERROR_NO_GLX_DISPLAY) || !GLEW_VERSION_3_3 ||
-      version.starts_with("OpenGL ES")) {
+  // It fails if it was built for GLX and the context is EGL's, or the other way round, but only
+  // after it has loaded all that Shale uses.
+  glewInit();
+  if (!GLEW_VERSION_3_3 || version.starts_with("OpenGL ES")) {
     throw Error(concat("Shale's runtime needs desktop OpenGL 3.3, and this context is ", version,
                        " on ", renderer));
   }
@@ -56,30 +59,39 @@ Device::Device() : programs(std::make_unique<ProgramCache>()) {
   has_compute = GLEW_VERSION_4_3;
   has_es3 = GLEW_ARB_ES3_compatibility;
   has_spirv = GLEW_ARB_gl_spirv;
+  has_blend_arrays = GLEW_ARB_draw_buffers_blend;
+  has_viewport_arrays = GLEW_ARB_viewport_array;
+  has_clip_control = GLEW_ARB_clip_control;
+  has_depth_bounds = GLEW_EXT_depth_bounds_test;
+  clip_distances = static_cast<GLuint>(get_integer(GL_MAX_CLIP_DISTANCES));
   has_binaries = GLEW_ARB_get_program_binary && get_integer(GL_NUM_PROGRAM_BINARY_FORMATS) > 0;
   const std::lock_guard registering(open_devices().mutex);
-  open_devices().all.insert(this);
+  open_devices().all.emplace(serial_, this);
 }
 
 Device::~Device() = default;
 
-Device* Device::current_or_null() { return thread_device; }
-
-void Device::set_current(Device* device) { thread_device = device; }
-
-bool Device::is_open(const Device* device) {
+Device* Device::current_or_null() {
   const std::lock_guard lock(open_devices().mutex);
-  return open_devices().all.contains(device);
+  const auto found = open_devices().all.find(thread_device);
+  return found == open_devices().all.end() ? nullptr : found->second;
 }
 
+void Device::set_current(const Device* device) {
+  thread_device = device == nullptr ? 0 : device->serial_;
+}
+
+bool Device::is_current() const { return thread_device == serial_; }
+
 Device& Device::current() {
-  if (!is_open(thread_device)) {
+  Device* const device = current_or_null();
+  if (device == nullptr) {
     throw Error(
         "this thread has no gl::Context.\n  Keep the result of gl::Context::headless() or "
         "gl::Context::current() in a variable while you draw.");
   }
-  thread_device->use();
-  return *thread_device;
+  device->use();
+  return *device;
 }
 
 void Device::check_and_collect() {
@@ -87,7 +99,7 @@ void Device::check_and_collect() {
     throw Error(
         "this object's gl::Context has been destroyed.\n  Keep the Context for as long as what was "
         "made in it.");
-  if (current_or_null() != this)
+  if (!is_current())
     throw Error(
         "this object belongs to a gl::Context that is not current on this thread.\n  Call its "
         "make_current() first.");
@@ -100,7 +112,7 @@ void Device::close(bool deletes) {
   is_open_ = false;
   programs.reset();
   const std::scoped_lock lock(mutex_, open_devices().mutex);
-  open_devices().all.erase(this);
+  open_devices().all.erase(serial_);
   live_.insert(garbage_.begin(), garbage_.end());
   for (const auto& [kind, name] : std::exchange(live_, {})) {
     if (deletes) delete_now(kind, name);
@@ -126,7 +138,7 @@ void Device::destroy(ObjectKind kind, GLuint name) {
   const std::lock_guard lock(mutex_);
   if (!is_open_) return;
   live_.erase({kind, name});
-  if (current_or_null() == this) return delete_now(kind, name);
+  if (is_current()) return delete_now(kind, name);
   garbage_.emplace_back(kind, name);
   has_garbage_ = true;
 }
@@ -139,6 +151,16 @@ std::size_t Device::live_objects() {
 GLuint Device::scratch_vertex_array() {
   if (vertex_array_ == 0) vertex_array_ = create(ObjectKind::vertex_array);
   return vertex_array_;
+}
+
+GLuint Device::spare_vertex() {
+  if (spare_vertex_ != 0) return spare_vertex_;
+  spare_vertex_ = create(ObjectKind::buffer);
+  const ScopedBinding binding(glBindBuffer, GL_ARRAY_BUFFER, GL_ARRAY_BUFFER_BINDING,
+                              spare_vertex_);
+  const GLfloat origin[4] = {};
+  glBufferData(GL_ARRAY_BUFFER, sizeof origin, origin, GL_STATIC_DRAW);
+  return spare_vertex_;
 }
 
 const char* Device::missing_for(Target target) const {

@@ -36,15 +36,17 @@ class Device : public std::enable_shared_from_this<Device> {
 
   /// The thread's, or an error that says how to make one.
   static Device& current();
+  /// Null if the thread has none, or if another thread has destroyed it.
   static Device* current_or_null();
-  static void set_current(Device* device);
+  static void set_current(const Device* device);
+  [[nodiscard]] bool is_current() const;
   /// Must come before any GL call for an object of this device.
   void use() {
-    if (current_or_null() != this || has_garbage_ || !is_open_) check_and_collect();
+    if (!is_current() || has_garbage_ || !is_open_) check_and_collect();
   }
   /// Forgets every object. `deletes` is false where the context itself is about to go.
   void close(bool deletes);
-  static bool is_open(const Device* device);
+  [[nodiscard]] bool is_open() const { return is_open_; }
 
   GLuint create(ObjectKind kind);
   /// From any thread. If the context is not current there, the deletion waits for the next use.
@@ -56,10 +58,14 @@ class Device : public std::enable_shared_from_this<Device> {
   [[nodiscard]] const char* missing_for(Target target) const;
   /// A vertex array that is set up for each draw.
   GLuint scratch_vertex_array();
+  /// A buffer of one vertex, for an attribute that no shader reads.
+  GLuint spare_vertex();
 
   std::string renderer, version;
   bool is_compatibility = false, has_arb_programs = false, has_compute = false, has_es3 = false,
-       has_spirv = false, has_binaries = false;
+       has_spirv = false, has_binaries = false, has_blend_arrays = false,
+       has_viewport_arrays = false, has_clip_control = false, has_depth_bounds = false;
+  GLuint clip_distances = 0;
   Context::Statistics statistics;
   std::unique_ptr<ProgramCache> programs;
   std::weak_ptr<ContextOwner> owner;
@@ -72,7 +78,9 @@ class Device : public std::enable_shared_from_this<Device> {
   std::set<Entry> live_;
   std::vector<Entry> garbage_;
   std::atomic<bool> has_garbage_ = false, is_open_ = true;
-  GLuint vertex_array_ = 0;
+  GLuint vertex_array_ = 0, spare_vertex_ = 0;
+  /// Unlike its address, this is never another device's.
+  const std::uint64_t serial_;
 };
 
 /// Owns one GL object.

@@ -1,10 +1,12 @@
 #include "gl/headless.hpp"
 
+#include <GL/glew.h>
 #define EGL_NO_X11
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
 
 #include <string_view>
+#include <thread>
 #include <vector>
 
 #include "shale/error.hpp"
@@ -44,6 +46,35 @@ std::vector<EGLDisplay> candidate_displays() {
   return displays;
 }
 
+bool is_at_least_3_3() {
+  // Older contexts do not know these names, and leave the zeros.
+  GLint major = 0;
+  GLint minor = 0;
+  glGetIntegerv(GL_MAJOR_VERSION, &major);
+  glGetIntegerv(GL_MINOR_VERSION, &minor);
+  return std::pair{major, minor} >= std::pair{3, 3};
+}
+
+void release(EGLDisplay display) {
+  eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+}
+
+const std::thread::id main_thread = std::this_thread::get_id();
+
+/// EGL keeps a context bound to a thread that has ended, and no other could then have it.
+void release_at_thread_exit(EGLContext context) {
+  struct Releaser {
+    ~Releaser() {
+      if (held != EGL_NO_CONTEXT && eglGetCurrentContext() == held) release(eglGetCurrentDisplay());
+    }
+    EGLContext held = EGL_NO_CONTEXT;
+  };
+  // Static objects are destroyed later than this, and may still use the main thread's context.
+  if (main_thread == std::thread::id() || std::this_thread::get_id() == main_thread) return;
+  thread_local Releaser releaser;
+  releaser.held = context;
+}
+
 }  // namespace
 
 HeadlessContext::HeadlessContext() {
@@ -55,22 +86,25 @@ HeadlessContext::HeadlessContext() {
     EGLContext context = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, nullptr);
     if (context == EGL_NO_CONTEXT) continue;
     if (eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context) == EGL_TRUE) {
-      display_ = display;
-      context_ = context;
-      return;
+      if (is_at_least_3_3()) {
+        display_ = display;
+        release_at_thread_exit(context_ = context);
+        return;
+      }
+      release(display);
     }
     eglDestroyContext(display, context);
   }
   throw Error(
-      "there is no OpenGL driver that works without a display.\n  Install your GPU's EGL driver, "
+      "there is no driver for OpenGL 3.3 that works without a display.\n  Install your GPU's EGL "
+      "driver, "
       "or Mesa's "
       "software one: on Debian and Ubuntu, the packages libegl-mesa0 and libgl1-mesa-dri.");
 }
 
 // The display is left initialized, since the application or another context may share it.
 HeadlessContext::~HeadlessContext() {
-  if (eglGetCurrentContext() == context_)
-    eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+  if (eglGetCurrentContext() == context_) release(display_);
   eglDestroyContext(display_, context_);
 }
 
@@ -82,6 +116,7 @@ void HeadlessContext::make_current() const {
         "this gl::Context cannot be made current, as another thread has it.\n  Give each thread "
         "its own.");
   }
+  release_at_thread_exit(context_);
 }
 
 }  // namespace shale::gl::detail

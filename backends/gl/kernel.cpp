@@ -1,5 +1,7 @@
 #include "shale/gl/kernel.hpp"
 
+#include <map>
+
 #include "gl/bound_program.hpp"
 #include "record/run.hpp"
 
@@ -10,31 +12,35 @@ class KernelData {
   Program source_;
   Target target_;
   Options options_;
-  std::optional<BoundProgram> split_;
+  std::map<LaunchForm, BoundProgram> variants_;
 
-  [[nodiscard]] Shader compile_variant(bool splits) const {
+  [[nodiscard]] Shader compile_variant(LaunchForm form) const {
     return compile_stage(
-        source_,
-        {.target = target_, .options = options_, .for_runtime = true, .splits_launch = splits});
+        source_, {.target = target_, .options = options_, .for_runtime = true, .launch = form});
   }
 
  public:
   KernelData(Device& device, const Program& kernel, Target target, const Options& options)
-      : source_(kernel),
-        target_(target),
-        options_(without_block(options)),
-        whole(device, {compile_variant(false)}) {
+      : source_(kernel), target_(target), options_(options), whole(device, {compile_variant({})}) {
     for (GLuint axis = 0; axis < 3; ++axis)
       glGetIntegeri_v(GL_MAX_COMPUTE_WORK_GROUP_COUNT, axis, &most_groups[axis]);
     glGetInteger64v(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, &most_bytes);
   }
 
-  /// Offsetting the ids costs a little, so only a launch that must be split pays for it.
-  BoundProgram& program_for(std::array<std::uint32_t, 3> groups) {
-    if (std::ranges::equal(groups, most_groups,
-                           [](std::int64_t wanted, GLint most) { return wanted <= most; }))
-      return whole;
-    return split_ ? *split_ : split_.emplace(whole.device(), std::vector{compile_variant(true)});
+  /// Only a launch that must be split, or that has an empty buffer, pays for that.
+  BoundProgram& program_for(std::array<std::uint32_t, 3> groups,
+                            std::span<const KernelArgument> arguments) {
+    LaunchForm form{.is_split =
+                        !std::ranges::equal(groups, most_groups, std::less_equal<std::int64_t>())};
+    std::uint64_t bit = 1;
+    for (const KernelArgument& argument : arguments) {
+      if (argument.is_buffer) bit <<= 1;
+      if (argument.is_buffer && argument.count == 0) form.empty_buffers |= bit;
+    }
+    if (form == LaunchForm{}) return whole;
+    if (const auto found = variants_.find(form); found != variants_.end()) return found->second;
+    return variants_.try_emplace(form, whole.device(), std::vector{compile_variant(form)})
+        .first->second;
   }
 
   BoundProgram whole;
@@ -82,7 +88,7 @@ void launch(KernelData& kernel, Extent extent, std::span<const KernelArgument> a
   kernel.whole.device().use();
   const std::array<std::uint32_t, 3> groups =
       count_groups(extent, kernel.whole.stages()[0].layout().group_size);
-  BoundProgram& program = kernel.program_for(groups);
+  BoundProgram& program = kernel.program_for(groups, arguments);
   const ShaderData& shader = program.stages()[0].shale_data();
   set_arguments(kernel, shader, arguments);
   program.bind();

@@ -93,7 +93,17 @@ void draw_mesh(Device& device, const MeshData& mesh, const std::vector<Port>& po
   const ScopedBinding array_buffer(glBindBuffer, GL_ARRAY_BUFFER, GL_ARRAY_BUFFER_BINDING, 0);
   const GLint vertex_array = get_integer(GL_VERTEX_ARRAY_BINDING);
   glBindVertexArray(device.scratch_vertex_array());
+  // A compatibility context may draw nothing unless attribute 0 comes from an array.
+  const bool needs_spare =
+      device.is_compatibility && std::ranges::count(inputs, 0, &Layout::Variable::location) == 0;
+  if (needs_spare) {
+    glBindBuffer(GL_ARRAY_BUFFER, device.spare_vertex());
+    glVertexAttribPointer(0, 4, GL_FLOAT, GL_FALSE, 0, nullptr);
+    glVertexAttribDivisor(0, INT_MAX);
+    glEnableVertexAttribArray(0);
+  }
   const Finally restore([&] {
+    if (needs_spare) glDisableVertexAttribArray(0);
     // The scratch array must not keep a deleted buffer alive.
     glBindBuffer(GL_ARRAY_BUFFER, 0);
     glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, 0);

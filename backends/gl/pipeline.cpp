@@ -11,9 +11,8 @@ class PipelineData {
  public:
   PipelineData(const Program& vertex, const Program& fragment, Target target,
                const Options& options, bool is_pass)
-      : program(
-            Device::current(),
-            compile_for_device(vertex, fragment, {target, without_block(options), true, is_pass})),
+      : program(Device::current(),
+                compile_for_device(vertex, fragment, {target, options, true, is_pass})),
         attributes(vertex.shale_data().function().inputs) {
     // One triangle covers the target, so that no seam runs across it.
     if (is_pass) cover.emplace().add(std::vector<float>{0, 0, 2, 0, 0, 2});
@@ -71,7 +70,16 @@ unsigned check_target(const BoundProgram& program, const TargetData& target) {
 void draw(PipelineData& pipeline, const Mesh& mesh, const DrawState& state,
           const TargetData* target) {
   BoundProgram& program = pipeline.program;
-  const ScopedDrawState scoped(program.device(), state, target);
+  const GLuint colours =
+      target != nullptr ? static_cast<GLuint>(target->colours.size()) : most_colours;
+  ScopedState scoped(program.device());
+  scoped.apply(state, colours);
+  if (mesh.shale_data().primitive == Primitive::points)
+    scoped.size_points(program.stages()[0].shale_data().sets_point_size);
+  if (target != nullptr) {
+    scoped.isolate(target->width, target->height, colours);
+    for (const Shader& stage : program.stages()) scoped.isolate_units(stage.layout());
+  }
   // Channels that an output lacks would get undefined values.
   for (const Layout::Variable& output : program.stages()[1].layout().outputs) {
     const unsigned lanes = output.type.rows;
@@ -80,7 +88,7 @@ void draw(PipelineData& pipeline, const Mesh& mesh, const DrawState& state,
                          output.index, " is ", type_name(output.type)));
     }
     if (target != nullptr && lanes < 4)
-      glColorMaski(static_cast<GLuint>(output.location), GL_TRUE, lanes > 1, lanes > 2, GL_FALSE);
+      scoped.mask_colour(static_cast<GLuint>(output.location), lanes);
   }
   draw_mesh(program.device(), mesh.shale_data(), pipeline.attributes,
             program.stages()[0].layout().inputs, state.instances);

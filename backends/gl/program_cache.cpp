@@ -19,7 +19,8 @@ namespace fs = std::filesystem;
 std::string key_of(std::span<const Shader> stages) {
   std::string key;
   for (const Shader& shader : stages) {
-    append_all(key, target_name(shader.target()), ' ', ir::raw(shader.layout().stage));
+    append_all(key, target_name(shader.target()), ' ', ir::raw(shader.layout().stage), ' ',
+               shader.layout().block.binding);
     for (const Layout::Variable& input : shader.layout().inputs)
       append_all(key, ' ', input.location);
     for (const Layout::TextureEntry& texture : shader.layout().textures)

@@ -7,10 +7,6 @@ namespace shale::gl {
 namespace detail {
 namespace {
 
-constexpr GLenum blend_queries[] = {GL_BLEND_SRC_RGB,      GL_BLEND_DST_RGB,
-                                    GL_BLEND_SRC_ALPHA,    GL_BLEND_DST_ALPHA,
-                                    GL_BLEND_EQUATION_RGB, GL_BLEND_EQUATION_ALPHA};
-
 /// A texture that has storage on the device, and so far none on the host.
 template <class Texture>
 Texture make_attachment(Device& device, const std::string& name, int width, int height) {
@@ -23,7 +19,7 @@ Texture make_attachment(Device& device, const std::string& name, int width, int 
 }
 
 void check_colour_count(std::ptrdiff_t count) {
-  if (count < 1 || count > most_colours)
+  if (count < 1 || count > std::ptrdiff_t{most_colours})
     throw Error(concat("a render target has from 1 to ", most_colours, " colours, not ", count));
 }
 
@@ -77,71 +73,6 @@ ScopedBinding TargetData::bind() const {
   return bind_framebuffer(framebuffer);
 }
 
-ScopedDrawState::ScopedDrawState(const Device& device, const DrawState& state,
-                                 const TargetData* target)
-    : has_target_(target != nullptr),
-      depth_function_(get_integer(GL_DEPTH_FUNC)),
-      cull_face_(get_integer(GL_CULL_FACE_MODE)),
-      front_face_(get_integer(GL_FRONT_FACE)) {
-  std::ranges::transform(blend_queries, blend_, get_integer);
-  glGetBooleanv(GL_DEPTH_WRITEMASK, &depth_mask_);
-  set(GL_DEPTH_TEST, state.depth_test);
-  set(GL_CULL_FACE, state.cull_back_faces);
-  set(GL_BLEND, state.blend != Blend::none);
-  set(GL_PROGRAM_POINT_SIZE, true);
-  if (device.is_compatibility) set(GL_POINT_SPRITE, true);
-  glDepthFunc(GL_LESS);
-  glDepthMask(GL_TRUE);
-  glCullFace(GL_BACK);
-  glFrontFace(GL_CCW);
-  glBlendEquation(GL_FUNC_ADD);
-  const GLenum kept = state.blend == Blend::add ? GL_ONE : GL_ONE_MINUS_SRC_ALPHA;
-  glBlendFuncSeparate(state.blend == Blend::add ? GL_ONE : GL_SRC_ALPHA, kept, GL_ONE, kept);
-  if (!has_target_) return;
-  for (const GLenum mask :
-       std::array<GLenum, 5>{GL_COLOR_LOGIC_OP, GL_SCISSOR_TEST, GL_RASTERIZER_DISCARD,
-                             GL_PRIMITIVE_RESTART, GL_POLYGON_OFFSET_FILL})
-    set(mask, false);
-  glGetIntegerv(GL_POLYGON_MODE, polygon_modes_);
-  glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
-  glGetDoublev(GL_DEPTH_RANGE, depth_range_);
-  glDepthRange(0, 1);
-  glGetIntegerv(GL_VIEWPORT, viewport_);
-  glViewport(0, 0, target->width, target->height);
-  for (GLuint i = 0; i < most_colours; ++i)
-    glGetBooleani_v(GL_COLOR_WRITEMASK, i, colour_masks_[i]);
-  glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
-}
-
-void ScopedDrawState::set(GLenum capability, bool is_on) {
-  if ((glIsEnabled(capability) == GL_TRUE) == is_on) return;
-  (is_on ? glEnable : glDisable)(capability);
-  changed_[changed_count_++] = {capability, is_on};
-}
-
-ScopedDrawState::~ScopedDrawState() {
-  for (const auto& [capability, is_on] : std::span(changed_).first(changed_count_))
-    (is_on ? glDisable : glEnable)(capability);
-  const auto as_enum = [](GLint value) { return static_cast<GLenum>(value); };
-  glDepthFunc(as_enum(depth_function_));
-  glDepthMask(depth_mask_);
-  glCullFace(as_enum(cull_face_));
-  glFrontFace(as_enum(front_face_));
-  glBlendFuncSeparate(as_enum(blend_[0]), as_enum(blend_[1]), as_enum(blend_[2]),
-                      as_enum(blend_[3]));
-  glBlendEquationSeparate(as_enum(blend_[4]), as_enum(blend_[5]));
-  if (!has_target_) return;
-  // Only a compatibility profile has a mode for each face.
-  glPolygonMode(GL_FRONT_AND_BACK, as_enum(polygon_modes_[0]));
-  if (polygon_modes_[1] != 0 && polygon_modes_[1] != polygon_modes_[0])
-    glPolygonMode(GL_BACK, as_enum(polygon_modes_[1]));
-  glDepthRange(depth_range_[0], depth_range_[1]);
-  glViewport(viewport_[0], viewport_[1], viewport_[2], viewport_[3]);
-  for (GLuint i = 0; i < most_colours; ++i)
-    glColorMaski(i, colour_masks_[i][0], colour_masks_[i][1], colour_masks_[i][2],
-                 colour_masks_[i][3]);
-}
-
 }  // namespace detail
 
 RenderTarget::RenderTarget(int width, int height, int colours, CallSite site) try {
@@ -188,7 +119,8 @@ const Texture2D& RenderTarget::colour(int index, CallSite site) const {
 void detail::TargetData::clear(unsigned cleared_colours, Image::Pixel colour, float far) {
   const ScopedBinding binding = bind();
   prepare_drawing(cleared_colours);
-  const ScopedDrawState state(framebuffer.device(), {}, this);
+  ScopedState state(framebuffer.device());
+  state.unmask(static_cast<GLuint>(colours.size()));
   for (GLint i = 0; i < std::ssize(colours); ++i) glClearBufferfv(GL_COLOR, i, colour.data());
   glClearBufferfv(GL_DEPTH, 0, &far);
 }

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <span>
 
-#include "shale/gl/pipeline.hpp"
+#include "gl/draw_state.hpp"
 
 namespace shale::gl {
 namespace detail {
@@ -21,29 +21,10 @@ TextureTarget target_of(TextureKind kind) {
   return {GL_TEXTURE_3D, GL_TEXTURE_BINDING_3D, GL_MAX_3D_TEXTURE_SIZE};
 }
 
-/// Makes pixel transfers go to and from plain, tightly packed memory, whatever the application set.
-class PlainTransfers {
- public:
-  PlainTransfers() {
-    for (std::size_t i = 0; i < std::size(settings); ++i) {
-      before_[i] = get_integer(settings[i]);
-      glPixelStorei(settings[i], i < 2 ? 4 : 0);
-    }
+struct PlainTransfers : ScopedState {
+  explicit PlainTransfers(const Object& texture) : ScopedState(texture.device()) {
+    plain_transfers();
   }
-  PlainTransfers(const PlainTransfers&) = delete;
-  PlainTransfers& operator=(const PlainTransfers&) = delete;
-  ~PlainTransfers() {
-    for (std::size_t i = 0; i < std::size(settings); ++i) glPixelStorei(settings[i], before_[i]);
-  }
-
- private:
-  static constexpr GLenum settings[] = {
-      GL_UNPACK_ALIGNMENT,   GL_PACK_ALIGNMENT,   GL_UNPACK_ROW_LENGTH,  GL_UNPACK_IMAGE_HEIGHT,
-      GL_UNPACK_SKIP_PIXELS, GL_UNPACK_SKIP_ROWS, GL_UNPACK_SKIP_IMAGES, GL_UNPACK_SWAP_BYTES,
-      GL_PACK_ROW_LENGTH,    GL_PACK_SKIP_PIXELS, GL_PACK_SKIP_ROWS,     GL_PACK_SWAP_BYTES};
-  GLint before_[std::size(settings)];
-  ScopedBinding unpack_{glBindBuffer, GL_PIXEL_UNPACK_BUFFER, GL_PIXEL_UNPACK_BUFFER_BINDING, 0};
-  ScopedBinding pack_{glBindBuffer, GL_PIXEL_PACK_BUFFER, GL_PIXEL_PACK_BUFFER_BINDING, 0};
 };
 
 std::span<const Image::Pixel> pixels_of(const Image& image) {
@@ -63,7 +44,7 @@ DeviceTexture& DeviceTexture::of(Device& device, TextureData& data) {
     return static_cast<DeviceTexture&>(**found);
   }
   std::erase_if(data.residents, [&](const auto& resident) {
-    return resident.get() != data.newer_copy && !Device::is_open(device_of(resident));
+    return resident.get() != data.newer_copy && !device_of(resident)->is_open();
   });
   return static_cast<DeviceTexture&>(
       *data.residents.emplace_back(std::make_unique<DeviceTexture>(device, data)));
@@ -95,7 +76,7 @@ void DeviceTexture::check_size() const {
 void DeviceTexture::allocate() {
   check_size();
   const ScopedBinding binding = scoped_binding();
-  const PlainTransfers transfers;
+  const PlainTransfers transfers(object_);
   upload_level(0, data_.width, data_.height, nullptr);
   mark_written();
   refresh();
@@ -108,7 +89,7 @@ void DeviceTexture::refresh() {
   if (is_stale && data_.newer_copy != this) {
     check_size();
     const std::vector<TextureData::Level>& levels = data_.levels();
-    const PlainTransfers transfers;
+    const PlainTransfers transfers(object_);
     for (GLint level = 0; level < data_.level_count(); ++level) {
       const TextureData::Level& layers = levels[static_cast<std::size_t>(level)];
       upload_level(level, layers[0].width(), layers[0].height(), &layers);
@@ -177,7 +158,7 @@ void DeviceTexture::apply_sampler() const {
 void DeviceTexture::download(std::vector<Image>& layers) {
   object_.device().use();
   const ScopedBinding binding = scoped_binding();
-  const PlainTransfers transfers;
+  const PlainTransfers transfers(object_);
   layers.clear();
   Image& image = layers.emplace_back(data_.width, data_.height);
   if (!is_shadow(data_.kind))

@@ -80,6 +80,19 @@ void check_arb_limits(GLenum stage, const Layout& layout) {
   check(layout.arb.indirections, GL_MAX_PROGRAM_TEX_INDIRECTIONS_ARB, "texture indirections");
 }
 
+struct StageLimits {
+  GLenum uniform_components, textures, buffers;
+};
+constexpr StageLimits vertex_limits{GL_MAX_VERTEX_UNIFORM_COMPONENTS,
+                                    GL_MAX_VERTEX_TEXTURE_IMAGE_UNITS,
+                                    GL_MAX_VERTEX_SHADER_STORAGE_BLOCKS};
+constexpr StageLimits fragment_limits{GL_MAX_FRAGMENT_UNIFORM_COMPONENTS,
+                                      GL_MAX_TEXTURE_IMAGE_UNITS,
+                                      GL_MAX_FRAGMENT_SHADER_STORAGE_BLOCKS};
+constexpr StageLimits compute_limits{GL_MAX_COMPUTE_UNIFORM_COMPONENTS,
+                                     GL_MAX_COMPUTE_TEXTURE_IMAGE_UNITS,
+                                     GL_MAX_COMPUTE_SHADER_STORAGE_BLOCKS};
+
 /// A driver need not check SPIR-V against its limits, and Mesa takes minutes over too many
 /// uniforms.
 void check_limits(const Device& device, const Shader& shader) {
@@ -91,23 +104,34 @@ void check_limits(const Device& device, const Shader& shader) {
   };
   if (device.renderer.starts_with("llvmpipe"))
     check(shader.shale_data().nesting, llvmpipe_nesting_limit, "levels of nested control flow");
-  std::size_t components = 0;
-  for (const Layout::UniformEntry& uniform : layout.uniforms)
-    components += uniform.source.shale_data()->bits.size();
-  check(components,
-        get_integer(layout.stage == Stage::vertex     ? GL_MAX_VERTEX_UNIFORM_COMPONENTS
-                    : layout.stage == Stage::fragment ? GL_MAX_FRAGMENT_UNIFORM_COMPONENTS
-                                                      : GL_MAX_COMPUTE_UNIFORM_COMPONENTS),
-        "uniform components");
+  const StageLimits& limits = layout.stage == Stage::vertex     ? vertex_limits
+                              : layout.stage == Stage::fragment ? fragment_limits
+                                                                : compute_limits;
+  const auto check_binding = [&](int binding, GLenum limit, const char* what) {
+    check(static_cast<std::size_t>(binding) + 1, get_integer(limit), what);
+  };
+  if (layout.block.declared) {
+    check(layout.block.size, get_integer(GL_MAX_UNIFORM_BLOCK_SIZE), "bytes in its uniform block");
+    check_binding(layout.block.binding, GL_MAX_UNIFORM_BUFFER_BINDINGS, "uniform buffer bindings");
+  } else {
+    std::size_t components = 0;
+    for (const Layout::UniformEntry& uniform : layout.uniforms)
+      components += uniform.source.shale_data()->bits.size();
+    check(components, get_integer(limits.uniform_components), "uniform components");
+  }
+  // A stage has a limit on how many it uses, and the context one on where they are bound.
+  std::size_t images = 0;
   for (const Layout::TextureEntry& texture : layout.textures) {
-    check(static_cast<std::size_t>(texture.binding) + 1,
-          get_integer(texture.storage ? GL_MAX_IMAGE_UNITS : GL_MAX_TEXTURE_IMAGE_UNITS),
-          "texture units");
+    images += texture.storage ? 1 : 0;
+    texture.storage
+        ? check_binding(texture.binding, GL_MAX_IMAGE_UNITS, "image units")
+        : check_binding(texture.binding, GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS, "texture units");
   }
-  for (const Layout::BufferEntry& buffer : layout.buffers) {
-    check(static_cast<std::size_t>(buffer.binding) + 1,
-          get_integer(GL_MAX_COMPUTE_SHADER_STORAGE_BLOCKS), "buffers");
-  }
+  check(layout.textures.size() - images, get_integer(limits.textures), "textures");
+  if (images > 0) check(images, get_integer(GL_MAX_COMPUTE_IMAGE_UNIFORMS), "images");
+  if (!layout.buffers.empty()) check(layout.buffers.size(), get_integer(limits.buffers), "buffers");
+  for (const Layout::BufferEntry& buffer : layout.buffers)
+    check_binding(buffer.binding, GL_MAX_SHADER_STORAGE_BUFFER_BINDINGS, "buffer bindings");
   for (const Layout::Variable& input : layout.inputs) {
     const bool is_vertex = layout.stage == Stage::vertex;
     check(static_cast<std::size_t>(input.location) + input.type.columns,
@@ -224,6 +248,11 @@ void locate_uniforms(std::span<const Shader> stages, UploadedProgram& program) {
   const GLuint name = program.object->name();
   const bool is_spirv = stages[0].target() == Target::spirv_gl;
   const std::set<GLint> active = is_spirv ? locations_of_values(name) : std::set<GLint>();
+  if (const Layout::Block& block = stages[0].layout().block; block.declared && has_names) {
+    const GLuint index = glGetUniformBlockIndex(name, block.identifier.c_str());
+    if (index != GL_INVALID_INDEX)
+      glUniformBlockBinding(name, index, static_cast<GLuint>(block.binding));
+  }
   for (const Shader& shader : stages) {
     for (const Layout::UniformEntry& entry : shader.layout().uniforms) {
       const GLint placed = is_spirv && !active.contains(entry.location) ? -1 : entry.location;

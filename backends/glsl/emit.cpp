@@ -52,6 +52,11 @@ class Emitter {
       if (array.storage == Storage::local)
         append_all(out_, "  ", type_name(array.type), " a", raw(id), '[', array.size(), "];\n");
     }
+    if (dialect_.has_precisions && !function_.has(Op::output)) {
+      // WebGL will not draw unless each colour is assigned, even by a shader that always discards.
+      for (const Layout::Variable& colour : entries_.layout.outputs)
+        append_all(out_, "  ", colour.identifier, " = ", type_name(colour.type), "(0);\n");
+    }
     for (BlockId block = function_.entry(); block != BlockId::none;) block = visit(block);
     out_ += "}\n";
   }

@@ -55,12 +55,19 @@ void Plan::choose_inlined() {
     unsigned weight = 1;
     value.reads_memory = effect == Effect::reads &&
                          !(it.op == Op::load && function_.arrays[it.array()].is_read_only());
+    bool is_constant = true;
     for (const Operand operand : function_.operands(id)) {
+      is_constant &= function_.is_constant(operand) || values_[operand.value].is_constant;
       weight += values_[operand.value].weight;
       value.reads_memory |= is_inlined(operand.value) && values_[operand.value].reads_memory;
     }
-    if (weight <= heaviest_expression && (!value.reads_memory || value.used_after == writes))
-      value.weight = static_cast<std::uint8_t>(weight);
+    if (weight > heaviest_expression || (value.reads_memory && value.used_after != writes)) return;
+    // GLSL refuses a constant expression outside its array, even in code that never runs.
+    if (is_constant && !value.reads_memory && is_integer(it.type.scalar) &&
+        (it.op != Op::load || function_.arrays[it.array()].storage == Storage::constant))
+      return;
+    value.weight = static_cast<std::uint8_t>(weight);
+    value.is_constant = is_constant;
   });
 }
 

@@ -38,6 +38,8 @@ class Plan {
     /// The size of its expression if it is inlined, and otherwise 0.
     std::uint8_t weight = 0;
     bool reads_memory = false, escapes = false;
+    /// It is inlined, and made of constants alone.
+    bool is_constant = false;
   };
   void find_uses();
   void choose_inlined();

@@ -1,5 +1,6 @@
 // Arrays and structs.
 #pragma once
+#include "shale/detail/hide_macros.def"
 
 #include <array>  // also the iterator tags, at a fraction of the cost of <iterator>
 
@@ -192,3 +193,5 @@ struct Reflect<Flat<T>> {
 #define SHALE_RESCAN16(...) SHALE_RESCAN4(SHALE_RESCAN4(SHALE_RESCAN4(SHALE_RESCAN4(__VA_ARGS__))))
 #define SHALE_RESCAN4(...) SHALE_RESCAN1(SHALE_RESCAN1(SHALE_RESCAN1(SHALE_RESCAN1(__VA_ARGS__))))
 #define SHALE_RESCAN1(...) __VA_ARGS__
+
+#include "shale/detail/restore_macros.def"

@@ -1,5 +1,6 @@
 // Optimizing programs, compiling them for a target, and looking inside them.
 #pragma once
+#include "shale/detail/hide_macros.def"
 
 #include <cstdint>
 #include <memory>
@@ -29,9 +30,14 @@ Target target_named(std::string_view name);
 /// Fixes the location of an attribute, varying or output, or the binding of a texture or buffer.
 /// The uniform block is called "uniforms". A name that the shader lacks is an error.
 struct Placement {
+  /// Which thing of that name it places, where there are several:
+  ///   Placement{.name = "uv", .slot = 1, .kind = Placement::Kind::attribute}
+  enum class Kind : std::uint8_t { any, attribute, varying, colour, binding };
+
   std::string name;
   int slot = 0;
   int set = 0;
+  Kind kind = Kind::any;
 };
 
 struct Options {
@@ -103,3 +109,5 @@ std::string to_text(const Program& program);
 Program from_text(std::string_view text);
 
 }  // namespace shale
+
+#include "shale/detail/restore_macros.def"

@@ -1,5 +1,6 @@
 // The reference interpreter. It runs a program as given, with no optimization.
 #pragma once
+#include "shale/detail/hide_macros.def"
 
 #include <cstddef>
 #include <vector>
@@ -73,3 +74,5 @@ void run(const Program& kernel, Extent extent, Arguments&&... arguments) {
 
 }  // namespace cpu
 }  // namespace shale
+
+#include "shale/detail/restore_macros.def"

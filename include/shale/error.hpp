@@ -1,4 +1,5 @@
 #pragma once
+#include "shale/detail/hide_macros.def"
 
 #if __cplusplus < 202002L
 #error "Shale needs C++20"
@@ -60,3 +61,5 @@ class MessageHandler {
 MessageHandler set_warning_handler(MessageHandler handler);
 
 }  // namespace shale
+
+#include "shale/detail/restore_macros.def"

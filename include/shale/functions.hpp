@@ -1,6 +1,7 @@
 // GLSL's built-in functions on scalars and vectors. A scalar or a host number may stand for any
 // argument of a lanewise function.
 #pragma once
+#include "shale/detail/hide_macros.def"
 
 #include <cmath>
 
@@ -17,6 +18,12 @@ template <class Result, class S = typename Result::ShaleLane, class... T>
 Result call(Op op, CallSite site, const T&... arguments) {
   return Result(operate(op, Result::shale_type, argument_as<S>(arguments, site)...));
 }
+
+struct NumberArg {
+  template <LiteralOf<float> T>
+  NumberArg(T host_number) : number(static_cast<float>(host_number)) {}
+  float number;
+};
 
 template <class... T>
 concept Shaded = (VecOrNumber<T> && ...) && (AnyVec<T> || ...);
@@ -77,16 +84,16 @@ SHALE_FUNCTION1(exp2, exp2, FloatLane, Shaded)
 SHALE_FUNCTION1(log, log, FloatLane, Shaded)
 SHALE_FUNCTION1(log2, log2, FloatLane, Shaded)
 SHALE_FUNCTION1(sqrt, sqrt, FloatLane, Shaded)
-SHALE_FUNCTION1(inversesqrt, inversesqrt, FloatLane, Numeric)
+SHALE_FUNCTION1(inversesqrt, inversesqrt, FloatLane, Shaded)
 SHALE_FUNCTION1(abs, abs, SignedLane, Shaded)
-SHALE_FUNCTION1(sign, sign, SignedLane, Numeric)
+SHALE_FUNCTION1(sign, sign, SignedLane, Shaded)
 SHALE_FUNCTION1(floor, floor, FloatLane, Shaded)
 SHALE_FUNCTION1(ceil, ceil, FloatLane, Shaded)
 SHALE_FUNCTION1(trunc, trunc, FloatLane, Shaded)
 SHALE_FUNCTION1(round, round_even, FloatLane, Shaded)  // GLSL lets halves go either way
-SHALE_FUNCTION1(roundEven, round_even, FloatLane, Numeric)
-SHALE_FUNCTION1(fract, fract, FloatLane, Numeric)
-SHALE_FUNCTION1(saturate, saturate, FloatLane, Numeric)
+SHALE_FUNCTION1(roundEven, round_even, FloatLane, Shaded)
+SHALE_FUNCTION1(fract, fract, FloatLane, Shaded)
+SHALE_FUNCTION1(saturate, saturate, FloatLane, Shaded)
 SHALE_FUNCTION2(mod, mod, FloatLane, Numeric)
 SHALE_FUNCTION2(min, min, NumberLane, Shaded)
 SHALE_FUNCTION2(max, max, NumberLane, Shaded)
@@ -95,6 +102,18 @@ SHALE_FUNCTION2(step, step, FloatLane, Numeric)
 SHALE_FUNCTION3(smoothstep, smoothstep, FloatLane, Numeric)
 SHALE_FUNCTION1(dFdx, ddx, FloatLane, Shaded)
 SHALE_FUNCTION1(dFdy, ddy, FloatLane, Shaded)
+// On a host number these give a Float. It is converted, so that GLM's is the better match for it.
+#define SHALE_ON_HOST_NUMBER(name, op)                                        \
+  template <class Result = Float>                                             \
+  Result name(detail::NumberArg a, CallSite site = {}) {                      \
+    return detail::call<Result>(detail::Op::op, site, a.number);              \
+  }
+SHALE_ON_HOST_NUMBER(fract, fract)
+SHALE_ON_HOST_NUMBER(inversesqrt, inversesqrt)
+SHALE_ON_HOST_NUMBER(roundEven, round_even)
+SHALE_ON_HOST_NUMBER(saturate, saturate)
+SHALE_ON_HOST_NUMBER(sign, sign)
+#undef SHALE_ON_HOST_NUMBER
 #undef SHALE_FUNCTION
 #undef SHALE_FUNCTION1
 #undef SHALE_FUNCTION2
@@ -150,6 +169,12 @@ SHALE_UNARY(floatBitsToUint, bitcast, float, std::uint32_t, N)
 SHALE_UNARY(intBitsToFloat, bitcast, std::int32_t, float, N)
 SHALE_UNARY(uintBitsToFloat, bitcast, std::uint32_t, float, N)
 #undef SHALE_UNARY
+#define SHALE_FLOATS_ONLY(name)                                     \
+  template <detail::AnyVec A> requires(!detail::SameFloats<A>)      \
+  mistake::arguments_need_a_suitable_component_type_and_one_size_or_scalars name(const A&) = delete;
+SHALE_FLOATS_ONLY(length) SHALE_FLOATS_ONLY(normalize) SHALE_FLOATS_ONLY(isnan)
+SHALE_FLOATS_ONLY(isinf) SHALE_FLOATS_ONLY(radians) SHALE_FLOATS_ONLY(degrees)
+#undef SHALE_FLOATS_ONLY
 
 #define SHALE_GEOMETRY(name, Result)                                                   \
   template <class A, class B> requires detail::SameFloats<A, B>                        \
@@ -162,10 +187,10 @@ SHALE_GEOMETRY(dot, Float)
 SHALE_GEOMETRY(distance, Float)
 SHALE_GEOMETRY(reflect, detail::Common<A>)
 #undef SHALE_GEOMETRY
-// clang-format on
+    // clang-format on
 
-/// std::distance would match two arguments of one type better.
-template <template <class, int> class V, int N>
+    /// std::distance would match two arguments of one type better.
+    template <template <class, int> class V, int N>
   requires detail::AnyVec<V<float, N>>
 Float distance(const V<float, N>& a, const V<float, N>& b, CallSite site = {}) {
   return detail::call<Float>(detail::Op::distance, site, a, b);
@@ -181,6 +206,13 @@ Vec<float, N> refract(const Vec<float, N>& incident, const Vec<float, N>& normal
                       CallSite site = {}) {
   return detail::call<Vec<float, N>>(detail::Op::refract, site, incident, normal, eta);
 }
+
+/// Only so as to be a better match than GLM's.
+Float refract(const Float& incident, const Float& normal, const Float& eta, CallSite site = {});
+template <detail::AnyVec A, detail::AnyVec B, class Eta>
+  requires(!detail::SameFloats<A, B>)
+mistake::arguments_must_be_float_vectors_of_the_same_size refract(const A&, const B&,
+                                                                  const Eta&) = delete;
 
 /// Both values are evaluated, but a NaN or an infinity in the other never leaks through.
 template <detail::BoolVec C, class A, class B>
@@ -253,9 +285,68 @@ Vec<float, N> degrees(const Vec<float, N>& angle, CallSite site = {}) {
   return angle * detail::Arg<float, N>(57.29577951308232, site);
 }
 
-// On host numbers alone these give host numbers.
-template <detail::HostNumber T>
-constexpr float radians(T angle) {
+namespace detail {
+/// A call site that no CallSite converts to, so that a function that takes one can call its
+/// namesake.
+struct RivalSite : CallSite {
+  constexpr RivalSite(Here /*tag*/ = {}, const char* file_name = __builtin_FILE(),
+                      int line_number = __builtin_LINE())
+      : CallSite({}, file_name, line_number) {}
+};
+template <class T>
+const typename T::ShalePlain& plain(const T& value) {
+  return value;
+}
+}  // namespace detail
+
+// GLM has a template of each of these names that takes any one type. Under `using namespace` for
+// both, it would match shader values as well as those above do. These match better.
+// clang-format off
+#define SHALE_LIST(...) __VA_ARGS__
+#define SHALE_OUTRANK_FOR(TYPES, name, PARAMETERS, ...)                     \
+  template <TYPES>                                                          \
+  auto name(PARAMETERS, detail::RivalSite site = {})                        \
+      -> decltype(shale::name(__VA_ARGS__, CallSite(site))) {               \
+    return shale::name(__VA_ARGS__, CallSite(site));                        \
+  }
+#define SHALE_OUTRANK(name, PARAMETERS, ...)                                \
+  SHALE_OUTRANK_FOR(SHALE_LIST(template <class, int> class V, class S, int N), name, \
+                    PARAMETERS(const V<S, N>&), __VA_ARGS__)                \
+  SHALE_OUTRANK_FOR(SHALE_LIST(template <class> class Wrapper, class T), name, \
+                    PARAMETERS(const Wrapper<T>&), __VA_ARGS__)
+#define SHALE_ONE(...) SHALE_LIST(__VA_ARGS__ a)
+#define SHALE_TWO(...) SHALE_LIST(__VA_ARGS__ a, __VA_ARGS__ b)
+#define SHALE_THREE(...) SHALE_LIST(__VA_ARGS__ a, __VA_ARGS__ b, __VA_ARGS__ c)
+#define SHALE_TWO_AND_ANY(...) SHALE_LIST(__VA_ARGS__ a, __VA_ARGS__ b, const C& c)
+#define SHALE_OUTRANK1(name) SHALE_OUTRANK(name, SHALE_ONE, detail::plain(a))
+#define SHALE_OUTRANK2(name) SHALE_OUTRANK(name, SHALE_TWO, detail::plain(a), b)
+#define SHALE_OUTRANK3(name) SHALE_OUTRANK(name, SHALE_THREE, detail::plain(a), b, c)
+SHALE_OUTRANK1(abs) SHALE_OUTRANK1(degrees) SHALE_OUTRANK1(fract) SHALE_OUTRANK1(inversesqrt)
+SHALE_OUTRANK1(isinf) SHALE_OUTRANK1(isnan) SHALE_OUTRANK1(length) SHALE_OUTRANK1(normalize)
+SHALE_OUTRANK1(radians) SHALE_OUTRANK1(roundEven) SHALE_OUTRANK1(saturate) SHALE_OUTRANK1(sign)
+SHALE_OUTRANK2(atan) SHALE_OUTRANK2(dot) SHALE_OUTRANK2(mod) SHALE_OUTRANK2(reflect)
+SHALE_OUTRANK2(step) SHALE_OUTRANK3(faceforward) SHALE_OUTRANK1(log2) SHALE_OUTRANK3(smoothstep)
+#undef SHALE_OUTRANK1
+#undef SHALE_OUTRANK2
+#undef SHALE_OUTRANK3
+SHALE_OUTRANK_FOR(SHALE_LIST(template <class, int> class V, class S, int N, class C), mix, SHALE_TWO_AND_ANY(const V<S, N>&), a, b, c)
+SHALE_OUTRANK_FOR(SHALE_LIST(template <class> class Wrapper, class T, class C), mix, SHALE_TWO_AND_ANY(const Wrapper<T>&), a, b, c)
+SHALE_OUTRANK_FOR(SHALE_LIST(detail::HostNumber T, template <class, int> class V, class S, int N), mix, SHALE_LIST(const T& a, const T& b, const V<S, N>& c), a, b, c)
+SHALE_OUTRANK_FOR(SHALE_LIST(detail::HostNumber T, template <class> class Wrapper, class C), mix, SHALE_LIST(const T& a, const T& b, const Wrapper<C>& c), a, b, c)
+SHALE_OUTRANK_FOR(int N, modf, SHALE_LIST(const Vec<float, N>& a, Vec<float, N>& whole), a, whole)
+SHALE_OUTRANK_FOR(SHALE_LIST(template <class> class Wrapper, class T), distance, SHALE_TWO(const Wrapper<T>&), detail::plain(a), b)
+#undef SHALE_OUTRANK_FOR
+#undef SHALE_OUTRANK
+#undef SHALE_ONE
+#undef SHALE_TWO
+#undef SHALE_THREE
+#undef SHALE_TWO_AND_ANY
+#undef SHALE_LIST
+    // clang-format on
+
+    // On host numbers alone these give host numbers.
+    template <detail::HostNumber T>
+    constexpr float radians(T angle) {
   return static_cast<float>(static_cast<double>(angle) * 0.017453292519943295);
 }
 template <detail::HostNumber T>
@@ -287,3 +378,5 @@ void set_frag_depth(detail::Arg<float, 1> depth);
 void set_point_size(detail::Arg<float, 1> pixels);
 
 }  // namespace shale
+
+#include "shale/detail/restore_macros.def"

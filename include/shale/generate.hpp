@@ -1,5 +1,6 @@
 // Writes shaders out at build time, for products that do not ship Shale.
 #pragma once
+#include "shale/detail/hide_macros.def"
 
 #include <functional>
 #include <map>
@@ -31,3 +32,5 @@ class ShaderBundle {
 int generate(int argc, const char* const* argv, const std::function<void(ShaderBundle&)>& fill);
 
 }  // namespace shale
+
+#include "shale/detail/restore_macros.def"

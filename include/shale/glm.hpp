@@ -1,6 +1,7 @@
 // Converts between GLM's types and Shale's: `mvp = from_glm(m);`, `glm::vec3 v = to_glm(u);`.
 // With this header, a GLM value also converts by itself wherever a Shale value is assigned.
 #pragma once
+#include "shale/detail/hide_macros.def"
 
 #include <glm/glm.hpp>
 
@@ -51,3 +52,5 @@ struct detail::Foreign<glm::mat<C, R, S, Q>> {
 };
 
 }  // namespace shale
+
+#include "shale/detail/restore_macros.def"

@@ -1,4 +1,5 @@
 #pragma once
+#include "shale/detail/hide_macros.def"
 
 #include <array>
 #include <string>
@@ -45,3 +46,5 @@ class Image {
 };
 
 }  // namespace shale
+
+#include "shale/detail/restore_macros.def"

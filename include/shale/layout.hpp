@@ -1,5 +1,6 @@
 // What another engine needs to know to use a compiled shader.
 #pragma once
+#include "shale/detail/hide_macros.def"
 
 #include <cstddef>
 #include <string>
@@ -88,3 +89,5 @@ struct Layout {
 };
 
 }  // namespace shale
+
+#include "shale/detail/restore_macros.def"

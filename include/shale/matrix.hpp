@@ -1,5 +1,6 @@
 // Matrices: `C` columns of `R` rows, column-major.
 #pragma once
+#include "shale/detail/hide_macros.def"
 
 #include <utility>
 
@@ -61,13 +62,14 @@ class Mat {
   using Op = detail::Op;
   using EachColumn = std::make_integer_sequence<int, C>;
 
-  /// The first part of a constructor's arguments, whose conversion learns the user's line.
+  /// A copy of the first part of a constructor's arguments. Making it learns the user's line.
   template <int N>
-  struct Leading : detail::Argument {
+  struct Leading {
     template <detail::VecOrNumber T>
       requires(detail::lanes_of<T> == N)
-    Leading(const T& part, CallSite where = {})
-        : detail::Argument(detail::argument_as<float>(part, where)) {}
+    Leading(const T& part, CallSite where = {}) : value(part, where), site(where) {}
+    Vec<float, N> value;
+    CallSite site;
   };
   template <class... T>
   static constexpr int total = (detail::lanes_of<T> + ...);
@@ -103,9 +105,10 @@ class Mat {
   /// Scalars and vectors, in column order.
   template <detail::VecOrNumber Second, detail::VecOrNumber... Rest>
     requires(total<Second, Rest...> < C * R && total<Second, Rest...> >= C * R - 4)
-  Mat(Leading<C * R - total<Second, Rest...>> first, const Second& second, const Rest&... rest)
+  Mat(Leading<C * R - total<Second, Rest...>> first, Second second, Rest... rest)
       : Mat(detail::matrix_from_parts(shale_type,
-                                      {first, detail::argument_as<float>(second, first.site),
+                                      {detail::argument(first.value.shale_handle, first.site),
+                                       detail::argument_as<float>(second, first.site),
                                        detail::argument_as<float>(rest, first.site)...})) {}
 
   template <detail::ForeignFor<Mat> T>
@@ -294,3 +297,5 @@ using Mat4x3 = Mat<4, 3>;
 using Mat4x4 = Mat<4, 4>;
 
 }  // namespace shale
+
+#include "shale/detail/restore_macros.def"

@@ -1,5 +1,6 @@
 // Recording programs, and calling them.
 #pragma once
+#include "shale/detail/hide_macros.def"
 
 #include <memory>
 #include <string>
@@ -198,10 +199,32 @@ Result Program::call(CallSite site) const {
 
 namespace detail {
 
+/// A call to this is ambiguous just if `F` takes anything, and so never compiles `F`'s body.
+template <class F>
+struct Rival : F {
+  using F::operator();
+  void operator()(...);
+};
+template <class F, class... Anything>
+constexpr bool is_generic() {
+  if constexpr (!std::is_class_v<F> || sizeof...(Anything) > 8) {
+    return false;
+  } else {
+    return (std::is_invocable_v<Rival<F>&> &&
+            !std::is_invocable_v<Rival<F>&, Rival<F>*, Anything...>) ||
+           is_generic<F, Rival<F>*, Anything...>();
+  }
+}
+
+/// g++ also comes here with a lambda whose body has an error, which it has already reported.
 template <class F>
 struct Signature {
-  static_assert(sizeof(F) == 0,
+  static_assert(!is_generic<F>(),
                 "a shader's parameters are its inputs, so each needs a type, not auto");
+  static_assert(is_generic<F>(),
+                "a shader must be a function or lambda that compiles, and that has one signature");
+  using Recorded = Program;
+  static Program record(const F& body, Stage stage, CallSite site);
 };
 template <class F>
   requires requires { &F::operator(); }
@@ -281,3 +304,5 @@ void output(std::string_view name, const T& value, CallSite site = {}) {
 }
 
 }  // namespace shale
+
+#include "shale/detail/restore_macros.def"

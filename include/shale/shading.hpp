@@ -3,6 +3,7 @@
 // Colours are linear and angles are in radians. `light` and `view` are unit vectors from the
 // surface towards the light and the eye.
 #pragma once
+#include "shale/detail/hide_macros.def"
 
 #include <vector>
 
@@ -127,3 +128,5 @@ Vec3 aces(const Vec3& colour);
 Float halftone(const Float& brightness, const Vec2& p, const Float& angle = 0.7853982);
 
 }  // namespace shale::shading
+
+#include "shale/detail/restore_macros.def"

@@ -1,5 +1,6 @@
 // Textures, and GLSL's functions on them.
 #pragma once
+#include "shale/detail/hide_macros.def"
 
 #include <memory>
 #include <string_view>
@@ -190,3 +191,5 @@ auto textureSize(const Texture<K>& t, const Int& level, CallSite site = {}) {
 }
 
 }  // namespace shale
+
+#include "shale/detail/restore_macros.def"

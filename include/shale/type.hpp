@@ -1,4 +1,5 @@
 #pragma once
+#include "shale/detail/hide_macros.def"
 
 #include <cstdint>
 #include <string>
@@ -27,3 +28,5 @@ const char* type_name(ValueType type);
 const char* type_name(TextureKind kind);
 
 }  // namespace shale
+
+#include "shale/detail/restore_macros.def"

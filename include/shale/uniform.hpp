@@ -1,4 +1,5 @@
 #pragma once
+#include "shale/detail/hide_macros.def"
 
 #include <memory>
 #include <string>
@@ -118,3 +119,5 @@ class Uniform : public detail::UniformBase<T, Uniform<T>> {
 };
 
 }  // namespace shale
+
+#include "shale/detail/restore_macros.def"

@@ -1,5 +1,6 @@
 // Scalars and vectors.
 #pragma once
+#include "shale/detail/hide_macros.def"
 
 #include <array>
 #include <cstddef>
@@ -46,16 +47,16 @@ class Vec : public detail::SwizzlesOf<S, N> {
   explicit Vec(const Vec<From, M>& other, CallSite site = {})
       : Base(detail::construct(shale_type, detail::argument(other.shale_handle, site))) {}
 
+  // By value, so that in `Vec2{s, ++s}` each part is read where it stands.
   template <class A, class B>
     requires fill<A, B>
-  Vec(const A& a, const B& b, CallSite site = {}) : Base(join(site, a, b)) {}
+  Vec(A a, B b, CallSite site = {}) : Base(join(site, a, b)) {}
   template <class A, class B, class C>
     requires fill<A, B, C>
-  Vec(const A& a, const B& b, const C& c, CallSite site = {}) : Base(join(site, a, b, c)) {}
+  Vec(A a, B b, C c, CallSite site = {}) : Base(join(site, a, b, c)) {}
   template <class A, class B, class C, class D>
     requires fill<A, B, C, D>
-  Vec(const A& a, const B& b, const C& c, const D& d, CallSite site = {})
-      : Base(join(site, a, b, c, d)) {}
+  Vec(A a, B b, C c, D d, CallSite site = {}) : Base(join(site, a, b, c, d)) {}
 
   /// The components of a Mat2, column after column.
   template <int C>
@@ -136,7 +137,7 @@ class Vec : public detail::SwizzlesOf<S, N> {
   SHALE_ARITHMETIC(^, bit_xor, IntegerLane, Arg)
   // One operand matches exactly, or the deleted conversion to bool would be as good a match.
 #define SHALE_LOGICAL(symbol, op)                                                               \
-  friend Vec operator symbol(const Vec& a, Arg b) requires detail::BoolLane<S> {                \
+  friend Vec operator symbol(Vec a, Arg b) requires detail::BoolLane<S> {                       \
     return Vec(detail::operate(Op::op, shale_type, Arg(a, b.site), b));                         \
   }                                                                                             \
   template <detail::BoolLane T> requires detail::BoolLane<S>                                    \
@@ -160,7 +161,7 @@ class Vec : public detail::SwizzlesOf<S, N> {
 
   // A shift has the type of its left operand, whatever the count's.
 #define SHALE_SHIFT(symbol, op)                                                                  \
-  friend Vec operator symbol(const Vec& a, detail::IntegerArg<N> b)                              \
+  friend Vec operator symbol(Vec a, detail::IntegerArg<N> b)                                     \
     requires detail::IntegerLane<S> {                                                            \
     return Vec(detail::operate(Op::op, shale_type, detail::argument(a.shale_handle, b.site), b)); \
   }                                                                                              \
@@ -407,3 +408,5 @@ using Bool = Boolean;
 #pragma pop_macro("Bool")
 
 }  // namespace shale
+
+#include "shale/detail/restore_macros.def"

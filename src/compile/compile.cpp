@@ -26,15 +26,16 @@ void drop_unprintable(Unit& unit, Target target) {
   }
 }
 
-void lower_memory(Unit& unit) {
+void lower_memory(Unit& unit, const Request& request) {
   ir::Function& function = unit.function;
   std::uint32_t buffer_count = unit.shader->parameters.buffer_count;
   if (!function.messages.empty()) {
     unit.shader->prints = lower::lower_prints(function, ++buffer_count);
     unit.runner.after("prints", function, !unit.shader->prints.empty());
   }
-  unit.runner.after("pointers", function,
-                    lower::lower_pointers(function, buffer_count, unit.buffers));
+  unit.runner.after(
+      "pointers", function,
+      lower::lower_pointers(function, buffer_count, request.launch.empty_buffers, unit.buffers));
 }
 
 void optimize_and_lower(Unit& unit, const Request& request) {
@@ -44,7 +45,7 @@ void optimize_and_lower(Unit& unit, const Request& request) {
   // Pointers are traced, and loops unrolled, before lifting can hide a constant in a uniform.
   if (function.stage == Stage::compute || !function.messages.empty()) {
     runner.settle(function);
-    lower_memory(unit);
+    lower_memory(unit, request);
   }
   runner.after("interface", function, lower::lower_interface(function, target));
   if (target == Target::arb) {
@@ -92,6 +93,8 @@ void optimize_and_lower(Unit& unit, const Request& request) {
 Shader emit(Unit& unit, const Request& request) {
   ShaderData& shader = *unit.shader;
   shader.target = request.target;
+  shader.sets_point_size =
+      unit.function.stage == Stage::vertex && unit.function.has(ir::Op::set_builtin);
   if (request.for_runtime) shader.nesting = ir::nesting_depth(unit.function);
   switch (lower::info(request.target).language) {
     case Language::arb:
@@ -124,7 +127,7 @@ Unit::Unit(const ir::Function& program, const Request& request, opt::Runner its_
     throw Error(concat(lower::info(request.target).title,
                        " have no compute stage.\n  Use glsl430 or SPIR-V."));
   }
-  shader->parameters = lower::bind_parameters(function, request.splits_launch);
+  shader->parameters = lower::bind_parameters(function, request.launch.is_split);
   runner.after("parameters", function);
 }
 

@@ -64,12 +64,30 @@ bool is_identifier(std::string_view name) {
          std::all_of(name.begin(), name.end(), is_allowed);
 }
 
+/// C++'s keywords, the macros that are not in capitals, and what the header itself declares.
+constexpr std::string_view taken_in_cpp =
+    " alignas alignof and and_eq asm auto bitand bitor bool break case catch char char16_t char32_t"
+    " char8_t class co_await co_return co_yield compl concept const const_cast consteval constexpr"
+    " constinit continue decltype default delete do double dynamic_cast else enum explicit export"
+    " extern false float for friend goto if inline int long mutable namespace new noexcept not "
+    "not_eq"
+    " nullptr operator or or_eq private protected public register reinterpret_cast requires return"
+    " short signed sizeof static static_assert static_cast struct switch template this thread_local"
+    " throw true try typedef typeid typename typeof union unsigned using virtual void volatile "
+    "wchar_t"
+    " while xor xor_eq defined errno linux unix stdin stdout stderr NULL EOF std ";
+constexpr std::string_view taken_by_header = " Entry Entries List Shader shale_tables ";
+
+bool is_listed(std::string_view name, std::string_view list) {
+  return list.find(concat(' ', name, ' ')) != std::string_view::npos;
+}
+
 bool is_namespace(std::string_view name) {
   for (std::size_t end = name.find("::"); end != std::string_view::npos; end = name.find("::")) {
-    if (!is_identifier(name.substr(0, end))) return false;
+    if (!is_namespace(name.substr(0, end))) return false;
     name.remove_prefix(end + 2);
   }
-  return is_identifier(name);
+  return is_identifier(name) && !is_listed(name, taken_in_cpp);
 }
 
 bool is_spirv(const Shader& shader) { return !shader.words().empty(); }
@@ -232,7 +250,19 @@ std::string ShaderBundle::to_header(const std::string& name_space) const {
       "#include <cstddef>\n#include <cstdint>\n#include <cstdlib>\n#include <string_view>\n\n"
       "namespace ",
       name_space, " {\n", header_types);
-  for (const auto& [name, shader] : shaders_) define_shader(header, name, shader);
+  for (const auto& [name, shader] : shaders_) {
+    std::string spelling = name;
+    if (is_listed(name, taken_in_cpp) || is_listed(name, taken_by_header)) {
+      while (shaders_.contains(spelling)) spelling += '_';
+    }
+    // A name in capitals may be any header's macro.
+    const bool may_be_macro =
+        std::ranges::none_of(name, [](char c) { return c >= 'a' && c <= 'z'; });
+    if (may_be_macro)
+      append_all(header, "\n#pragma push_macro(\"", spelling, "\")\n#undef ", spelling);
+    define_shader(header, spelling, shader);
+    if (may_be_macro) append_all(header, "#pragma pop_macro(\"", spelling, "\")\n");
+  }
   return header + "\n}\n";
 }
 

@@ -13,7 +13,13 @@ using namespace ir;
 /// Hands out locations or bindings, around those that the user has placed.
 class Slots {
  public:
-  explicit Slots(const std::vector<Placement>& placements) : placements_(placements) {}
+  Slots(const std::vector<Placement>& placements, Placement::Kind kind) {
+    for (const Placement::Kind wanted : {kind, Placement::Kind::any}) {
+      for (const Placement& placement : placements) {
+        if (placement.kind == wanted) placements_.emplace(placement.name, &placement);
+      }
+    }
+  }
 
   /// Every user of these slots is announced before any is assigned.
   void announce(const std::string& name, int width = 1) {
@@ -21,8 +27,10 @@ class Slots {
     for (int i = 0; placed != nullptr && i < width; ++i) {
       const auto [owner, is_new] = taken_.emplace(std::pair{placed->set, placed->slot + i}, name);
       if (!is_new)
-        throw Error(concat(in_quotes(owner->second), " and ", in_quotes(name),
-                           " are both placed at ", placed->slot + i));
+        throw Error(concat(
+            in_quotes(owner->second), " and ", in_quotes(name), " are both placed at ",
+            placed->slot + i,
+            ".\n  If one of those names stands for two things, say which with Placement::kind."));
     }
   }
   /// The set and the slot.
@@ -34,10 +42,10 @@ class Slots {
 
  private:
   [[nodiscard]] const Placement* find(const std::string& name) const {
-    const auto found = std::ranges::find(placements_, name, &Placement::name);
-    return found == placements_.end() ? nullptr : &*found;
+    const auto found = placements_.find(name);
+    return found == placements_.end() ? nullptr : found->second;
   }
-  const std::vector<Placement>& placements_;
+  std::map<std::string_view, const Placement*> placements_;
   std::map<std::pair<int, int>, std::string> taken_;
   int next_ = 0;
 };
@@ -68,17 +76,26 @@ class Planner {
  private:
   void check_placements() const {
     if (options_.placements.empty()) return;
-    std::set<std::string> names{"uniforms", "prints"};
+    using Kind = Placement::Kind;
+    std::map<Kind, std::set<std::string>> names_by_kind;
+    const auto add = [&](Kind kind, const std::string& name) {
+      if (name.empty()) return;
+      for (const Kind each : {kind, Kind::any}) names_by_kind[each].insert(name);
+    };
+    for (const char* name : {"uniforms", "prints"}) add(Kind::binding, name);
     for (const Unit* unit : units_) {
       const Function& program = unit->original;
+      const bool is_vertex = program.stage == Stage::vertex;
       for (std::size_t i = 0; i < program.inputs.size(); ++i) {
-        names.insert(program.inputs[i].pointee_size != 0 ? buffer_name(program.inputs[i], i)
-                                                         : program.inputs[i].name);
+        const Port& port = program.inputs[i];
+        port.pointee_size != 0 ? add(Kind::binding, buffer_name(port, i))
+                               : add(is_vertex ? Kind::attribute : Kind::varying, port.name);
       }
-      for (const Port& port : program.outputs) names.insert(port.name);
-      for (const TextureId id : program.textures.ids()) names.insert(program.textures[id]->name);
+      for (const Port& port : program.outputs)
+        add(is_vertex ? Kind::varying : Kind::colour, port.name);
+      for (const TextureId id : program.textures.ids())
+        add(Kind::binding, program.textures[id]->name);
     }
-    names.erase("");
     for (const Placement& placement : options_.placements) {
       if (placement.slot < 0 || placement.slot > 0xFFFF || placement.set < 0 ||
           (placement.set > 0 && target_ != Target::spirv_vulkan)) {
@@ -86,12 +103,14 @@ class Planner {
             concat("cannot place ", in_quotes(placement.name),
                    ": a slot is from 0 to 65535, and only spirv_vulkan has sets other than 0"));
       }
+      const std::set<std::string>& names = names_by_kind[placement.kind];
       if (names.contains(placement.name)) continue;
       std::string list;
       for (const std::string& name : names)
         append_all(list, list.empty() ? "" : ", ", in_quotes(name));
-      throw Error(concat("cannot place ", in_quotes(placement.name),
-                         ", as nothing has that name. The names are: ", list));
+      throw Error(concat("cannot place ", in_quotes(placement.name), ", as nothing",
+                         placement.kind == Kind::any ? "" : " of that kind",
+                         " has that name. The names are: ", list));
     }
   }
 
@@ -145,9 +164,9 @@ class Planner {
     block_.size = (block_.size + 15) / 16 * 16;
   }
 
-  std::vector<Layout::Variable> place_variables(std::span<const Port> ports, const char* kind,
-                                                const char* prefix) {
-    Slots slots(options_.placements);
+  std::vector<Layout::Variable> place_variables(std::span<const Port> ports, Placement::Kind kind,
+                                                const char* stem, const char* prefix) {
+    Slots slots(options_.placements, kind);
     for (const Port& port : ports) slots.announce(port.name, port.type.columns);
     std::vector<Layout::Variable> variables;
     variables.reserve(ports.size());
@@ -155,7 +174,7 @@ class Planner {
       const int location = slots.assign(port.name, port.type.columns).second;
       variables.push_back(
           {port.name,
-           namer_.identifier(port.name.empty() ? concat(kind, location) : port.name, prefix),
+           namer_.identifier(port.name.empty() ? concat(stem, location) : port.name, prefix),
            port.type, static_cast<int>(variables.size()), location, false});
     }
     return variables;
@@ -163,7 +182,7 @@ class Planner {
 
   std::vector<Layout::Variable> place_varyings(const Unit& unit, std::span<const Port> ports,
                                                int first_index) {
-    if (!varyings_) varyings_ = place_variables(ports, "varying", "v");
+    if (!varyings_) varyings_ = place_variables(ports, Placement::Kind::varying, "varying", "v");
     std::vector<Layout::Variable> variables = *varyings_;
     for (std::size_t i = 0; i < variables.size(); ++i) {
       const int origin = unit.varying_origins ? (*unit.varying_origins)[i] : variables[i].index;
@@ -180,10 +199,11 @@ class Planner {
     layout.group_size = function.group_size;
     if (function.stage == Stage::vertex) {
       layout.outputs = place_varyings(unit, std::span(function.outputs).subspan(1), 1);
-      layout.inputs = place_variables(function.inputs, "attribute", "in");
+      layout.inputs =
+          place_variables(function.inputs, Placement::Kind::attribute, "attribute", "in");
     } else if (function.stage == Stage::fragment) {
       layout.inputs = place_varyings(unit, function.inputs, 0);
-      layout.outputs = place_variables(function.outputs, "colour", "out");
+      layout.outputs = place_variables(function.outputs, Placement::Kind::colour, "colour", "out");
     }
   }
 
@@ -247,8 +267,8 @@ class Planner {
     for (Unit* unit : units_) list_buffers(*unit);
     // OpenGL numbers each kind of binding apart, and Vulkan all together.
     enum Kind { blocks, samplers, images, buffers };
-    Slots slots[] = {Slots(options_.placements), Slots(options_.placements),
-                     Slots(options_.placements), Slots(options_.placements)};
+    const Slots unused(options_.placements, Placement::Kind::binding);
+    Slots slots[] = {unused, unused, unused, unused};
     const auto for_each_binding = [&](const auto& visit) {
       const auto of = [&](Kind kind) -> Slots& {
         return slots[target_ == Target::spirv_vulkan ? blocks : kind];

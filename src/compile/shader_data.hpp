@@ -19,10 +19,20 @@ struct ShaderData {
 
   /// How deep its control flow is nested. Only worked out for the runtime.
   std::uint32_t nesting = 0;
+  bool sets_point_size = false;
   /// Null if nothing was lifted.
   std::unique_ptr<opt::LiftedWork> lifted;
   lower::KernelParameters parameters;
   std::vector<lower::PrintFormat> prints;
+};
+
+/// What is unusual about the launch that a kernel is compiled for.
+struct LaunchForm {
+  /// It runs in parts, and so takes its first group as a uniform.
+  bool is_split = false;
+  /// Bit n says that the nth buffer, from 1, has no elements, although it must be bound with one.
+  std::uint64_t empty_buffers = 0;
+  auto operator<=>(const LaunchForm&) const = default;
 };
 
 struct Request {
@@ -32,8 +42,7 @@ struct Request {
   bool for_runtime = false;
   /// The vertex shader is the runtime's own, and of no interest in a dump.
   bool hides_vertex_stage = false;
-  /// The kernel will be launched in parts, and so takes its first group as a uniform.
-  bool splits_launch = false;
+  LaunchForm launch{};
   std::vector<opt::PassStatistics>* statistics = nullptr;
 };
 

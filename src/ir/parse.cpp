@@ -233,9 +233,29 @@ class BodyParser {
                                             : value_positions_[fault->value],
               fault->message);
     }
+    if (!function_.outputs.empty()) delay_outputs();
   }
 
  private:
+  /// Text may write an output before a store or an assignment, but lowering needs outputs last.
+  void delay_outputs() {
+    for (const BlockId block : function_.blocks()) {
+      std::vector<ValueId> outputs;
+      bool is_early = false;
+      for (const ValueId id : function_.instructions(block)) {
+        const Op op = function_[id].op;
+        if (op == Op::output) outputs.push_back(id);
+        is_early |= !outputs.empty() && op != Op::output && info(op).effect == Effect::writes;
+      }
+      for (const ValueId id : is_early ? outputs : std::vector<ValueId>()) {
+        builder_.move_before(id);
+        const Operand snapshot = builder_.copy(function_.operand(id, 0));
+        function_.operands(id)[0] = snapshot;
+        function_.move(id, block);
+      }
+    }
+  }
+
   /// An operand as written. A label may not have been defined yet.
   struct Reference {
     TextPosition position;
@@ -420,12 +440,14 @@ class BodyParser {
     }
     if (in_.accept('.')) {
       const std::string_view letters = in_.peek_word();
-      if (letters.empty() || letters.size() > 4 ||
-          letters.find_first_not_of("xyzw") != std::string_view::npos) {
-        in_.expected("up to four of x, y, z and w");
-      }
+      static constexpr std::string_view alphabets[] = {"xyzw", "rgba", "stpq"};
+      const auto* alphabet = std::ranges::find_if(alphabets, [&](std::string_view lanes) {
+        return letters.find_first_not_of(lanes) == std::string_view::npos;
+      });
+      if (letters.empty() || letters.size() > 4 || alphabet == std::end(alphabets))
+        in_.expected("up to four letters of xyzw, rgba or stpq");
       for (const char letter : letters)
-        reference.swizzle.push(static_cast<unsigned>(std::string_view("xyzw").find(letter)));
+        reference.swizzle.push(static_cast<unsigned>(alphabet->find(letter)));
       in_.accept(letters);
     }
     return reference;

@@ -13,6 +13,10 @@ bool is_word_character(char c) {
   return is_digit(c) || c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
 }
 
+bool starts_as_hexadecimal(std::string_view text) {
+  return text.starts_with("0x") || text.starts_with("0X");
+}
+
 }  // namespace
 
 void fail_at(TextPosition position, std::string_view message) {
@@ -25,21 +29,22 @@ Scanner::Scanner(std::string_view text) : rest_(text) {
 }
 
 void Scanner::skip_spaces() {
-  rest_.remove_prefix(std::min(rest_.find_first_not_of(" \t\r"), rest_.size()));
+  rest_.remove_prefix(std::min(rest_.find_first_not_of(" \t"), rest_.size()));
   if (rest_.starts_with('#') || rest_.starts_with("//") || rest_.starts_with(';')) {
-    rest_.remove_prefix(std::min(rest_.find('\n'), rest_.size()));
+    rest_.remove_prefix(std::min(rest_.find_first_of("\r\n"), rest_.size()));
   }
 }
 
 bool Scanner::next_line() {
-  while (accept('\n')) {
+  while (peek() == '\n' || peek() == '\r') {
+    rest_.remove_prefix(rest_.starts_with("\r\n") ? 2 : 1);
     ++line_;
     line_start_ = rest_.data();
   }
   return !rest_.empty();
 }
 
-bool Scanner::at_line_end() { return peek() == '\n' || rest_.empty(); }
+bool Scanner::at_line_end() { return peek() == '\n' || peek() == '\r' || rest_.empty(); }
 
 void Scanner::end_line() {
   if (!at_line_end()) expected("the end of the line");
@@ -117,7 +122,18 @@ template <class T>
 T Scanner::parse_number(std::string_view what) {
   skip_spaces();
   T value{};
-  const auto [end, error] = std::from_chars(rest_.data(), rest_.data() + rest_.size(), value);
+  const char* const limit = rest_.data() + rest_.size();
+  const auto [end, error] = [&] {
+    if constexpr (std::is_integral_v<T>) {
+      std::uint32_t bits = 0;
+      if (!starts_as_hexadecimal(rest_)) return std::from_chars(rest_.data(), limit, value);
+      const std::from_chars_result result = std::from_chars(rest_.data() + 2, limit, bits, 16);
+      value = static_cast<T>(bits);
+      return result;
+    } else {
+      return std::from_chars(rest_.data(), limit, value);
+    }
+  }();
   if (error == std::errc::result_out_of_range) fail(concat("this is out of range for ", what));
   if (error != std::errc()) expected(what);
   rest_.remove_prefix(static_cast<std::size_t>(end - rest_.data()));
@@ -162,11 +178,19 @@ std::optional<ScalarType> Scanner::peek_literal() {
   if (word == "true" || word == "false") return ScalarType::boolean;
   const std::string_view body = rest_.substr(rest_.starts_with('-') ? 1 : 0);
   if (word == "nan" || word == "inf" || rest_.starts_with("-inf")) return ScalarType::f32;
+  if (body.size() > 1 && body[0] == '.' && is_digit(body[1])) return ScalarType::f32;
   if (body.empty() || !is_digit(body[0])) return std::nullopt;
-  const auto* const after = std::find_if_not(body.begin(), body.end(), is_digit);
-  const char next = after == body.end() ? ' ' : *after;
-  if (next == '.' || next == 'e' || next == 'E') return ScalarType::f32;
-  return next == 'u' ? ScalarType::u32 : ScalarType::i32;
+  const std::size_t end = starts_as_hexadecimal(body)
+                              ? body.find_first_not_of("0123456789abcdefABCDEF", 2)
+                              : body.find_first_not_of("0123456789");
+  const char next = end == std::string_view::npos ? ' ' : body[end];
+  if (std::string_view(".eEfF").find(next) != std::string_view::npos) return ScalarType::f32;
+  return next == 'u' || next == 'U' ? ScalarType::u32 : ScalarType::i32;
+}
+
+std::uint32_t Scanner::with_suffix(std::uint32_t bits, char small, char capital) {
+  if (rest_.starts_with(small) || rest_.starts_with(capital)) rest_.remove_prefix(1);
+  return bits;
 }
 
 std::uint32_t Scanner::literal(ScalarType scalar) {
@@ -174,13 +198,9 @@ std::uint32_t Scanner::literal(ScalarType scalar) {
   switch (scalar) {
     case ScalarType::f32:
       if (accept("nan")) return accept(':') ? number() : 0x7FC0'0000;
-      return to_bits(parse_number<float>("a float"));
+      return with_suffix(to_bits(parse_number<float>("a float")), 'f', 'F');
     case ScalarType::i32: return to_bits(parse_number<std::int32_t>("an int"));
-    case ScalarType::u32: {
-      const std::uint32_t value = number();
-      if (rest_.starts_with('u')) rest_.remove_prefix(1);
-      return value;
-    }
+    case ScalarType::u32: return with_suffix(number(), 'u', 'U');
     case ScalarType::boolean: break;
   }
   return static_cast<std::uint32_t>(one_of(truths));

@@ -50,6 +50,8 @@ class Scanner {
 
  private:
   void skip_spaces();
+  /// Passes over the letter that may follow a number.
+  std::uint32_t with_suffix(std::uint32_t bits, char small, char capital);
   template <class T>
   T parse_number(std::string_view what);
 

@@ -33,8 +33,11 @@ struct Access {
 
 class PointerLowering {
  public:
-  PointerLowering(Function& function, std::uint32_t buffer_count)
-      : function_(function), builder_(function), uses_(buffer_count + 1) {}
+  PointerLowering(Function& function, std::uint32_t buffer_count, Numbers::Set empty_buffers)
+      : function_(function),
+        builder_(function),
+        uses_(buffer_count + 1),
+        empty_buffers_(empty_buffers) {}
 
   std::vector<BufferUse> run(std::vector<Access> accesses) {
     const LaneAnalysis<Numbers> numbers(function_);
@@ -93,6 +96,7 @@ class PointerLowering {
 
   Term size_of_buffer(std::uint32_t number) {
     uses_[number].number = number;
+    if ((empty_buffers_ >> number & 1U) != 0) return {builder_, function_.constant(uint_type, 0)};
     return {builder_, builder_.emit({Op::buffer_words, uint_type, number},
                                     {function_.constant(uint_type, number)})};
   }
@@ -145,12 +149,13 @@ class PointerLowering {
   Function& function_;
   Builder builder_;
   std::vector<BufferUse> uses_;
-  Numbers::Set fixed_types_ = 0;
+  Numbers::Set empty_buffers_, fixed_types_ = 0;
 };
 
 }  // namespace
 
-bool lower_pointers(Function& function, std::uint32_t buffer_count, std::vector<BufferUse>& used) {
+bool lower_pointers(Function& function, std::uint32_t buffer_count, std::uint64_t empty_buffers,
+                    std::vector<BufferUse>& used) {
   if (buffer_count > most_buffers)
     throw Error(concat("a kernel takes at most ", most_buffers - 1, " pointers"));
   const bool scaled = scale_byte_offsets(function);
@@ -159,7 +164,7 @@ bool lower_pointers(Function& function, std::uint32_t buffer_count, std::vector<
     if (ir::info(function[id].op).rule == Rule::buffer) accesses.push_back({id, 0});
   });
   if (accesses.empty()) return scaled;
-  used = PointerLowering(function, buffer_count).run(std::move(accesses));
+  used = PointerLowering(function, buffer_count, empty_buffers).run(std::move(accesses));
   return true;
 }
 

@@ -109,7 +109,7 @@ class Splitter {
 /// Where values for all the spilled variables would need too many phis, keeps those that a loop's
 /// test reads. Flattening needs no others, and can follow the rest in memory.
 void choose_affordable(const Function& function, IdMap<ArrayId, std::vector<ValueId>>& accesses) {
-  constexpr std::uint64_t most_phi_operands = 1'000'000;
+  constexpr std::uint64_t most_phi_operands = 200'000;
   std::uint64_t cost = 0;
   for (const bool is_tested : {true, false}) {
     for (const ArrayId array : accesses.ids()) {

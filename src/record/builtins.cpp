@@ -8,6 +8,10 @@ Vec3 cross(const Vec3& a, const Vec3& b, CallSite site) {
   return detail::call<Vec3>(detail::Op::cross, site, a, b);
 }
 
+Float refract(const Float& incident, const Float& normal, const Float& eta, CallSite site) {
+  return refract<1>(incident, normal, eta, site);
+}
+
 Vec4 frag_coord(CallSite site) {
   return Vec4(detail::read_builtin(detail::Builtin::frag_coord, site));
 }

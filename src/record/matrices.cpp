@@ -26,7 +26,7 @@ MatrixHandles from_scalars(ValueType type, const Argument* scalars) {
 }
 
 Argument literal(float number, CallSite site) {
-  return {nullptr, to_bits(number), ScalarType::f32, site};
+  return {nullptr, to_bits(number), ScalarType::f32, {}, site};
 }
 
 Selection single(unsigned lane) { return ir::Swizzle::splat(lane).selection(); }

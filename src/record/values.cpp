@@ -27,6 +27,21 @@ Constant converted(const Constant& value, ScalarType to) {
   return result;
 }
 
+/// Sums, products and bit operations give the same low bits however a number is cut, and C++ too
+/// compares 32 bits of either sign for equality.
+void warn_if_changed(Op op, const Argument& number) {
+  const bool is_modular = op == Op::add || op == Op::mul || op == Op::bit_and || op == Op::bit_or ||
+                          op == Op::bit_xor || op == Op::shl;
+  const bool takes_either_sign = op == Op::eq || op == Op::ne || op == Op::select || op == Op::shr;
+  if (is_modular || (takes_either_sign && number.fit == Argument::Fit::other_sign)) return;
+  const Recorder* recorder = thread_state.recorder;
+  warn(recorder != nullptr ? recorder->site() : thread_state.host_site,
+       concat("a C++ integer here does not fit ",
+              number.scalar == ScalarType::i32 ? "an Int" : "a UInt", ", and becomes ",
+              static_cast<long long>(ir::to_number(number.scalar, number.bits)),
+              ". If that is meant, convert it yourself."));
+}
+
 /// The operands of a shift are made one type, since only the count's low bits matter.
 template <std::size_t N>
 [[gnu::always_inline]] inline Handle perform(Op op, ValueType type,
@@ -34,7 +49,12 @@ template <std::size_t N>
                                              bool negate_last = false) {
   const bool is_lanewise = ir::info(op).lanewise;
   const bool is_shift = op == Op::shl || op == Op::shr;
-  if (Recorder* recorder = recorder_at(arguments[N - 1]->site)) {
+  Recorder* const recorder = recorder_at(arguments[N - 1]->site);
+  for (const Argument* operand : arguments) {
+    if (operand->fit != Argument::Fit::exact) [[unlikely]]
+      warn_if_changed(op, *operand);
+  }
+  if (recorder != nullptr) {
     ++recorder->operations;
     Operand operands[N];
     for (std::size_t i = 0; i < N; ++i) {
@@ -79,7 +99,7 @@ std::uint32_t truncated(double number, ScalarType integer) {
 }
 
 Handle zero(ValueType type, CallSite site) {
-  return construct(type, {nullptr, 0, type.scalar, site});
+  return construct(type, {nullptr, 0, type.scalar, {}, site});
 }
 
 Handle construct(ValueType type, const Argument& source) {

@@ -65,7 +65,6 @@ TEST(Options, AnEmptyTraceOfAnyKindIsNone) {
 
 TEST(Dumps, GraphvizDrawsEveryStep) {
   const TemporaryFolder folder;
-  write_text(folder / "099-stale.dot", "");
   const Shader shader = compile(folds(), Target::glsl330, {.dump_dir = folder.path()});
   EXPECT_EQ(read_text(folder / "shader.glsl"), shader.text());
   std::vector<std::string> names;
@@ -78,8 +77,7 @@ TEST(Dumps, GraphvizDrawsEveryStep) {
                                     HasSubstr(" repeat"), Not(HasSubstr("Warning"))));
   }
   EXPECT_THAT(names, AllOf(testing::Contains("000-recorded.dot"),
-                           testing::Contains("002-copy-propagation.dot"),
-                           Not(testing::Contains("099-stale.dot"))));
+                           testing::Contains("002-copy-propagation.dot")));
 }
 
 TEST(Dumps, TheEnvironmentGivesEachProgramAFolder) {

@@ -1,5 +1,6 @@
 // What the emitters and the layout promise, short of running anything.
 #include <cstring>
+#include <regex>
 #include <set>
 
 #include "support/common.hpp"
@@ -147,7 +148,7 @@ TEST(Layout, FollowsStd140) {
   EXPECT_THAT(floats, testing::ElementsAre(1, 0, 0, 0, 2, 3, 4, std::bit_cast<float>(1), 5, 6, 0, 0,
                                            7, 8, 0, 0, 9, 0, 0, 0, 10, 0, 0, 0, 11, 12, 0, 0));
   EXPECT_THAT(
-      shader.layout().to_json(),
+      std::regex_replace(shader.layout().to_json(), std::regex("\\s+"), " "),
       HasSubstr(
           R"("name": "e", "identifier": "e", "type": "float", "array_size": 2, "location": -1, "offset": 64)"));
 }

@@ -30,8 +30,8 @@ constexpr Mistake mistakes[] = {
     {"x && x;", not_defined},
     {"x << 1;", not_defined},
     {"dot(v3, v4);", same_floats},
-    {"refract(v3, v4, x);", "no matching function for call to 'refract"},
-    {"length(i);", "no matching function for call to 'length"},
+    {"refract(v3, v4, x);", same_floats},
+    {"length(i);", unsuitable},
     {"cross(v4, v4);", "arguments_must_be_Vec3"},
     {"sin(i);", unsuitable},
     {"max(v3, v4);", unsuitable},
@@ -92,6 +92,31 @@ TEST(Mistakes, AreRefusedBrieflyWithAReason) {
     EXPECT_LE(count_of("\n", message), 25U) << mistake.code << '\n' << message;
     EXPECT_THAT(message, testing::HasSubstr("error: ")) << mistake.code;
     EXPECT_THAT(message, testing::HasSubstr(mistake.explanation)) << mistake.code;
+  }
+}
+
+TEST(Mistakes, InAShadersLambdaBringNoWordAboutItsParameters) {
+  const TemporaryFolder folder;
+  const Outcome outcome = check_syntax(
+      "#include <shale/shale.hpp>\nauto p = shale::fragment_shader([](shale::Vec3 v) { return "
+      "v.w(); });",
+      folder);
+  EXPECT_THAT(outcome.output, testing::HasSubstr("no member named 'w'"));
+  EXPECT_THAT(outcome.output, testing::Not(testing::ContainsRegex("parameters|not auto")));
+}
+
+TEST(Mistakes, MacrosCalledMinAndMaxAreNotOne) {
+  const TemporaryFolder folder;
+  for (const char* first :
+       {"vector.hpp", "shale.hpp", "gl.hpp", "generate.hpp", "noise.hpp", "shading.hpp"}) {
+    std::string source =
+        "#include <cstddef>\n#define min(a, b) (a < b ? a : b)\n#define max(a, b) (a < b ? b : "
+        "a)\n";
+    source += std::string("#include <shale/") + first + ">\n#include <shale/functions.hpp>\n";
+    source +=
+        "static_assert(min(1, max(2, 3)) == 1);\nshale::Float x = (shale::max)(shale::Float(1), "
+        "2);";
+    EXPECT_EQ(check_syntax(source, folder).output, "") << first;
   }
 }
 

@@ -1,5 +1,7 @@
 // The graph, swizzles, the verifier and renumbering.
 #include <boost/graph/breadth_first_search.hpp>
+#include <boost/graph/dominator_tree.hpp>
+#include <random>
 
 #include "ir/dominators.hpp"
 #include "ir/graph.hpp"
@@ -52,6 +54,54 @@ TEST(Graph, DominatorsIgnoreUnreachablePredecessors) {
   EXPECT_TRUE(dominators.dominates(header, latch));
   EXPECT_FALSE(dominators.dominates(latch, function.last_block()));
   EXPECT_FALSE(dominators.dominates(header, dead));
+}
+
+void record_random_flow(std::mt19937& random, Float& x, int depth, bool in_loop) {
+  for (auto count = random() % 4; count > 0; --count) {
+    const auto choice = random() % (depth == 0 ? 3 : 9);
+    if (choice == 0 && in_loop) SH_BREAK;
+    if (choice == 1 && in_loop) SH_CONTINUE;
+    if (choice == 2 && random() % 3 == 0) SH_RETURN(x);
+    if (choice == 3)
+      SH_WHILE (x < 9) record_random_flow(random, x, depth - 1, true);
+    if (choice < 4) continue;
+    SH_IF (x > 1) {
+      x += 1;
+      record_random_flow(random, x, depth - 1, in_loop);
+    } else {
+      record_random_flow(random, x, depth - 1, in_loop);
+    }
+  }
+}
+
+TEST(Graph, DominatorsAgreeWithBoosts) {
+  std::size_t largest = 0;
+  for (unsigned seed = 0; seed < 400; ++seed) {
+    std::mt19937 random(seed);
+    const Program program = record([&](Float x) {
+      record_random_flow(random, x, 5, false);
+      return x;
+    });
+    const ir::Function& function = program.shale_data().function();
+    const std::size_t count = num_vertices(function);
+    if (count > 1000) continue;  // Boost's recurses once for each block
+    largest = std::max(largest, count);
+    const ir::BlockOrder order{&function};
+    const auto by_order = [&](auto& table) {
+      return boost::make_iterator_property_map(table.begin(), order);
+    };
+    // Its shorter form starts these numbers at 0, which makes an unreachable block look visited.
+    std::vector<std::size_t> numbers(count, std::numeric_limits<std::size_t>::max());
+    std::vector<BlockId> parents(count, BlockId::none);
+    std::vector<BlockId> by_number = parents;
+    std::vector<BlockId> immediate = parents;
+    boost::lengauer_tarjan_dominator_tree(function, function.entry(), order, by_order(numbers),
+                                          by_order(parents), by_number, by_order(immediate));
+    const ir::Dominators dominators(function);
+    for (const BlockId block : function.blocks())
+      ASSERT_EQ(dominators.immediate(block), immediate[function[block].order]) << "seed " << seed;
+  }
+  EXPECT_GT(largest, 500);
 }
 
 TEST(Graph, DominatorsOfAHugeLoopDoNotOverflowTheStack) {

@@ -81,11 +81,13 @@ struct Argument {
   const Handle* handle = nullptr;  // null for a host number
   std::uint32_t bits = 0;
   ScalarType scalar = ScalarType::f32;
+  /// What became of a host integer on its way to 32 bits.
+  enum class Fit : std::uint8_t { exact, other_sign, cut } fit = Fit::exact;
   CallSite site{};
 };
 
 inline Argument argument(const Handle& handle, CallSite site) {
-  return {&handle, 0, handle.type.scalar, site};
+  return {&handle, 0, handle.type.scalar, {}, site};
 }
 
 /// Stands for the line of the last operation, where a call cannot have a default argument.

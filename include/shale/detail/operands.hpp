@@ -93,9 +93,17 @@ Argument argument_as(const T& operand, CallSite site) {
   if constexpr (AnyVec<T>) {
     return argument(operand.shale_handle, site);
   } else if constexpr (std::is_floating_point_v<T> && IntegerLane<S>) {
-    return {nullptr, truncated(static_cast<double>(operand), scalar_type<S>), scalar_type<S>, site};
+    return {
+        nullptr, truncated(static_cast<double>(operand), scalar_type<S>), scalar_type<S>, {}, site};
+  } else if constexpr (HostInteger<T> && IntegerLane<S>) {
+    const auto number = static_cast<S>(operand);
+    const Argument::Fit fit = static_cast<double>(number) == static_cast<double>(operand)
+                                  ? Argument::Fit::exact
+                              : sizeof(T) <= sizeof(S) ? Argument::Fit::other_sign
+                                                       : Argument::Fit::cut;
+    return {nullptr, to_bits(number), scalar_type<S>, fit, site};
   } else {
-    return {nullptr, to_bits(static_cast<S>(operand)), scalar_type<S>, site};
+    return {nullptr, to_bits(static_cast<S>(operand)), scalar_type<S>, {}, site};
   }
 }
 
@@ -112,7 +120,13 @@ template <int N>
 struct IntegerArg : Argument {
   template <Integers<N> T>
   IntegerArg(const T& operand, CallSite where = {})
-      : Argument(argument_as<std::int32_t>(operand, where)) {}
+      : Argument(argument_as<std::int32_t>(operand, where)) {
+    // An offset past 32 bits must stay outside every buffer, and not wrap around into one.
+    if constexpr (HostNumber<T>) {
+      if (fit == Fit::cut)
+        bits = truncated(static_cast<double>(static_cast<long long>(operand)), scalar);
+    }
+  }
 };
 
 /// An index that is a C++ integer, and so is checked at once.

@@ -1,4 +1,5 @@
 #pragma once
+#include "shale/detail/hide_macros.def"
 
 #include <memory>
 #include <type_traits>
@@ -73,3 +74,5 @@ class Buffer : public View<T> {
 };
 
 }  // namespace shale::gl
+
+#include "shale/detail/restore_macros.def"

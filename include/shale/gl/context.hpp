@@ -1,4 +1,5 @@
 #pragma once
+#include "shale/detail/hide_macros.def"
 
 #include <cstddef>
 #include <memory>
@@ -50,3 +51,5 @@ class Context {
 };
 
 }  // namespace shale::gl
+
+#include "shale/detail/restore_macros.def"

@@ -1,4 +1,5 @@
 #pragma once
+#include "shale/detail/hide_macros.def"
 
 #include <span>
 
@@ -50,3 +51,5 @@ class Kernel {
 };
 
 }  // namespace shale::gl
+
+#include "shale/detail/restore_macros.def"

@@ -1,5 +1,6 @@
 // Runs stageless programs over whole buffers.
 #pragma once
+#include "shale/detail/hide_macros.def"
 
 #include <tuple>
 
@@ -93,3 +94,5 @@ T reduce(const Program& program, const View<T>& input, const StreamOptions& how 
 }
 
 }  // namespace shale::gl
+
+#include "shale/detail/restore_macros.def"
