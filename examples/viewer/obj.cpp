@@ -44,20 +44,32 @@ class Checker {
     }
   }
 
-  /// A face may come before its vertices.
-  void finish() {
+  /// Checks the indices, since a face may come before its vertices. Returns any warnings.
+  std::string finish() {
+    std::string warnings;
     for (const List& list : lists_) {
-      line_ = list.line_of_highest;
-      if (list.highest > list.count) refuse_index(list, list.highest);
+      const Use& bad = list.first_too_low.line != 0 ? list.first_too_low : list.highest;
+      if (bad.line == 0 || (bad.index > 0 && bad.index <= list.count)) continue;
+      line_ = bad.line;
+      // Tools that strip normals or texture coordinates often leave their indices in the faces.
+      if (list.count > 0 || &list == &lists_[0]) refuse_index(list, bad.index);
+      warnings += "line " + std::to_string(line_) + ": a face names a " + list.noun +
+                  ", but the file has none, so they are made up\n";
     }
+    return warnings;
   }
 
  private:
+  /// An index in a face. Its line is 0 if there has been none.
+  struct Use {
+    long long index = 0;
+    std::size_t line = 0;
+  };
   struct List {
     const char *keyword, *noun;
     std::size_t numbers_needed;
-    long long count = 0, highest = 0;
-    std::size_t line_of_highest = 0;
+    long long count = 0;
+    Use highest{}, first_too_low{};
   };
 
   [[noreturn]] void refuse(const std::string& cause) const {
@@ -95,9 +107,9 @@ class Checker {
         long long index = 0;
         if (!parse(part, index))
           refuse('"' + corner + "\" is not a corner such as 1, 1/2 or 1/2/3");
-        if (index == 0 || index < -list.count) refuse_index(list, index);
-        if (index > list.highest)
-          std::tie(list.highest, list.line_of_highest) = std::pair(index, line_);
+        const bool is_too_low = index == 0 || index < -list.count;
+        if (is_too_low && list.first_too_low.line == 0) list.first_too_low = {index, line_};
+        if (index > list.highest.index) list.highest = {index, line_};
       }
     }
   }
@@ -118,7 +130,7 @@ bool read_line(std::istream& file, std::string& line) {
 
 /// The file's statements, checked, one to a line. tinyobjloader knows neither a comment after a
 /// face nor a line that a backslash continues.
-std::string read_statements(const std::string& path) {
+std::string read_statements(const std::string& path, std::string& warnings) {
   std::ifstream file(path, std::ios::binary);
   Checker checker;
   std::string text, statement;
@@ -136,11 +148,11 @@ std::string read_statements(const std::string& path) {
     text += std::exchange(statement, {}) + '\n';
   }
   if (!file.eof()) throw Error(std::strerror(errno));
-  checker.finish();
+  warnings += checker.finish();
   return text;
 }
 
-/// Indices from 0. One that was not given is `absent`.
+/// Indices from 0. A uv or a normal that the file lacks is past the end of its list.
 struct Corner {
   static constexpr std::size_t absent = ~std::size_t{0};
   std::size_t position, uv, normal;
@@ -187,7 +199,7 @@ Contents read_contents(const std::string& path, const std::string& folder, std::
     }
   };
 
-  std::istringstream text(read_statements(path));
+  std::istringstream text(read_statements(path, warnings));
   tinyobj::MaterialFileReader materials(folder);
   Contents contents;
   std::string failure;
@@ -275,11 +287,12 @@ example::Geometry geometry_of(const Contents& contents) {
     for (const Corner& corner : triangle.corners) {
       const glm::dvec3 position = contents.positions[corner.position];
       glm::dvec3 normal(0);
-      if (corner.normal != Corner::absent) normal = contents.normals.at(corner.normal);
+      if (corner.normal < contents.normals.size()) normal = contents.normals[corner.normal];
       if (!std::isnormal(glm::length(normal)))
         normal = smoothed(triangle.area, around[corner.position]);
-      const glm::dvec2 uv = corner.uv != Corner::absent ? contents.uvs.at(corner.uv)
-                                                        : box_projection(position, triangle.area);
+      const glm::dvec2 uv = corner.uv < contents.uvs.size()
+                                ? contents.uvs[corner.uv]
+                                : box_projection(position, triangle.area);
       geometry.vertices.push_back({position, glm::normalize(normal), uv});
     }
   }

@@ -23,18 +23,44 @@ Image chequers() {
   return image;
 }
 
+/// A vertex of one triangle alone. `face` is perpendicular to it, on the side of `normal`.
+struct SidedVertex {
+  glm::vec3 position, normal;
+  glm::vec2 uv;
+  glm::vec3 face;
+};
+
+/// Meshes are often open, or have their winding or their normals inside out, so both sides are lit.
+/// Only the face can tell which is seen: near an outline, a smoothed normal turns from the eye on
+/// both. ARB has no `front_facing()`, so the face goes in an attribute.
+gl::Mesh two_sided_mesh(const example::Geometry& geometry) {
+  std::vector<SidedVertex> vertices;
+  for (std::size_t first = 0; first < geometry.indices.size(); first += 3) {
+    const auto corner = [&](std::size_t i) {
+      return geometry.vertices[geometry.indices[first + i]];
+    };
+    const glm::vec3 face = glm::cross(corner(1).position - corner(0).position,
+                                      corner(2).position - corner(0).position);
+    for (const auto& [position, normal, uv] : {corner(0), corner(1), corner(2)}) {
+      vertices.push_back({position, glm::dot(normal, face) < 0 ? -normal : normal, uv, face});
+    }
+  }
+  return gl::Mesh().add(vertices);
+}
+
 }  // namespace
 
 Scene::Scene()
     : image_("image", chequers(), {.mipmaps = true}),
       materials_(make_materials(image_)),
-      mesh_(example::knot().mesh()) {}
+      mesh_(two_sided_mesh(example::knot())) {}
 
 std::string Scene::load_mesh(const std::string& path) {
   const Model model = load_obj(path);
-  mesh_ = model.geometry.mesh();
+  mesh_ = two_sided_mesh(model.geometry);
   std::string note = std::to_string(model.geometry.indices.size() / 3) + " triangles\n";
-  if (!model.warnings.empty()) note += "warning: " + model.warnings;
+  std::istringstream warnings(model.warnings);
+  for (std::string line; std::getline(warnings, line);) note += "warning: " + line + '\n';
   try {
     if (!model.image_path.empty()) note += load_image(model.image_path);
   } catch (const Error& error) {
@@ -96,14 +122,12 @@ std::string Scene::settings() const {
 const std::optional<gl::Pipeline>& Scene::pipeline() {
   if (compiled_ == choice) return pipeline_;
   const Program shade = material().shade;
-  const Program vertex = vertex_shader([&](Vec3 position, Vec3 normal, Vec2 uv) {
-    return std::tuple{view_projection_ * Vec4(position, 1), position, normal, eye_ - position, uv};
+  const Program vertex = vertex_shader([&](Vec3 position, Vec3 normal, Vec2 uv, Vec3 face) {
+    const Vec3 to_eye = eye_ - position, seen = select(dot(face, to_eye) < 0, -normal, normal);
+    return std::tuple{view_projection_ * Vec4(position, 1), position, seen, to_eye, uv};
   });
   const Program fragment = fragment_shader([&](Vec3 position, Vec3 normal, Vec3 to_eye, Vec2 uv) {
-    // Meshes are often open or wound either way, so both sides are lit. Just past an outline a
-    // smoothed normal turns a little away from the eye, and must not be flipped.
-    const Vec3 n = normalize(normal), v = normalize(to_eye);
-    return Vec4(shade.call<Vec3>(position, select(dot(n, v) < -0.15, -n, n), v, uv), 1);
+    return Vec4(shade.call<Vec3>(position, normalize(normal), normalize(to_eye), uv), 1);
   });
   compiled_ = choice;
   pipeline_.reset();

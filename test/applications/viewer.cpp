@@ -75,6 +75,9 @@ TEST_F(Viewer, ReadsOneShapeHoweverItIsWritten) {
       {"small and far away", corners(0.01, 5e6) + polygon},
       {"a stray vertex, comments and a continued line",
        vertices + "v 900 0 0 # unused\ng part\nf 1 2 3 \\\n\t4 5 6 # the L\nl 1 2\n"},
+      {"indices of absent normals", vertices + "f 1//1 2//2 3//3 4//4 5//5 6//6\n"},
+      {"negative and zero indices of absent lists",
+       vertices + "f 1/0/-1 2/0/-1 3/0/-1 4/0/0 5/0/0 6/0/0\n"},
       {"useless normals",
        vertices + "vn 0 0 0\nvn nan nan nan\nf 1//1 2//2 3//1 4//2 5//1 6//1\n"}};
   for (const auto& [name, text] : variants) {
@@ -112,6 +115,44 @@ TEST_F(Viewer, MadeUpNormalsAreSmoothExceptAtCreases) {
   EXPECT_LT(gentle.at(14, 32)[0], 0.4);
   EXPECT_THAT(steep.at(31, 32), shows(0.146F, 0.5, 0.854F));
   EXPECT_THAT(steep.at(32, 32), shows(0.854F, 0.5, 0.854F));
+}
+
+TEST_F(Viewer, LightsTheSideThatIsSeenEvenAtAGrazingAngle) {
+  // A floor, and a speck above it that puts the eye's level just over the floor.
+  const std::string floor =
+      "v -1 -0.3 1\nv 1 -0.3 1\nv 1 -0.3 -1\nv -1 -0.3 -1\n"
+      "v 0 0.4 0\nv 0.001 0.4 0\nv 0 0.401 0\nf 5 6 7\nvn 0 1 0\nvn 0 -1 0\n";
+  const std::pair<const char*, const char*> variants[] = {
+      {"wound downwards", "f 4 3 2 1\n"},
+      {"normals downwards", "f 1//2 2//2 3//2 4//2\n"},
+      {"wound against its normals", "f 4//1 3//1 2//1 1//1\n"},
+      {"normals both ways", "f 1//1 2//2 3//2 4//1\n"}};
+  for (const char* target : {"glsl330", "arb"}) {
+    const auto look = [&](const std::string& face, const char* shader) {
+      return view(file("floor.obj", floor + face), shader, {"--target", target});
+    };
+    ASSERT_THAT(look("f 4 3 2 1\n", "normals").at(32, 24), shows(0.5, 1, 0.5)) << target;
+    const Image lit = look("f 1 2 3 4\n", "blinn-phong");
+    EXPECT_GT(lit.at(32, 24)[1], 0.4) << target;
+    for (const auto& [name, face] : variants) {
+      EXPECT_EQ(share_differing(look(face, "blinn-phong"), lit, 0.01F), 0)
+          << name << ", " << target;
+    }
+  }
+}
+
+TEST_F(Viewer, KeepsASmoothedNormalThatTurnsFromTheEye) {
+  const std::string leaning = square_corners + "vn 0 0.99 0.141\nf 1//1 2//1 3//1 4//1\n";
+  EXPECT_THAT(view(file("leaning.obj", leaning), "normals").at(32, 50), shows(0.5, 0.995F, 0.57F));
+}
+
+TEST_F(Viewer, WarnsOfIndicesIntoListsThatTheFileLacks) {
+  const std::string stripped = file("stripped.obj", square_corners + "f 1/1/1 2/2/1 3/3/1 4/4/1\n");
+  EXPECT_THAT(run({stripped, "--shader", "normals"}).output,
+              AllOf(HasSubstr("warning: line 5: a face names a normal"),
+                    HasSubstr("warning: line 5: a face names a texture coordinate")));
+  const Image projected = view(file("bare.obj", square_corners + "f 1 2 3 4\n"), "unlit");
+  EXPECT_EQ(share_differing(view(stripped, "unlit"), projected, 0.01F), 0);
 }
 
 TEST_F(Viewer, ShowsEachKindOfImageTheRightWayUp) {
@@ -157,7 +198,9 @@ TEST_F(Viewer, NamesWhatIsWrongWithAFileOrAFlag) {
       {{file("high.obj", square_corners + "f 1 2 3 9\nf 1 2 3\n")}, "line 5: there is no vertex 9"},
       {{file("low.obj", square_corners + "f 1 2 -5\n")}, "no vertex -5"},
       {{file("zero.obj", square_corners + "f 0 1 2\n")}, "numbered from 1"},
-      {{file("normal.obj", square_corners + "f 1//1 2//1 3//1\n")}, "no normal 1"},
+      {{file("normal.obj", square_corners + "vn 0 0 1\nf 1//1 2//1 3//2\n")},
+       "line 6: there is no normal 2"},
+      {{file("uv.obj", square_corners + "vt 0 0\nf 1/1 2/1 3/-2\n")}, "no texture coordinate -2"},
       {{file("cut.obj", square_corners + "f 1 2")}, "line 5: a face needs at least 3 corners"},
       {{file("line.obj", square_corners + "f 1 2 2\n")}, "none of its faces has an area"},
       {{"--image", file("cut.png", read_text(DATA_DIR "/16-bit.png").substr(0, 50))}, "cut.png"},
