@@ -1,7 +1,7 @@
 // Kernels beside hand-written GLSL that makes the same bounds checks.
 #include <GL/glew.h>
 
-#include "bench.hpp"
+#include "time/bench.hpp"
 
 namespace shale::bench {
 namespace {
@@ -152,7 +152,7 @@ void add_kernel_benchmarks() {
   for (const KernelSample& sample : kernel_samples()) {
     const std::string name = "kernel/" + sample.name;
     add(name, 15, [=](const Comparison& comparison) { compare_kernels(comparison, sample); });
-    add_row("Kernel time over hand-written: " + sample.name, Goal::at_most, 1.05,
+    add_row("Kernel time over hand-written: " + sample.name,
             [=] { return ratio(name, "shale", "hand"); });
   }
 }

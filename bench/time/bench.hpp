@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "common/samples.hpp"
 #include "shale/gl.hpp"
 
 namespace shale::bench {
@@ -41,37 +42,15 @@ double ratio(const std::string& name, const std::string& side, const std::string
 double figure(const std::string& name, const std::string& what);
 void print_measurements();
 
-enum class Goal : std::uint8_t { at_least, at_most };
-/// A row is left out if its figure is NaN.
-void add_row(const std::string& measure, Goal goal, double target,
-             const std::function<double()>& figure);
+/// A row is left out if its figure is NaN. Times have no limit, as they depend on the machine.
+void add_row(const std::string& measure, const std::function<double()>& figure);
+/// A row for something that is counted, and so can be held to a limit.
+void add_limited_row(const std::string& measure, double most,
+                     const std::function<double()>& figure);
 
 void add_compile_benchmarks();
-void add_scaling_benchmarks();
 void add_driver_benchmarks();
 void add_kernel_benchmarks();
-
-/// Counts what this thread allocates for as long as it lives.
-class AllocationMeter {
- public:
-  AllocationMeter();
-  AllocationMeter(const AllocationMeter&) = delete;
-  AllocationMeter& operator=(const AllocationMeter&) = delete;
-  ~AllocationMeter();
-  long long count = 0, bytes = 0, peak_bytes = 0;
-};
-
-/// A shader in Shale, and the same one well written by hand.
-struct Sample {
-  std::string name;
-  std::function<Program()> record;
-  /// A fragment shader without its #version line, with `uv` as its one input.
-  std::string glsl;
-};
-std::vector<Sample> real_shaders();
-Sample uniform_heavy_shader();
-Sample chain(int operations);
-Sample branches(int pairs);
 
 const gl::Context& context();
 /// A program from hand-written stages: each a GL shader type and its text.

@@ -1,6 +1,6 @@
 // The shaders that are measured. Each shades a sphere or a scene from `uv` alone, so that the same
 // text serves for compile time, size and frame time.
-#include "bench.hpp"
+#include "common/samples.hpp"
 
 namespace shale::bench {
 namespace {

@@ -1,16 +1,16 @@
 // Runs the benchmarks several times over, and prints the table.
 #include <cmath>
 #include <cstdio>
+#include <optional>
 
-#include "bench.hpp"
+#include "time/bench.hpp"
 
 namespace shale::bench {
 namespace {
 
 struct Row {
   std::string measure;
-  Goal goal;
-  double target;
+  std::optional<double> most;
   std::function<double()> figure;
 };
 std::vector<Row> rows;
@@ -23,29 +23,31 @@ class Progress : public benchmark::BenchmarkReporter {
 };
 
 void print_table() {
-  std::printf("\n| Measure | Figure | Target | |\n|---|---|---|---|\n");
+  std::printf("\n| Measure | Figure | Target |\n|---|---|---|\n");
   for (const Row& row : rows) {
     const double value = row.figure();
     if (std::isnan(value)) continue;
-    const bool is_met = row.goal == Goal::at_least ? value >= row.target : value <= row.target;
-    std::printf("| %s | %.3g | %s %g | %s |\n", row.measure.c_str(), value,
-                row.goal == Goal::at_least ? "at least" : "at most", row.target,
-                is_met ? "met" : "missed");
+    std::printf("| %s | %.3g |", row.measure.c_str(), value);
+    if (row.most) std::printf(" at most %g: %s", *row.most, value <= *row.most ? "met" : "missed");
+    std::printf(" |\n");
   }
 }
 
 }  // namespace
 
-void add_row(const std::string& measure, Goal goal, double target,
-             const std::function<double()>& figure) {
-  rows.push_back({measure, goal, target, figure});
+void add_row(const std::string& measure, const std::function<double()>& figure) {
+  rows.push_back({measure, std::nullopt, figure});
+}
+
+void add_limited_row(const std::string& measure, double most,
+                     const std::function<double()>& figure) {
+  rows.push_back({measure, most, figure});
 }
 
 }  // namespace shale::bench
 
 int main(int argc, char** argv) {
   using namespace shale::bench;
-  // In the order of registration: a heap that the largest programs have churned slows the peer.
   std::string repetitions = "--benchmark_repetitions=3";
   std::vector<char*> arguments{argv[0], repetitions.data()};
   arguments.insert(arguments.end(), argv + 1, argv + argc);
@@ -53,10 +55,9 @@ int main(int argc, char** argv) {
   benchmark::Initialize(&count, arguments.data());
   if (benchmark::ReportUnrecognizedArguments(count, arguments.data())) return 2;
   add_compile_benchmarks();
-  add_scaling_benchmarks();
   add_driver_benchmarks();
   add_kernel_benchmarks();
-  std::fprintf(stderr, "Running on %s. The whole set takes about ten minutes.\n",
+  std::fprintf(stderr, "Running on %s. The whole set takes a few minutes.\n",
                context().renderer().c_str());
   Progress progress;
   benchmark::RunSpecifiedBenchmarks(&progress);

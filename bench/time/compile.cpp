@@ -2,14 +2,13 @@
 #include <glslang/Public/ResourceLimits.h>
 #include <glslang/Public/ShaderLang.h>
 #include <glslang/SPIRV/GlslangToSpv.h>
-#include <spawn.h>
-#include <sys/wait.h>
 
 #include <cmath>
 #include <spirv-tools/optimizer.hpp>
 #include <thread>
 
-#include "bench.hpp"
+#include "common/process.hpp"
+#include "time/bench.hpp"
 
 namespace shale::bench {
 namespace {
@@ -79,27 +78,13 @@ void add_threads(const Sample& sample) {
     comparison.time(Clock::wall,
                     {{"one", [&] { compile_on(1); }}, {"two", [&] { compile_on(2); }}});
   });
-  add_row("Throughput of two threads over one", Goal::at_least, 1.8,
-          [] { return 2 * ratio("threads", "one", "two"); });
+  add_row("Throughput of two threads over one", [] { return 2 * ratio("threads", "one", "two"); });
 }
 
 void run_compiler(const std::string& file) {
-  std::string words[] = {SHALE_COMPILER,
-                         "-std=c++20",
-                         "-O2",
-                         std::string("-I") + SHALE_SOURCE_DIR + "/include",
-                         "-c",
-                         "-o/dev/null",
-                         SHALE_SOURCE_DIR "/bench/compile_time/" + file + ".cpp"};
-  std::vector<char*> arguments;
-  for (std::string& word : words) arguments.push_back(word.data());
-  arguments.push_back(nullptr);
-  pid_t child = 0;
-  int status = 0;
-  if (posix_spawn(&child, arguments[0], nullptr, nullptr, arguments.data(), environ) != 0 ||
-      waitpid(child, &status, 0) < 0 || status != 0) {
-    throw Error("cannot compile " + file);
-  }
+  const std::string source = SHALE_SOURCE_DIR;
+  run_process({SHALE_COMPILER, "-std=c++20", "-O2", "-I" + source + "/include", "-c", "-o/dev/null",
+               source + "/bench/time/compile_time/" + file + ".cpp"});
 }
 
 }  // namespace
@@ -109,32 +94,30 @@ void add_compile_benchmarks() {
   for (const Sample& sample : real) add_sample(sample);
   for (const Sample& sample : {chain(4000), branches(300)}) add_sample(sample);
   for (const std::string target : {"glsl330", "spirv_gl"}) {
-    add_row("Three real shaders to " + target + ", times faster (geometric mean)", Goal::at_least,
-            50, [=] {
-              return std::cbrt(speedup(real[0].name, target) * speedup(real[1].name, target) *
-                               speedup(real[2].name, target));
-            });
-    add_row("4,000-operation chain to " + target + ", times faster", Goal::at_least, 100,
+    add_row("Three real shaders to " + target + ", times faster (geometric mean)", [=] {
+      return std::cbrt(speedup(real[0].name, target) * speedup(real[1].name, target) *
+                       speedup(real[2].name, target));
+    });
+    add_row("4,000-operation chain to " + target + ", times faster",
             [=] { return speedup("chain", target); });
-    add_row("300 if/else pairs to " + target + ", times faster", Goal::at_least, 100,
+    add_row("300 if/else pairs to " + target + ", times faster",
             [=] { return speedup("branches", target); });
   }
   for (const std::string name : {"blinn-phong", "ggx", "ray-marcher", "chain", "branches"}) {
-    add_row("SPIR-V instructions over spirv-opt's: " + name, Goal::at_most, 1,
-            [=] { return relative_size(name); });
+    add_limited_row("SPIR-V instructions over spirv-opt's: " + name, 1,
+                    [=] { return relative_size(name); });
   }
-  add_row("SPIR-V instructions over spirv-opt's: mean of the real shaders", Goal::at_most, 0.9,
-          [=] {
-            return (relative_size(real[0].name) + relative_size(real[1].name) +
-                    relative_size(real[2].name)) /
-                   3;
-          });
+  add_limited_row("SPIR-V instructions over spirv-opt's: mean of the real shaders", 0.9, [=] {
+    return (relative_size(real[0].name) + relative_size(real[1].name) +
+            relative_size(real[2].name)) /
+           3;
+  });
   add_threads(real[1]);
   add("headers", 7, [](const Comparison& comparison) {
     comparison.time(Clock::wall, {{"shale", [] { run_compiler("one_shader"); }},
                                   {"standard", [] { run_compiler("standard_headers"); }}});
   });
-  add_row("Compiling a file with one shader, over the standard headers", Goal::at_most, 2,
+  add_row("Compiling a file with one shader, over the standard headers",
           [] { return ratio("headers", "shale", "standard"); });
 }
 

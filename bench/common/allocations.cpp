@@ -1,10 +1,11 @@
 // Meters the C++ heap, and Shale's own calls to the C heap, which the linker sends here.
+#include "common/allocations.hpp"
+
 #include <malloc.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <new>
-
-#include "bench.hpp"
 
 namespace shale::bench {
 namespace {

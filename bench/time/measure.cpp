@@ -7,7 +7,7 @@
 #include <cstdio>
 #include <map>
 
-#include "bench.hpp"
+#include "time/bench.hpp"
 
 namespace shale::bench {
 namespace {

@@ -1,0 +1,152 @@
+// shale-count: prints the instructions that compiling takes, and how they and memory grow.
+#include <algorithm>
+#include <cstdio>
+#include <utility>
+
+#include "common/samples.hpp"
+#include "count/callgrind.hpp"
+#include "count/memory.hpp"
+
+namespace shale::bench {
+namespace {
+
+constexpr double most_growth = 12, most_bytes = 400;
+constexpr Target modern_targets[] = {Target::glsl330, Target::spirv_gl};
+constexpr Target all_targets[] = {Target::glsl330, Target::spirv_gl, Target::glsl120, Target::arb};
+constexpr int memory_sizes[] = {10'000, 100'000, 1'000'000};
+/// Begins the arguments with which this program runs itself under callgrind.
+constexpr const char* worker_flag = "--under-callgrind";
+
+template <class Range, class T>
+bool contains(const Range& range, const T& value) {
+  return std::ranges::find(range, value) != std::end(range);
+}
+
+std::array<int, 3> counted_sizes(const Shape& shape, Target target) {
+  const int largest = target == Target::arb ? shape.largest_on_arb : 100'000;
+  return {largest / 100, largest / 10, largest};
+}
+
+/// Each starts with a compile that is not counted, which pays for loading and for static tables.
+void work_under_callgrind(const std::string& name, Target target) {
+  for (const Sample& sample : real_shaders()) {
+    if (sample.name != name) continue;
+    compile(sample.record(), target);
+    shale_counted([&] { compile(sample.record(), target); });
+  }
+  for (const Shape& shape : shapes()) {
+    if (shape.name != name) continue;
+    const std::array<int, 3> sizes = counted_sizes(shape, target);
+    compile(shape.record(sizes[0], target), target);
+    for (const int size : sizes)
+      shale_counted([&] { compile(shape.record(size, target), target); });
+  }
+}
+
+std::vector<double> counts_of(const std::string& name, Target target) {
+  return count_instructions(name + '-' + target_name(target),
+                            {worker_flag, name, target_name(target)});
+}
+
+/// What the command line asks for. Naming no program chooses them all, and likewise for targets.
+class Choice {
+ public:
+  explicit Choice(const std::vector<std::string>& words) {
+    std::vector<std::string> programs{"shaders", "shapes"}, targets;
+    for (const Sample& sample : real_shaders()) programs.push_back(sample.name);
+    for (const Shape& shape : shapes()) programs.emplace_back(shape.name);
+    for (const Target target : all_targets) targets.emplace_back(target_name(target));
+    for (const std::string& word : words) {
+      if (contains(programs, word)) {
+        programs_.push_back(word);
+      } else if (contains(targets, word)) {
+        targets_.push_back(word);
+      } else {
+        throw Error("give any of these programs:" + listed(programs) +
+                    "\nand any of these targets:" + listed(targets));
+      }
+    }
+  }
+
+  [[nodiscard]] bool has(const std::string& group, const std::string& name, Target target) const {
+    return (programs_.empty() || contains(programs_, group) || contains(programs_, name)) &&
+           (targets_.empty() || contains(targets_, target_name(target)));
+  }
+
+ private:
+  static std::string listed(const std::vector<std::string>& names) {
+    std::string list;
+    for (const std::string& name : names) list += ' ' + name;
+    return list;
+  }
+
+  std::vector<std::string> programs_, targets_;
+};
+
+void print_shaders(const Choice& choice) {
+  const char* heading = "\n| Shader | Target | Instructions |\n|---|---|---|\n";
+  for (const Sample& sample : real_shaders()) {
+    for (const Target target : modern_targets) {
+      if (!choice.has("shaders", sample.name, target)) continue;
+      std::printf("%s| %s | %s | %.0f |\n", std::exchange(heading, ""), sample.name.c_str(),
+                  target_name(target), counts_of(sample.name, target).at(0));
+    }
+  }
+}
+
+/// Returns whether the shape meets its targets.
+bool print_growth(const Shape& shape, Target target) {
+  if (contains(shape.impossible_on, target)) {
+    std::printf("| %s | %s | | | | | cannot be expressed |\n", shape.name, target_name(target));
+    return true;
+  }
+  const int largest = counted_sizes(shape, target).back();
+  const std::vector<double> counts = counts_of(shape.name, target);
+  const double first = counts.at(1) / counts.at(0), second = counts.at(2) / counts.at(1);
+  std::printf("| %s | %s | %d | %.0f | %.2f, %.2f |", shape.name, target_name(target), largest,
+              counts.at(2) / largest, first, second);
+  double bytes = 0;
+  if (contains(modern_targets, target)) {
+    for (const int size : memory_sizes) {
+      bytes = std::max(bytes, bytes_for_each_operation(shape, size, target));
+    }
+    std::printf(" %.0f", bytes);
+  }
+  const bool is_met = std::max(first, second) <= most_growth && bytes <= most_bytes;
+  std::printf(" | %s |\n", is_met ? "met" : "missed");
+  return is_met;
+}
+
+bool print_shapes(const Choice& choice) {
+  const char* heading =
+      "\n| Shape | Target | Largest size | Instructions over size | Growth, each step "
+      "| Bytes for each operation | |\n|---|---|---|---|---|---|---|\n";
+  bool all_are_met = true;
+  for (const Shape& shape : shapes()) {
+    for (const Target target : all_targets) {
+      if (!choice.has("shapes", shape.name, target)) continue;
+      std::fputs(std::exchange(heading, ""), stdout);
+      std::fflush(stdout);
+      all_are_met = print_growth(shape, target) && all_are_met;
+    }
+  }
+  return all_are_met;
+}
+
+}  // namespace
+}  // namespace shale::bench
+
+int main(int argc, char** argv) try {
+  using namespace shale::bench;
+  const std::vector<std::string> words(argv + 1, argv + argc);
+  if (words.size() == 3 && words[0] == worker_flag) {
+    work_under_callgrind(words[1], shale::target_named(words[2]));
+    return 0;
+  }
+  const Choice choice(words);
+  print_shaders(choice);
+  return print_shapes(choice) ? 0 : 1;
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "shale-count: %s\n", error.what());
+  return 2;
+}
