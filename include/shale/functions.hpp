@@ -295,7 +295,7 @@ struct RivalSite : CallSite {
 };
 template <class T>
 const typename T::ShalePlain& plain(const T& value) {
-  return value;
+  return value;  // NOLINT(bugprone-return-const-ref-from-parameter): never a temporary
 }
 }  // namespace detail
 

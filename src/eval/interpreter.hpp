@@ -55,6 +55,8 @@ class Interpreter {
 
  private:
   void run(Invocation& invocation);
+  /// Past any derivative or look-up, which has no neighbours here.
+  void run_to_barrier(Invocation& invocation);
   void run_group(std::span<Invocation> group);
   void follow_edge(Invocation& invocation);
   void enter(Invocation& invocation, ir::BlockId target, std::uint32_t edge);

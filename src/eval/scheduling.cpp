@@ -29,7 +29,14 @@ bool comes_before(const Function& function, ValueId a, ValueId b) {
 }  // namespace
 
 void Interpreter::run_alone(Invocation& invocation) {
-  for (run(invocation); invocation.state == State::waiting; run(invocation)) {
+  for (run_to_barrier(invocation); invocation.state == State::waiting; run_to_barrier(invocation))
+    step_over(function_, invocation);
+}
+
+void Interpreter::run_to_barrier(Invocation& invocation) {
+  for (run(invocation);
+       invocation.state == State::waiting && function_[invocation.next].op != Op::barrier;
+       run(invocation)) {
     execute(invocation, invocation.next);
     step_over(function_, invocation);
   }
@@ -98,7 +105,7 @@ void Interpreter::execute_together(std::span<Invocation, 4> quad, unsigned membe
 
 void Interpreter::run_group(std::span<Invocation> group) {
   for (;;) {
-    for (Invocation& invocation : group) run(invocation);
+    for (Invocation& invocation : group) run_to_barrier(invocation);
     const auto waiting = std::find_if(group.begin(), group.end(), [](const Invocation& one) {
       return one.state == State::waiting;
     });
@@ -141,7 +148,7 @@ void Interpreter::run_groups(std::array<std::uint32_t, 3> group_count,
         builtin(invocation, Builtin::global_id)[axis] = group_id * size[axis] + local_id;
         builtin(invocation, Builtin::group_count)[axis] = group_count[axis];
       }
-      if (!function_.has(Op::barrier)) run(invocation);
+      if (!function_.has(Op::barrier)) run_alone(invocation);
     }
     if (function_.has(Op::barrier)) run_group(group);
   }
