@@ -56,8 +56,8 @@ TEST_P(Binding, AttributesTexturesAndColoursAtTheirPlacements) {
                                                    {{1, 2, 3, 4}, gl::Rate::per_instance},
                                                    {{-5, -5, -5, -5}}}},
                                      .options = options});
-  const auto near = [](std::vector<double> numbers) {
-    return testing::Pointwise(testing::DoubleNear(1e-5), std::move(numbers));
+  const auto near = [](const std::vector<double>& numbers) {
+    return testing::Pointwise(testing::DoubleNear(1e-5), numbers);
   };
   EXPECT_THAT(frame.numbers(0), near({14, 16, 18, 20}));
   EXPECT_THAT(frame.numbers(1), near({6, 8, -5, 0}));

@@ -18,8 +18,8 @@ TextureLevel halved(const TextureLevel& level, TextureShape shape) {
   const int channels = shape.is_shadow ? 1 : 4;
   TextureLevel next{
       half(level.width), half(level.height), shape.is_cube ? level.layers : half(level.layers), {}};
-  const int count = next.width * next.height * next.layers;
-  next.numbers.resize(static_cast<std::size_t>(count * channels));
+  const int count = next.width * next.height * next.layers * channels;
+  next.numbers.resize(static_cast<std::size_t>(count));
   const float share =
       static_cast<float>(next.numbers.size()) / static_cast<float>(level.numbers.size());
   for (int i = 0; i < std::ssize(level.numbers); ++i) {
