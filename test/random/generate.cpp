@@ -34,9 +34,9 @@ bool shrink_below(Node& node, const std::function<bool()>& still_fails) {
 
 }  // namespace
 
-Script generate(std::uint32_t seed, Flavour flavour) {
+Script generate(std::uint32_t seed, Dialect dialect) {
   std::mt19937 random(seed);
-  Script script{flavour, {}};
+  Script script{dialect, {}};
   for (auto count = 2 + random() % 7; count > 0; --count) {
     int budget = 30;
     script.body.children.push_back(grow(random, 1 + static_cast<int>(random() % 5), budget));

@@ -33,8 +33,8 @@ struct Returned {};
 
 class Player {
  public:
-  Player(Flavour flavour, bool* is_exact, const Float& x, const Vec3& v, const Int& n)
-      : flavour_(flavour),
+  Player(Dialect dialect, bool* is_exact, const Float& x, const Vec3& v, const Int& n)
+      : dialect_(dialect),
         is_exact_(is_exact),
         f_{x, v.y(), 1},
         v_{v, Vec3(0, 1, 2)},
@@ -70,7 +70,7 @@ class Player {
   bool may_discard = false;
 
  private:
-  [[nodiscard]] bool is_wild() const { return flavour_ == Flavour::wild; }
+  [[nodiscard]] bool is_wild() const { return dialect_.flavour == Flavour::wild; }
   static int small(const Node& node) { return static_cast<int>(node.detail / 16 % 7) - 2; }
   static int lane(const Node& node, unsigned which = 0) {
     return static_cast<int>((node.detail >> (8 + 4 * which)) % 3);
@@ -110,6 +110,8 @@ class Player {
       case 7:
         return pointers.empty() ? Float(truth(first)) : Float(pointers[side(node)][whole(first)]);
       case 8: return checked(dot(clamp(vector(first), -9, 9), Vec3(1, -2, small(node))));
+      case 9: return built_in(node, real(first), [&] { return real(child(node, 1)); });
+      case 10: return look_up(node.kind / 24, dialect_.look_ups, vector(first))[lane(node)];
       default: return checked(arithmetic(node, real(first), [&] { return real(child(node, 1)); }));
     }
   }
@@ -140,6 +142,12 @@ class Player {
       case 18: return mix(a, b, real(child(node, 2)));
       default: return a * b + a;
     }
+  }
+
+  template <class T, class Second>
+  T built_in(const Node& node, const T& a, const Second& second) {
+    if (is_wild() && side(node) != 0) return plain_function(node.kind / 24, a);
+    return stepped_function(node.kind / 24, a, second());
   }
 
   Vec3 vector(const Node& node) {
@@ -173,6 +181,8 @@ class Player {
                clamp(v_[side(node)], -9, 9);
       case 10:
       case 11: return call(node);
+      case 12: return built_in(node, vector(first), [&] { return vector(child(node, 1)); });
+      case 13: return look_up(node.kind / 24, dialect_.look_ups, vector(first));
       default: return arithmetic(node, vector(first), [&] { return vector(child(node, 1)); });
     }
   }
@@ -241,7 +251,7 @@ class Player {
   Vec3 call(const Node& node) {
     const Vec3 argument = vector(node.children[0]);
     const auto body = [&](const Float& x, const Vec3& v, const Int& n) {
-      return Player(flavour_, is_exact_, x, v, n).play(rest(node, 1), [](const Player& callee) {
+      return Player(dialect_, is_exact_, x, v, n).play(rest(node, 1), [](const Player& callee) {
         return callee.v_[0] + callee.f_[0];
       });
     };
@@ -381,7 +391,7 @@ class Player {
     checked(v.x() + f_[lane(node)]);
   }
 
-  Flavour flavour_;
+  Dialect dialect_;
   /// Null while recording.
   bool* is_exact_;
   /// Not set in a kernel, which writes its results at its end.
@@ -397,7 +407,7 @@ class Player {
 };
 
 Results play(const Script& script, bool* is_exact, const Float& x, const Vec3& v, const Int& n) {
-  return Player(script.flavour, is_exact, x, v, n)
+  return Player(script.dialect, is_exact, x, v, n)
       .play(script.body.children, std::mem_fn(&Player::results));
 }
 
@@ -416,7 +426,7 @@ Vec4 weighed(const Results& results) {
 
 Vec4 play_in_fragment(const Script& script, const Float& x, const Vec3& v, const Int& n) {
   table();
-  Player player(script.flavour, nullptr, x, v, n);
+  Player player(script.dialect, nullptr, x, v, n);
   player.may_discard = true;
   return player.play(script.body.children, [](Player& all) { return weighed(all.results()); });
 }
@@ -436,7 +446,7 @@ Program record_kernel(const Script& script) {
   table();
   return compute_shader(
       {1, 1, 1}, [&](const Ptr<Float>& a, const Ptr<Float>& b, Ptr<Float> out, const Int& n) {
-        Player player(script.flavour, nullptr, a[0], *pointer_to<Vec3>(address_of(b)), n);
+        Player player(script.dialect, nullptr, a[0], *pointer_to<Vec3>(address_of(b)), n);
         player.pointers = {a, b + 1};
         player.block(script.body.children);
         const auto store = [&]<int N>(const Vec<float, N>& vector) {

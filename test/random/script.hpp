@@ -6,6 +6,7 @@
 #include <functional>
 #include <vector>
 
+#include "random/built_ins.hpp"
 #include "shale/shale.hpp"
 
 namespace shale::test {
@@ -27,12 +28,18 @@ enum class Flavour : std::uint8_t {
   pointers,
 };
 
-struct Script {
+/// What a program may use.
+struct Dialect {
   Flavour flavour;
+  LookUps look_ups = LookUps::all;
+};
+
+struct Script {
+  Dialect dialect;
   Node body;
 };
 
-Script generate(std::uint32_t seed, Flavour flavour);
+Script generate(std::uint32_t seed, Dialect dialect);
 /// Cuts the tree down for as long as `fails` holds.
 Script shrink(Script script, const std::function<bool(const Script&)>& fails);
 
