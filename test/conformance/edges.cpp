@@ -119,6 +119,30 @@ TEST_P(Edges, DivisionByZeroSpoilsNothingElse) {
     EXPECT_THAT(runner().evaluate(divide, options), testing::ElementsAre(11, 12, 13, -4, -1));
 }
 
+/// WebGL refuses to draw to a colour that the shader's text never assigns.
+TEST_P(Edges, AShaderThatAlwaysDiscardsDraws) {
+  const Program nothing = fragment_shader([] {
+    discard();
+    return Vec4(1);
+  });
+  EXPECT_THAT(runner().draw({nothing}).numbers(), testing::ElementsAre(0, 0, 0, 0));
+}
+
+/// GLSL refuses a constant index outside an array, even where it is never reached.
+TEST_P(Edges, AnIndexOutsideItsArrayInADeadBranchCompiles) {
+  const auto guarded = [] {
+    Array<Float, 3> a{1, 2, 3};
+    const Int i = 3;
+    SH_IF (i >= -1 && i < 3) a[i] += frag_coord().x();
+    return std::vector<Float>{a[i], a[Int(frag_coord().y())]};
+  };
+  const Options keeping_the_branch{
+      .disabled = {"copy-propagation", "constant-propagation", "algebraic-simplification",
+                   "array-copy-propagation", "store-forwarding", "forward-substitution",
+                   "vectorization", "uniform-lifting"}};
+  EXPECT_THAT(runner().evaluate(guarded, keeping_the_branch), testing::ElementsAre(0, 1));
+}
+
 SHALE_ON_RUNNERS_WHERE(ModernEdges, is_modern);
 
 TEST_P(ModernEdges, TheSmallestIntOverMinusOneWraps) {

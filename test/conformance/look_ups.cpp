@@ -271,6 +271,17 @@ TEST(LookUps, OnTheInterpreter) {
   }
 }
 
+TEST(Interpreter, CarriesOnAfterALookUpInAKernel) {
+  const Texture2D map{"map", noise(1, 1, 1)[0]};
+  const Program kernel = compute_shader({1, 1, 1}, [&](Ptr<Float> out) {
+    out[0] = texture(map, Vec2(0.5)).x();
+    out[1] = 5;
+  });
+  std::vector<float> out(2);
+  cpu::run(kernel, 1, out);
+  EXPECT_THAT(out, testing::ElementsAre(map.image().at(0, 0)[0], 5));
+}
+
 /// As in the table of docs/targets.md.
 bool is_supported(Target target, TextureKind kind, const LookUp& look_up) {
   if (target == Target::glsl_es300 && (kind == TextureKind::d1 || kind == TextureKind::shadow1d))
