@@ -1,15 +1,3 @@
 find_path(SPIRV_HEADERS_DIR spirv/unified1/spirv.hpp REQUIRED)
 shale_add_folders(shale arb glsl spirv)
 target_include_directories(shale SYSTEM PRIVATE ${SPIRV_HEADERS_DIR})
-
-if(SHALE_BUILD_GL)
-  find_package(OpenGL REQUIRED COMPONENTS OpenGL EGL)
-  find_package(GLEW REQUIRED)
-  add_library(shale-gl)
-  shale_add_folders(shale-gl gl)
-  add_library(shale::gl ALIAS shale-gl)
-  shale_internals(shale-gl)
-  set_target_properties(shale-gl PROPERTIES EXPORT_NAME gl
-    POSITION_INDEPENDENT_CODE ON VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
-  target_link_libraries(shale-gl PUBLIC shale PRIVATE GLEW::GLEW OpenGL::OpenGL OpenGL::EGL)
-endif()

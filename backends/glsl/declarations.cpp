@@ -19,12 +19,11 @@ void declare_variables(Text& out, const std::vector<Layout::Variable>& variables
   }
 }
 
-void declare_uniforms(Text& out, const Layout& layout, const Dialect& dialect) {
+void declare_uniforms(Text& out, const Layout& layout, const target::Capabilities& has) {
   const Layout::Block& block = layout.block;
   if (block.declared)
-    append_all(out, "layout(std140",
-               dialect.has_bindings ? concat(", binding = ", block.binding) : "", ") uniform ",
-               block.identifier, " {\n");
+    append_all(out, "layout(std140", has.bindings ? concat(", binding = ", block.binding) : "",
+               ") uniform ", block.identifier, " {\n");
   for (const Layout::UniformEntry& it : layout.uniforms) {
     append_all(out, block.declared ? "  " : "uniform ", type_name(it.type), ' ', it.identifier);
     if (it.array_size > 0) append_all(out, '[', it.array_size, ']');
@@ -32,9 +31,9 @@ void declare_uniforms(Text& out, const Layout& layout, const Dialect& dialect) {
   }
   if (block.declared) out += "};\n";
   for (const Layout::TextureEntry& it : layout.textures) {
-    if (dialect.has_bindings)
+    if (has.bindings)
       append_all(out, "layout(binding = ", it.binding, it.storage ? ", rgba32f) writeonly " : ") ");
-    append_all(out, "uniform ", dialect.has_precisions ? "highp " : "",
+    append_all(out, "uniform ", has.precisions ? "highp " : "",
                it.storage ? "image2D" : type_name(it.kind), ' ', it.identifier, ";\n");
   }
 }
@@ -91,21 +90,23 @@ std::string zeros_for(const ir::Array& array) {
 }
 
 void declare_globals(Text& out, const Function& function, const lower::Entries& entries,
-                     const Dialect& dialect, Expressions& expressions) {
+                     const target::Capabilities& has, Expressions& expressions) {
   const Layout& layout = entries.layout;
-  append_all(out, dialect.header, '\n');
+  append_all(out, "#version ", has.version,
+             has.precisions ? "\nprecision highp float;\nprecision highp int;" : "", "\n\n");
   if (layout.stage == Stage::compute) {
     const auto& [x, y, z] = layout.group_size;
     append_all(out, "layout(local_size_x = ", x, ", local_size_y = ", y, ", local_size_z = ", z,
                ") in;\n");
   } else if (layout.stage == Stage::vertex) {
-    declare_variables(out, layout.inputs, dialect.attribute, dialect.has_locations);
-    declare_variables(out, layout.outputs, dialect.varying_out, dialect.has_bindings);
+    declare_variables(out, layout.inputs, has.locations ? "in" : "attribute", has.locations);
+    declare_variables(out, layout.outputs, has.locations ? "out" : "varying", has.bindings);
   } else {
-    declare_variables(out, layout.inputs, dialect.varying_in, dialect.has_bindings);
-    if (dialect.has_locations) declare_variables(out, layout.outputs, "out", true);
+    if (layout.stage != Stage::fragment) internal_error("this stage has no GLSL");
+    declare_variables(out, layout.inputs, has.locations ? "in" : "varying", has.bindings);
+    if (has.locations) declare_variables(out, layout.outputs, "out", true);
   }
-  declare_uniforms(out, layout, dialect);
+  declare_uniforms(out, layout, has);
   declare_buffers(out, function, entries);
   declare_arrays(out, function, expressions);
   declare_zeros(out, function, expressions);

@@ -12,6 +12,6 @@ std::string zeros_for(const ir::Array& array);
 
 /// Prints everything that comes before main().
 void declare_globals(Text& out, const ir::Function& function, const lower::Entries& entries,
-                     const Dialect& dialect, Expressions& expressions);
+                     const target::Capabilities& has, Expressions& expressions);
 
 }  // namespace shale::glsl

@@ -31,19 +31,19 @@ std::size_t expected_size(const Function& function) {
 class Emitter {
  public:
   Emitter(Text& out, const Function& function, const lower::Entries& entries,
-          const Dialect& dialect)
+          const target::Capabilities& has)
       : out_(out),
         function_(function),
         entries_(entries),
-        dialect_(dialect),
+        has_(has),
         plan_(function),
-        print_(out_, function, plan_, entries, dialect) {}
+        print_(out_, function, plan_, entries, has) {}
 
   void run() {
-    declare_globals(out_, function_, entries_, dialect_, print_);
+    declare_globals(out_, function_, entries_, has_, print_);
     out_ += "\nvoid main() {\n";
     for (const ValueId id : function_.value_ids()) {
-      if (!is_leaf(function_[id].op) || !dialect_.has_precisions) break;
+      if (!is_leaf(function_[id].op) || !has_.precisions) break;
       if (function_[id].op == Op::builtin && function_[id].builtin() == Builtin::point_coord)
         append_all(out_, "  highp vec2 ", precise_point_coord, " = gl_PointCoord;\n");
     }
@@ -52,7 +52,7 @@ class Emitter {
       if (array.storage == Storage::local)
         append_all(out_, "  ", type_name(array.type), " a", raw(id), '[', array.size(), "];\n");
     }
-    if (dialect_.has_precisions && !function_.has(Op::output)) {
+    if (has_.precisions && !function_.has(Op::output)) {
       // WebGL will not draw unless each colour is assigned, even by a shader that always discards.
       for (const Layout::Variable& colour : entries_.layout.outputs)
         append_all(out_, "  ", colour.identifier, " = ", type_name(colour.type), "(0);\n");
@@ -193,7 +193,7 @@ class Emitter {
     const Layout::Variable* variable = entries_.output(it.index);
     if (variable == nullptr) {
       out_ += "gl_Position";
-    } else if (function_.stage == Stage::vertex || dialect_.has_locations) {
+    } else if (function_.stage == Stage::vertex || has_.locations) {
       out_ += variable->identifier;
     } else {
       append_all(out_, "gl_FragData[", variable->location, ']',
@@ -244,7 +244,7 @@ class Emitter {
   Text& out_;
   const Function& function_;
   const lower::Entries& entries_;
-  const Dialect& dialect_;
+  const target::Capabilities& has_;
   Plan plan_;
   Expressions print_;
   std::size_t depth_ = 1;
@@ -259,10 +259,10 @@ class Emitter {
 }  // namespace
 
 std::string emit(const Function& function, const Layout& layout,
-                 std::span<const lower::BufferUse> buffers, Target target) {
+                 std::span<const lower::BufferUse> buffers, const target::Capabilities& has) {
   const lower::Entries entries(function, layout, buffers);
   Text text(expected_size(function));
-  Emitter(text, function, entries, dialect_of(target)).run();
+  Emitter(text, function, entries, has).run();
   return std::move(text).finish();
 }
 

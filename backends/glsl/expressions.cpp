@@ -17,6 +17,26 @@ Binding tighter(Binding binding) { return static_cast<Binding>(raw(binding) + 1)
 bool is_repeated(Operand operand) { return operand.size() > 1 && operand.swizzle.is_splat(); }
 Operand bare(Operand operand) { return is_repeated(operand) ? operand.lane(0) : operand; }
 
+/// GLSL 1.20 has a function for each kind of sampler: shadow2D for a sampler2DShadow.
+std::string old_look_up_name(TextureKind kind) {
+  return concat(detail::is_shadow(kind) ? "shadow" : "texture",
+                detail::is_cube(kind) ? "Cube" : concat(detail::dimensions(kind), 'D'));
+}
+
+const char* atomic_name(Atomic atomic) {
+  switch (atomic) {
+    case Atomic::add: return "atomicAdd";
+    case Atomic::min: return "atomicMin";
+    case Atomic::max: return "atomicMax";
+    case Atomic::bit_and: return "atomicAnd";
+    case Atomic::bit_or: return "atomicOr";
+    case Atomic::bit_xor: return "atomicXor";
+    case Atomic::exchange: return "atomicExchange";
+    case Atomic::compare_swap: break;
+  }
+  return "atomicCompSwap";
+}
+
 }  // namespace
 
 class Expressions::Parentheses {
@@ -35,11 +55,21 @@ class Expressions::Parentheses {
 };
 
 const char* builtin_name(Builtin builtin) {
-  static constexpr const char* names[builtin_count] = {
-      "gl_FragCoord",     "gl_FrontFacing",          "gl_PointCoord",        "gl_VertexID",
-      "gl_InstanceID",    "gl_GlobalInvocationID",   "gl_LocalInvocationID", "gl_WorkGroupID",
-      "gl_NumWorkGroups", "gl_LocalInvocationIndex", "gl_FragDepth",         "gl_PointSize"};
-  return names[raw(builtin)];
+  switch (builtin) {
+    case Builtin::frag_coord: return "gl_FragCoord";
+    case Builtin::front_facing: return "gl_FrontFacing";
+    case Builtin::point_coord: return "gl_PointCoord";
+    case Builtin::vertex_id: return "gl_VertexID";
+    case Builtin::instance_id: return "gl_InstanceID";
+    case Builtin::global_id: return "gl_GlobalInvocationID";
+    case Builtin::local_id: return "gl_LocalInvocationID";
+    case Builtin::group_id: return "gl_WorkGroupID";
+    case Builtin::group_count: return "gl_NumWorkGroups";
+    case Builtin::local_index: return "gl_LocalInvocationIndex";
+    case Builtin::frag_depth: return "gl_FragDepth";
+    case Builtin::point_size: break;
+  }
+  return "gl_PointSize";
 }
 
 void Expressions::variable(ValueId id) {
@@ -59,7 +89,7 @@ void Expressions::literal(ScalarType scalar, std::uint32_t bits) {
                          : append(out_, from_bits<std::int32_t>(bits));
   } else if (std::isfinite(number)) {
     append_float(out_, number);
-  } else if (dialect_.is_modern) {
+  } else if (has_.integers) {
     append_all(out_, "uintBitsToFloat(", bits, "u)");
   } else {
     out_ += std::isnan(number) ? "(0.0 / 0.0)" : number > 0 ? "(1.0 / 0.0)" : "(-1.0 / 0.0)";
@@ -81,7 +111,7 @@ void Expressions::leaf(const Instruction& it) {
     out_ += entries_.layout.inputs[it.index].identifier;
   } else if (it.op == Op::uniform) {
     out_ += entries_.uniforms[it.uniform()]->identifier;
-  } else if (it.builtin() == Builtin::point_coord && dialect_.has_precisions) {
+  } else if (it.builtin() == Builtin::point_coord && has_.precisions) {
     out_ += precise_point_coord;
   } else {
     out_ += builtin_name(it.builtin());
@@ -90,8 +120,9 @@ void Expressions::leaf(const Instruction& it) {
 
 bool Expressions::can_invert(ValueId id) const {
   const Op op = function_[id].op;
-  if (!plan_.is_inlined(id) || op < Op::lt || op > Op::ne) return false;
-  return op >= Op::eq || is_integer(function_.type_of(function_.operand(id, 0)).scalar);
+  if (!plan_.is_inlined(id) || !is_comparison(op)) return false;
+  return op == Op::eq || op == Op::ne ||
+         is_integer(function_.type_of(function_.operand(id, 0)).scalar);
 }
 
 void Expressions::constant_operand(Operand operand, Binding needed) {
@@ -194,8 +225,12 @@ void Expressions::comparison(ValueId id, bool inverted, Binding needed) {
   static constexpr Spelling spellings[] = {{"<", "lessThan"},    {">=", "greaterThanEqual"},
                                            {">", "greaterThan"}, {"<=", "lessThanEqual"},
                                            {"==", "equal"},      {"!=", "notEqual"}};
-  static constexpr unsigned positions[] = {0, 3, 4, 5};  // of lt, le, eq and ne
-  unsigned position = positions[raw(function_[id].op) - raw(Op::lt)] ^ (inverted ? 1U : 0U);
+  const Op op = function_[id].op;
+  unsigned position = (op == Op::lt   ? 0U
+                       : op == Op::le ? 3U
+                       : op == Op::eq ? 4U
+                                      : 5U) ^
+                      (inverted ? 1U : 0U);
   std::array operands{function_.operand(id, 0), function_.operand(id, 1)};
   if (function_.is_constant(operands[0]) && position < 4) {
     std::swap(operands[0], operands[1]);
@@ -242,9 +277,7 @@ void Expressions::element(ValueId id) {
 }
 
 void Expressions::atomic(ValueId id) {
-  static constexpr const char* names[] = {"Add", "Min", "Max",      "And",
-                                          "Or",  "Xor", "Exchange", "CompSwap"};
-  append_all(out_, "atomic", names[raw(function_[id].atomic)], '(');
+  append_all(out_, atomic_name(function_[id].atomic), '(');
   element(id);
   for (const Operand value : function_.operands(id).subspan(1)) {
     out_ += ", ";
@@ -257,14 +290,12 @@ void Expressions::look_up(ValueId id) {
   const Instruction& it = function_[id];
   const Layout::TextureEntry& texture = *entries_.textures[it.texture()];
   std::vector<Operand> arguments(function_.operands(id).begin(), function_.operands(id).end());
-  if (it.op >= Op::sample && it.op <= Op::sample_grad) {
-    static constexpr const char* old_names[] = {"texture1D",   "texture2D", "texture3D",
-                                                "textureCube", "shadow1D",  "shadow2D"};
+  if (is_sampling(it.op)) {
     const Operand offset = arguments[0];
     const bool has_offset = !function_.is_constant(offset, 0);
     arguments.erase(arguments.begin());
     if (has_offset) arguments.insert(arguments.end() - (it.op == Op::sample_bias ? 1 : 0), offset);
-    append_all(out_, dialect_.is_modern ? "texture" : old_names[raw(texture.kind)],
+    append_all(out_, has_.later_look_ups ? "texture" : old_look_up_name(texture.kind),
                it.op == Op::sample_lod    ? "Lod"
                : it.op == Op::sample_grad ? "Grad"
                                           : "",
@@ -279,7 +310,7 @@ void Expressions::look_up(ValueId id) {
     out_ += ", ";
     operand(argument);
   }
-  out_ += !dialect_.is_modern && detail::is_shadow(texture.kind) ? ").x" : ")";
+  out_ += !has_.later_look_ups && detail::is_shadow(texture.kind) ? ").x" : ")";
 }
 
 void Expressions::value(ValueId id, Binding needed) {
@@ -354,7 +385,17 @@ void Expressions::value(ValueId id, Binding needed) {
       out_ += "uint(";
       element(id);
       return append(out_, ".length())");
-    default: return call(info(it.op).name, in);
+      // clang-format off
+    case Op::abs: case Op::sign: case Op::floor: case Op::ceil: case Op::trunc: case Op::fract:
+    case Op::sqrt: case Op::inversesqrt: case Op::pow: case Op::exp: case Op::exp2: case Op::log:
+    case Op::log2: case Op::sin: case Op::cos: case Op::tan: case Op::asin: case Op::acos:
+    case Op::atan: case Op::sinh: case Op::cosh: case Op::tanh: case Op::asinh: case Op::acosh:
+    case Op::atanh: case Op::isnan: case Op::isinf: case Op::dot: case Op::length:
+    case Op::distance: case Op::normalize: case Op::cross: case Op::reflect: case Op::refract:
+    case Op::transpose: case Op::inverse: case Op::determinant:
+      return call(info(it.op).name, in);
+    // clang-format on
+    default: internal_error(concat(info(it.op).name, " was not lowered for GLSL"));
   }
 }
 

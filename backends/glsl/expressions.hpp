@@ -1,9 +1,9 @@
 // Prints operands, and the expressions that are inlined in them.
 #pragma once
 
-#include "glsl/dialect.hpp"
 #include "glsl/plan.hpp"
 #include "glsl/text.hpp"
+#include "lower/entries.hpp"
 
 namespace shale::glsl {
 
@@ -27,12 +27,12 @@ enum class Binding : std::uint8_t {
 class Expressions {
  public:
   Expressions(Text& out, const ir::Function& function, const Plan& plan,
-              const lower::Entries& entries, const Dialect& dialect)
+              const lower::Entries& entries, const target::Capabilities& has)
       : out_(out),
         function_(function),
         plan_(plan),
         entries_(entries),
-        dialect_(dialect),
+        has_(has),
         numbers_(function.value_count()) {}
 
   /// In parentheses if it binds less tightly than `needed`.
@@ -70,7 +70,7 @@ class Expressions {
   const ir::Function& function_;
   const Plan& plan_;
   const lower::Entries& entries_;
-  const Dialect& dialect_;
+  const target::Capabilities& has_;
   /// From 1: a variable's number, or a constant's place in `magnitudes_`.
   ir::IdMap<ir::ValueId, std::uint32_t> numbers_;
   /// The digits of floats that are used again, as finding them is slow.

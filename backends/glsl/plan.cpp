@@ -51,7 +51,9 @@ void Plan::choose_inlined() {
     if (effect == Effect::writes) ++writes;
     Value& value = values_[id];
     // A derivative must not end up in one arm of a ?:.
-    if (it.op == Op::phi || effect > Effect::reads || value.uses != Uses::once_in_its_block) return;
+    if (it.op == Op::phi || effect == Effect::writes || effect == Effect::convergent ||
+        value.uses != Uses::once_in_its_block)
+      return;
     unsigned weight = 1;
     value.reads_memory = effect == Effect::reads &&
                          !(it.op == Op::load && function_.arrays[it.array()].is_read_only());
@@ -72,7 +74,7 @@ void Plan::choose_inlined() {
 }
 
 Plan::LoopShape Plan::shape_loop(BlockId opener) {
-  const std::optional<opt::GuardedLoop> guard = opt::find_guard(function_, opener);
+  const std::optional<analysis::GuardedLoop> guard = analysis::find_guard(function_, opener);
   if (!guard || !function_[guard->exit_arm].is_empty()) return {};
   bool fits = true;
   // Leaving by the head assigns nothing, so each phi after the loop must be a header's variable.
@@ -88,7 +90,7 @@ Plan::LoopShape Plan::shape_loop(BlockId opener) {
   });
   for (const ValueId id : function_.instructions(guard->header))
     fits &= function_[id].op == Op::phi || is_inlined(id);
-  return fits ? LoopShape{guard, opt::find_counter(function_, opener)} : LoopShape{};
+  return fits ? LoopShape{guard, analysis::find_counter(function_, opener)} : LoopShape{};
 }
 
 }  // namespace shale::glsl

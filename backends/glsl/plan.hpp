@@ -1,8 +1,8 @@
 // Decides which values get a variable, which share one, and which loops get a `for` or `while`.
 #pragma once
 
+#include "analysis/counter.hpp"
 #include "ir/function.hpp"
-#include "opt/counter.hpp"
 
 namespace shale::glsl {
 
@@ -22,9 +22,9 @@ class Plan {
 
   struct LoopShape {
     /// Set if the loop's first test can stand in its head.
-    std::optional<opt::GuardedLoop> guard;
+    std::optional<analysis::GuardedLoop> guard;
     /// Set if a counter's step can too.
-    std::optional<opt::Counter> counter;
+    std::optional<analysis::Counter> counter;
   };
   /// Also decides the sharing of variables, so it comes before any code of the loop.
   LoopShape shape_loop(ir::BlockId opener);

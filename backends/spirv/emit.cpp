@@ -210,8 +210,8 @@ class Emitter {
 }  // namespace
 
 std::vector<std::uint32_t> emit(const Function& function, const Layout& layout,
-                                std::span<const lower::BufferUse> buffers, Target target,
-                                bool with_lines) {
+                                std::span<const lower::BufferUse> buffers,
+                                const target::Capabilities& has, bool with_lines) {
   Module module;
   module.code.words.reserve(64 + 8 * std::size_t{function.value_count()});
   const Word nothing = module.new_id();
@@ -225,7 +225,7 @@ std::vector<std::uint32_t> emit(const Function& function, const Layout& layout,
   module.code.add(spv::OpLabel, label);
 
   const lower::Entries entries(function, layout, buffers);
-  Globals globals(module, function, entries, target);
+  Globals globals(module, function, entries, has);
   Instructions instructions(module, function, entries, globals);
   Emitter(module, function, instructions, with_lines).run(label);
   module.code.add(spv::OpFunctionEnd);

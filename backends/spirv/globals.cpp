@@ -1,18 +1,20 @@
 #include "spirv/globals.hpp"
 
+#include "support/diagnostics.hpp"
+
 namespace shale::spirv {
 
 using namespace ir;
 
 Globals::Globals(Module& module, const Function& function, const lower::Entries& entries,
-                 Target target)
+                 const target::Capabilities& has)
     : uniforms(function.uniforms.size()),
       arrays(function.arrays.size()),
       textures(function.textures.size()),
       module_(module),
       function_(function),
       entries_(entries),
-      is_vulkan_(target == Target::spirv_vulkan) {
+      is_vulkan_(has.descriptor_sets) {
   const Layout& layout = entries.layout;
   interface_.reserve(layout.inputs.size() + layout.outputs.size() + 2);
   inputs.reserve(layout.inputs.size());
@@ -79,24 +81,40 @@ void Globals::declare_per_vertex() {
         pointer({spv::StorageClassOutput, variable, 1, float_type});
 }
 
+spv::BuiltIn Globals::name_of(Builtin which) const {
+  switch (which) {
+    case Builtin::frag_coord: return spv::BuiltInFragCoord;
+    case Builtin::front_facing: return spv::BuiltInFrontFacing;
+    case Builtin::point_coord: return spv::BuiltInPointCoord;
+    case Builtin::vertex_id: return is_vulkan_ ? spv::BuiltInVertexIndex : spv::BuiltInVertexId;
+    case Builtin::instance_id:
+      return is_vulkan_ ? spv::BuiltInInstanceIndex : spv::BuiltInInstanceId;
+    case Builtin::global_id: return spv::BuiltInGlobalInvocationId;
+    case Builtin::local_id: return spv::BuiltInLocalInvocationId;
+    case Builtin::group_id: return spv::BuiltInWorkgroupId;
+    case Builtin::group_count: return spv::BuiltInNumWorkgroups;
+    case Builtin::local_index: return spv::BuiltInLocalInvocationIndex;
+    case Builtin::frag_depth: return spv::BuiltInFragDepth;
+    case Builtin::point_size: break;
+  }
+  return spv::BuiltInPointSize;
+}
+
+spv::ExecutionModel Globals::model_of(Stage stage) {
+  switch (stage) {
+    case Stage::vertex: return spv::ExecutionModelVertex;
+    case Stage::fragment: return spv::ExecutionModelFragment;
+    case Stage::compute: return spv::ExecutionModelGLCompute;
+    case Stage::none: break;
+  }
+  internal_error("an entry point has no stage");
+}
+
 Word Globals::builtin(Builtin which) {
-  const spv::BuiltIn names[builtin_count] = {
-      spv::BuiltInFragCoord,
-      spv::BuiltInFrontFacing,
-      spv::BuiltInPointCoord,
-      is_vulkan_ ? spv::BuiltInVertexIndex : spv::BuiltInVertexId,
-      is_vulkan_ ? spv::BuiltInInstanceIndex : spv::BuiltInInstanceId,
-      spv::BuiltInGlobalInvocationId,
-      spv::BuiltInLocalInvocationId,
-      spv::BuiltInWorkgroupId,
-      spv::BuiltInNumWorkgroups,
-      spv::BuiltInLocalInvocationIndex,
-      spv::BuiltInFragDepth,
-      spv::BuiltInPointSize};
   Word& id = builtins_[raw(which)];
   if (id == 0)
     id = declare_builtin(info(which).is_output ? spv::StorageClassOutput : spv::StorageClassInput,
-                         info(which).type, names[raw(which)]);
+                         info(which).type, name_of(which));
   return id;
 }
 
@@ -212,11 +230,7 @@ Word Globals::pointer(const Storage& storage, Word index) {
 void Globals::declare_entry_point(Word function) {
   const Stage stage = function_.stage;
   Section& entry = module_.entry;
-  entry.add(spv::OpEntryPoint,
-            stage == Stage::vertex     ? spv::ExecutionModelVertex
-            : stage == Stage::fragment ? spv::ExecutionModelFragment
-                                       : spv::ExecutionModelGLCompute,
-            function);
+  entry.add(spv::OpEntryPoint, model_of(stage), function);
   entry.extend("main");
   entry.extend(interface_);
   const auto& [x, y, z] = function_.group_size;

@@ -10,7 +10,7 @@ class Globals {
  public:
   /// Local arrays are declared too, so the function's first block must have just begun.
   Globals(Module& module, const ir::Function& function, const lower::Entries& entries,
-          Target target);
+          const target::Capabilities& has);
 
   /// A variable, or a member of one, and the type of what it holds or of its elements.
   struct Storage {
@@ -34,6 +34,8 @@ class Globals {
  private:
   Word declare_port(spv::StorageClass storage, const Layout::Variable& port);
   Word declare_builtin(spv::StorageClass storage, ir::Type type, spv::BuiltIn which);
+  [[nodiscard]] spv::BuiltIn name_of(ir::Builtin which) const;
+  static spv::ExecutionModel model_of(Stage stage);
   void declare_per_vertex();
   void declare_uniforms();
   Word declare_block();

@@ -99,6 +99,20 @@ constexpr Spelling spelling_of(Op op) {
   }
 }
 
+spv::Op atomic_opcode(Atomic atomic, bool is_signed) {
+  switch (atomic) {
+    case Atomic::add: return spv::OpAtomicIAdd;
+    case Atomic::min: return is_signed ? spv::OpAtomicSMin : spv::OpAtomicUMin;
+    case Atomic::max: return is_signed ? spv::OpAtomicSMax : spv::OpAtomicUMax;
+    case Atomic::bit_and: return spv::OpAtomicAnd;
+    case Atomic::bit_or: return spv::OpAtomicOr;
+    case Atomic::bit_xor: return spv::OpAtomicXor;
+    case Atomic::exchange: return spv::OpAtomicExchange;
+    case Atomic::compare_swap: break;
+  }
+  return spv::OpAtomicCompareExchange;
+}
+
 bool is_float(Type type) { return type.scalar == ScalarType::f32; }
 
 }  // namespace
@@ -311,7 +325,7 @@ Word Instructions::look_up(ValueId id) {
                      globals_.textures[it.texture()]);
   if (it.op == Op::fetch || it.op == Op::texture_size)
     image = typed(spv::OpImage, module_.image(kind, false), image);
-  const bool samples = it.op >= Op::sample && it.op <= Op::sample_grad;
+  const bool samples = is_sampling(it.op);
   std::vector<Word> words;
   for (const Operand read : in.subspan(samples ? 1 : 0)) words.push_back(operand(read));
   if (stores) {
@@ -339,7 +353,7 @@ Word Instructions::look_up(ValueId id) {
   if (mask != 0) words.insert(words.begin() + 1, mask);
   const bool compares = detail::is_shadow(kind);
   if (compares) words.insert(words.begin() + 1, operand(in[1].lane(in[1].size() - 1)));
-  const bool is_explicit = op >= Op::sample_lod;
+  const bool is_explicit = op == Op::sample_lod || op == Op::sample_grad;
   const Word result = emit(
       compares ? is_explicit ? spv::OpImageSampleDrefExplicitLod : spv::OpImageSampleDrefImplicitLod
       : is_explicit ? spv::OpImageSampleExplicitLod
@@ -377,14 +391,7 @@ Word Instructions::access(ValueId id) {
     return emit(spv::OpAtomicCompareExchange, it.type, pointer, scope, relaxed, relaxed, value,
                 operand(in[1]));
   const bool is_signed = it.type.scalar == ScalarType::i32;
-  const spv::Op opcodes[] = {spv::OpAtomicIAdd,
-                             is_signed ? spv::OpAtomicSMin : spv::OpAtomicUMin,
-                             is_signed ? spv::OpAtomicSMax : spv::OpAtomicUMax,
-                             spv::OpAtomicAnd,
-                             spv::OpAtomicOr,
-                             spv::OpAtomicXor,
-                             spv::OpAtomicExchange};
-  return emit(opcodes[raw(it.atomic)], it.type, pointer, scope, relaxed, value);
+  return emit(atomic_opcode(it.atomic, is_signed), it.type, pointer, scope, relaxed, value);
 }
 
 Word Instructions::direct(ValueId id) {
@@ -444,6 +451,8 @@ void Instructions::write(ValueId id) {
       break;
     }
     case Rule::statement: {
+      if (it.op != Op::barrier)
+        internal_error(concat(info(it.op).name, " was not lowered for SPIR-V"));
       const Word group = module_.constant(uint_type, spv::ScopeWorkgroup);
       const Word orders = spv::MemorySemanticsAcquireReleaseMask |
                           spv::MemorySemanticsWorkgroupMemoryMask |

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "shale/texture.hpp"
+#include "shale/sampler.hpp"
 
 namespace shale::spirv {
 namespace {

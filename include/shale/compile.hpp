@@ -10,22 +10,9 @@
 
 #include "shale/layout.hpp"
 #include "shale/program.hpp"
+#include "shale/target.hpp"
 
 namespace shale {
-
-enum class Target : std::uint8_t {
-  arb,
-  glsl120,
-  glsl330,
-  glsl430,
-  glsl_es300,
-  spirv_gl,
-  spirv_vulkan
-};
-
-/// The enumerator's spelling, and back. An unknown name is an error that lists them.
-const char* target_name(Target target);
-Target target_named(std::string_view name);
 
 /// Fixes the location of an attribute, varying or output, or the binding of a texture or buffer.
 /// The uniform block is called "uniforms". A name that the shader lacks is an error.

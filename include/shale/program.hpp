@@ -14,17 +14,6 @@
 
 namespace shale {
 
-/// One input or output. A struct or an array makes one for each scalar, vector or matrix in it.
-struct Port {
-  std::string name;  // may be empty
-  ValueType type;
-  bool flat = false;
-  /// For a `Ptr`, the size of an element in bytes; otherwise 0.
-  std::uint32_t pointee_size = 0;
-
-  bool operator==(const Port&) const = default;
-};
-
 namespace detail {
 
 struct ProgramData;

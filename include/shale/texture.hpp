@@ -9,20 +9,9 @@
 #include "shale/detail/shared.hpp"
 #include "shale/functions.hpp"
 #include "shale/image.hpp"
+#include "shale/sampler.hpp"
 
 namespace shale {
-
-enum class Filter : std::uint8_t { nearest, linear };
-enum class Wrap : std::uint8_t { repeat, clamp, mirror };
-
-struct Sampler {
-  Filter filter = Filter::linear;
-  Wrap wrap = Wrap::repeat;
-  /// Builds the smaller levels, and chooses among them by `filter`.
-  bool mipmaps = false;
-
-  bool operator==(const Sampler&) const = default;
-};
 
 namespace detail {
 struct TextureData;
@@ -61,20 +50,6 @@ class AnyTexture {
 };
 
 namespace detail {
-
-constexpr bool is_shadow(TextureKind kind) { return kind >= TextureKind::shadow1d; }
-constexpr bool is_cube(TextureKind kind) {
-  return kind == TextureKind::cube || kind == TextureKind::shadow_cube;
-}
-/// The lanes of a coordinate, without a shadow look-up's reference.
-constexpr int dimensions(TextureKind kind) {
-  if (kind == TextureKind::d1 || kind == TextureKind::shadow1d) return 1;
-  return kind == TextureKind::d2 || kind == TextureKind::shadow2d ? 2 : 3;
-}
-constexpr int coordinate_lanes(TextureKind kind) {
-  if (!is_shadow(kind)) return dimensions(kind);
-  return is_cube(kind) ? 4 : 3;
-}
 
 Handle look_up(Op op, const AnyTexture& texture, const Handle* offset,
                std::initializer_list<const Handle*> operands, CallSite site);
@@ -172,13 +147,13 @@ SHALE_LOOK_UP(Grad, sample_grad, SHALE_LIST(const typename Texture<K>::Gradient&
 
 /// A texel outside the texture is unspecified, as in GLSL.
 template <TextureKind K>
-  requires(K < TextureKind::cube)
+  requires(detail::has_texels(K))
 Vec4 texelFetch(const Texture<K>& t, const typename Texture<K>::Position& p, const Int& level,
                 CallSite site = {}) {
   return detail::sample(detail::Op::fetch, t, nullptr, site, p, level);
 }
 template <TextureKind K>
-  requires(K < TextureKind::cube)
+  requires(detail::has_texels(K))
 Vec4 texelFetchOffset(const Texture<K>& t, const typename Texture<K>::Position& p, const Int& level,
                       const typename Texture<K>::Position& offset, CallSite site = {}) {
   return texelFetch(t, p + offset, level, site);

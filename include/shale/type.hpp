@@ -19,6 +19,17 @@ struct ValueType {
   friend constexpr bool operator==(ValueType, ValueType) = default;
 };
 
+/// One input or output. A struct or an array makes one for each scalar, vector or matrix in it.
+struct Port {
+  std::string name;  // may be empty
+  ValueType type;
+  bool flat = false;
+  /// For a `Ptr`, the size of an element in bytes; otherwise 0.
+  std::uint32_t pointee_size = 0;
+
+  bool operator==(const Port&) const = default;
+};
+
 enum class Stage : std::uint8_t { none, vertex, fragment, compute };
 
 enum class TextureKind : std::uint8_t { d1, d2, d3, cube, shadow1d, shadow2d, shadow_cube };

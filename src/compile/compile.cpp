@@ -6,18 +6,17 @@
 #include "ir/print.hpp"
 #include "record/program_data.hpp"
 #include "spirv/emit.hpp"
+#include "target/support.hpp"
 
 namespace shale {
 namespace detail {
 namespace {
 
-using lower::Language;
+using target::Capabilities;
+using target::Language;
 
-/// ARB guarantees a fragment program only 24 parameters.
-constexpr unsigned arb_lifting_slots = 8;
-
-void drop_unprintable(Unit& unit, Target target) {
-  if (lower::info(target).has_compute && unit.function.stage != Stage::vertex) return;
+void drop_unprintable(Unit& unit) {
+  if (unit.has.compute && unit.function.stage != Stage::vertex) return;
   if (const ir::ValueId print = ir::remove_prints(unit.function); print != ir::ValueId::none) {
     warn(unit.function.site(print),
          "debug_print and SH_ASSERT are left out here: they need a fragment or compute shader on "
@@ -39,7 +38,7 @@ void lower_memory(Unit& unit, const Request& request) {
 }
 
 void optimize_and_lower(Unit& unit, const Request& request) {
-  const Target target = request.target;
+  const Capabilities& has = unit.has;
   ir::Function& function = unit.function;
   opt::Runner& runner = unit.runner;
   // Pointers are traced, and loops unrolled, before lifting can hide a constant in a uniform.
@@ -47,47 +46,46 @@ void optimize_and_lower(Unit& unit, const Request& request) {
     runner.settle(function);
     lower_memory(unit, request);
   }
-  runner.after("interface", function, lower::lower_interface(function, target));
-  if (target == Target::arb) {
+  runner.after("interface", function, lower::lower_interface(function, has));
+  if (!has.control_flow) {
     runner.settle(function);
     // Flattening can follow a loop's counter only as a value.
     runner.after("unspilling", function, opt::unspill(function, runner.context));
     runner.after("flattening", function, lower::flatten(function));
-    runner.context.lifting_slots = arb_lifting_slots;
-    runner.context.uniform_cost = 0;  // an ARB instruction reads a parameter as it does a register
   }
 
   std::unique_ptr<opt::LiftedWork>& lifted = unit.shader->lifted;
   if (request.for_runtime) lifted = std::make_unique<opt::LiftedWork>();
   runner.context.lifted = lifted.get();
-  runner.context.lifts_unsigned = lower::info(target).is_modern;
+  runner.context.lifts_unsigned = has.integers;
+  runner.context.lifting_slots = has.lifting_slots;
+  runner.context.uniform_cost = has.uniform_cost;
   runner.optimize(function);
   runner.context.lifted = nullptr;
   if (lifted && lifted->results.empty()) lifted.reset();
 
-  lower::check_support(function, target);
-  bool changed =
-      runner.after("array-bounds", function, lower::check_array_bounds(function, target));
+  target::check_code(function, function.stage, has);
+  target::check_ports(function, function.stage, has);
+  bool changed = runner.after("array-bounds", function, lower::check_array_bounds(function, has));
   if (function.stage == Stage::compute)
     changed |= runner.after("shared-arrays", function, lower::clear_shared_arrays(function));
-  if (!lower::info(target).is_modern)
+  if (!has.integers)
     changed |= runner.after("integers-to-floats", function, lower::integers_to_floats(function));
-  changed |=
-      runner.after("undefined-cases", function, lower::avoid_undefined_cases(function, target));
-  changed |= runner.after("expansion", function, lower::expand_operations(function, target));
-  if (changed && target == Target::arb) {
+  changed |= runner.after("undefined-cases", function, lower::avoid_undefined_cases(function, has));
+  changed |= runner.after("expansion", function, lower::expand_operations(function, has));
+  if (changed && !has.common_functions) {
     runner.optimize(function);
     // Simplifying may bring back an operation that ARB lacks.
-    changed = runner.after("expansion", function, lower::expand_operations(function, target));
+    changed = runner.after("expansion", function, lower::expand_operations(function, has));
   }
   if (changed) runner.tidy(function);
   runner.after("loop-bounds", function, lower::disguise_loop_bounds(function));
   // SPIR-V's rules of structure are hard to meet in unreachable code, so this is no option there.
   static const opt::Pass& straightening = opt::pass_named("straightening");
-  if (lower::info(target).language == Language::spirv && !runner.is_enabled(straightening))
+  if (has.language == Language::spirv && !runner.is_enabled(straightening))
     runner.run(straightening, function);
   runner.end(function);
-  if (target == Target::glsl_es300) lower::check_webgl_limits(function);
+  if (has.webgl) target::check_webgl_limits(function);
 }
 
 Shader emit(Unit& unit, const Request& request) {
@@ -96,17 +94,17 @@ Shader emit(Unit& unit, const Request& request) {
   shader.sets_point_size =
       unit.function.stage == Stage::vertex && unit.function.has(ir::Op::set_builtin);
   if (request.for_runtime) shader.nesting = ir::nesting_depth(unit.function);
-  switch (lower::info(request.target).language) {
+  switch (unit.has.language) {
     case Language::arb:
       shader.text = arb::emit(unit.function, shader.layout);
       unit.runner.save_shader("arb", shader.text);
       break;
     case Language::glsl:
-      shader.text = glsl::emit(unit.function, shader.layout, unit.buffers, request.target);
+      shader.text = glsl::emit(unit.function, shader.layout, unit.buffers, unit.has);
       unit.runner.save_shader("glsl", shader.text);
       break;
     case Language::spirv:
-      shader.words = spirv::emit(unit.function, shader.layout, unit.buffers, request.target,
+      shader.words = spirv::emit(unit.function, shader.layout, unit.buffers, unit.has,
                                  request.options.line_info);
       unit.runner.save_shader(
           "spv", {reinterpret_cast<const char*>(shader.words.data()), 4 * shader.words.size()});
@@ -119,13 +117,15 @@ Shader emit(Unit& unit, const Request& request) {
 }  // namespace
 
 Unit::Unit(const ir::Function& program, const Request& request, opt::Runner its_runner)
-    : original(program), runner(std::move(its_runner)), function(runner.begin(program)) {
+    : has(target::capabilities_of(request.target)),
+      original(program),
+      runner(std::move(its_runner)),
+      function(runner.begin(program)) {
   runner.statistics = request.statistics;
-  drop_unprintable(*this, request.target);
+  drop_unprintable(*this);
   if (function.stage != Stage::compute) return;
-  if (!lower::info(request.target).has_compute) {
-    throw Error(concat(lower::info(request.target).title,
-                       " have no compute stage.\n  Use glsl430 or SPIR-V."));
+  if (!has.compute) {
+    throw Error(concat(has.title, " have no compute stage.\n  Use glsl430 or SPIR-V."));
   }
   shader->parameters = lower::bind_parameters(function, request.launch.is_split);
   runner.after("parameters", function);
@@ -134,7 +134,7 @@ Unit::Unit(const ir::Function& program, const Request& request, opt::Runner its_
 Shader compile_stage(const Program& program, const Request& request) {
   Unit unit(program.shale_data().shader_function(), request, {request.options, program.stage()});
   optimize_and_lower(unit, request);
-  lay_out(std::array{&unit}, request.target, request.options);
+  lay_out(std::array{&unit}, unit.has, request.options);
   return emit(unit, request);
 }
 
@@ -152,10 +152,10 @@ ShaderPair compile_stages(const Program& vertex, const Program& fragment, const 
              {request.options, Stage::vertex, is_alone ? Dump::never : Dump::by_stage});
   Unit second(fragment.shale_data().shader_function(), request,
               {request.options, Stage::fragment, is_alone ? Dump::directly : Dump::by_stage});
-  link_varyings(first, second, request.target);
+  link_varyings(first, second, first.has);
   optimize_and_lower(first, request);
   optimize_and_lower(second, request);
-  lay_out(std::array{&first, &second}, request.target, request.options);
+  lay_out(std::array{&first, &second}, first.has, request.options);
   return {emit(first, request), emit(second, request)};
 }
 

@@ -7,6 +7,7 @@
 
 #include "support/diagnostics.hpp"
 #include "support/files.hpp"
+#include "target/capabilities.hpp"
 
 namespace shale {
 namespace {
@@ -93,13 +94,18 @@ bool is_namespace(std::string_view name) {
 bool is_spirv(const Shader& shader) { return !shader.words().empty(); }
 
 const char* extension_of(const Shader& shader) {
-  if (is_spirv(shader)) return ".spv";
-  if (shader.target() == Target::arb) return ".arb";
+  switch (target::capabilities_of(shader.target()).language) {
+    case target::Language::spirv: return ".spv";
+    case target::Language::arb: return ".arb";
+    case target::Language::glsl: break;
+  }
   switch (shader.layout().stage) {
     case Stage::vertex: return ".vert";
     case Stage::fragment: return ".frag";
-    default: return ".comp";
+    case Stage::compute: return ".comp";
+    case Stage::none: break;
   }
+  internal_error("a shader has no stage");
 }
 
 std::string_view code_of(const Shader& shader) {

@@ -2,13 +2,14 @@
 #include <map>
 #include <set>
 
-#include "compile/names.hpp"
 #include "compile/unit.hpp"
+#include "target/names.hpp"
 
 namespace shale::detail {
 namespace {
 
 using namespace ir;
+using target::LooseUniforms;
 
 /// Hands out locations or bindings, around those that the user has placed.
 class Slots {
@@ -62,8 +63,8 @@ void merge_by_serial(std::vector<std::shared_ptr<Data>>& all) {
 
 class Planner {
  public:
-  Planner(std::span<Unit* const> units, Target target, const Options& options)
-      : units_(units), target_(target), options_(options) {}
+  Planner(std::span<Unit* const> units, const target::Capabilities& has, const Options& options)
+      : units_(units), has_(has), options_(options) {}
 
   void run() {
     check_placements();
@@ -98,7 +99,7 @@ class Planner {
     }
     for (const Placement& placement : options_.placements) {
       if (placement.slot < 0 || placement.slot > 0xFFFF || placement.set < 0 ||
-          (placement.set > 0 && target_ != Target::spirv_vulkan)) {
+          (placement.set > 0 && !has_.descriptor_sets)) {
         throw Error(
             concat("cannot place ", in_quotes(placement.name),
                    ": a slot is from 0 to 65535, and only spirv_vulkan has sets other than 0"));
@@ -115,9 +116,8 @@ class Planner {
   }
 
   [[nodiscard]] Type declared(Type type) const {
-    const lower::TargetInfo& target = lower::info(target_);
-    if (type.scalar == ScalarType::boolean && target.language == lower::Language::glsl) return type;
-    if (!target.is_modern) type.scalar = ScalarType::f32;
+    if (type.scalar == ScalarType::boolean && has_.bool_uniforms) return type;
+    if (!has_.integers) type.scalar = ScalarType::f32;
     if (type.scalar == ScalarType::boolean) type.scalar = ScalarType::u32;
     return type;
   }
@@ -131,8 +131,8 @@ class Planner {
     }
     merge_by_serial(all);
     block_.identifier = "Uniforms";
-    block_.declared = !all.empty() && (target_ == Target::spirv_vulkan ||
-                                       (options_.uniform_block && lower::info(target_).is_modern));
+    block_.declared = !all.empty() && (has_.loose_uniforms == LooseUniforms::none ||
+                                       (options_.uniform_block && has_.uniform_blocks));
     for (const Unit* unit : units_) unit->shader->layout.uniforms.reserve(all.size());
     int next_location = 0;
     int next_local[2] = {0, 0};
@@ -150,12 +150,12 @@ class Planner {
       entry.array_stride = entry.array_size > 0 ? std::size_t{16} * data->type.columns : 0;
       block_.size = entry.offset + (is_padded ? 16 * elements * data->type.columns
                                               : std::size_t{4} * data->type.rows);
-      if (target_ == Target::spirv_gl && !block_.declared)
+      if (has_.loose_uniforms == LooseUniforms::by_location && !block_.declared)
         entry.location = std::exchange(next_location, next_location + static_cast<int>(elements));
       for (std::size_t i = 0; i < units_.size(); ++i) {
         if (!block_.declared && units_[i]->function.uniforms.find(data.get()) == UniformId::none)
           continue;
-        if (target_ == Target::arb)
+        if (has_.loose_uniforms == LooseUniforms::by_parameter)
           entry.location = std::exchange(
               next_local[i], next_local[i] + static_cast<int>(elements) * data->type.columns);
         units_[i]->shader->layout.uniforms.push_back(entry);
@@ -271,7 +271,7 @@ class Planner {
     Slots slots[] = {unused, unused, unused, unused};
     const auto for_each_binding = [&](const auto& visit) {
       const auto of = [&](Kind kind) -> Slots& {
-        return slots[target_ == Target::spirv_vulkan ? blocks : kind];
+        return slots[has_.descriptor_sets ? blocks : kind];
       };
       if (block_.declared) visit(of(blocks), "uniforms", block_);
       for (Layout::TextureEntry& entry : textures)
@@ -296,17 +296,18 @@ class Planner {
   }
 
   std::span<Unit* const> units_;
-  Target target_;
+  const target::Capabilities& has_;
   const Options& options_;
-  Namer namer_;
+  target::Namer namer_;
   Layout::Block block_;
   std::optional<std::vector<Layout::Variable>> varyings_;
 };
 
 }  // namespace
 
-void lay_out(std::span<Unit* const> units, Target target, const Options& options) {
-  Planner(units, target, options).run();
+void lay_out(std::span<Unit* const> units, const target::Capabilities& has,
+             const Options& options) {
+  Planner(units, has, options).run();
 }
 
 }  // namespace shale::detail

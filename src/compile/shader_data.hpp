@@ -9,7 +9,7 @@
 namespace shale::detail {
 
 struct ShaderData {
-  Target target = Target::glsl330;
+  Target target{};
   Layout layout;
   std::vector<std::uint32_t> words;
   /// For SPIR-V it is printed from `lowered` when it is first asked for.

@@ -8,6 +8,7 @@ namespace shale::detail {
 struct Unit {
   Unit(const ir::Function& program, const Request& request, opt::Runner its_runner);
 
+  const target::Capabilities& has;
   const ir::Function& original;
   opt::Runner runner;
   ir::Function function;
@@ -19,9 +20,9 @@ struct Unit {
 };
 
 /// Checks that the stages match, gives them the same varyings, and runs the passes on both.
-void link_varyings(Unit& vertex, Unit& fragment, Target target);
+void link_varyings(Unit& vertex, Unit& fragment, const target::Capabilities& has);
 
 /// Names and places the interface of stages that will be used together.
-void lay_out(std::span<Unit* const> units, Target target, const Options& options);
+void lay_out(std::span<Unit* const> units, const target::Capabilities& has, const Options& options);
 
 }  // namespace shale::detail

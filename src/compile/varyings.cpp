@@ -11,8 +11,6 @@ namespace {
 
 using namespace ir;
 
-constexpr std::size_t arb_slots = 8;
-
 void check_match(const Function& vertex, const Function& fragment) {
   const std::vector<Port> given(vertex.outputs.begin() + 1, vertex.outputs.end());
   for (std::size_t i = 0; i < fragment.inputs.size(); ++i) {
@@ -73,7 +71,7 @@ class Linker {
     if (slots.size() < read.size()) rearrange(slots, name);
   }
 
-  void pack(std::string_view name) {
+  void pack(std::string_view name, std::size_t room) {
     first_.runner.context.pass_name = name;
     const auto is_plain = [](const Port& port) {
       return !port.flat && port.type.scalar == ScalarType::f32;
@@ -93,14 +91,14 @@ class Linker {
     });
     std::vector<Slot> slots;
     for (const std::vector<Lane>& piece : pieces) {
-      if (slots.size() > arb_slots) return;  // the emitter says that they do not fit
+      if (slots.size() > room) return;  // the emitter says that they do not fit
       const auto with_room = [&](std::size_t lanes) {
         return std::ranges::find_if(
             slots, [&](const Slot& slot) { return slot.lanes.size() + lanes <= 4; });
       };
       // A vector is split only once the slots have run out.
       const std::size_t together =
-          with_room(piece.size()) == slots.end() && slots.size() >= arb_slots ? 1 : piece.size();
+          with_room(piece.size()) == slots.end() && slots.size() >= room ? 1 : piece.size();
       for (auto lane = piece.begin(); lane != piece.end();
            lane += static_cast<std::ptrdiff_t>(together)) {
         if (with_room(together) == slots.end()) slots.emplace_back();
@@ -234,12 +232,13 @@ class Linker {
 
 }  // namespace
 
-void link_varyings(Unit& vertex, Unit& fragment, Target target) {
+void link_varyings(Unit& vertex, Unit& fragment, const target::Capabilities& has) {
   static const opt::Pass& elimination = opt::pass_named("varying-elimination");
   static const opt::Pass& packing = opt::pass_named("varying-packing");
   Linker linker(vertex, fragment);
   if (vertex.runner.is_enabled(elimination)) linker.eliminate(elimination.name);
-  if (vertex.runner.is_enabled(packing) && target == Target::arb) linker.pack(packing.name);
+  if (vertex.runner.is_enabled(packing) && has.varying_slots > 0)
+    linker.pack(packing.name, has.varying_slots);
   vertex.varying_origins = fragment.varying_origins = linker.origins();
 }
 

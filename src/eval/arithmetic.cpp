@@ -245,7 +245,7 @@ void evaluate(const ir::Operation& operation, const Constant* operands, unsigned
            arity > (call, [](auto a, [[maybe_unused]] auto b, [[maybe_unused]] auto c) { \
              return value;                                                               \
            });
-#define SHALE_OPERATION(name, arity, rule, scalars, effect, cost, evaluator) \
+#define SHALE_OPERATION(name, arity, rule, scalars, effect, space, stage, cost, evaluator) \
   case ir::Op::name: return evaluator(call);
 #include "shale/detail/operations.def"
 #undef SHALE_LANEWISE

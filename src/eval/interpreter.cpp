@@ -191,8 +191,10 @@ void Interpreter::execute(Invocation& invocation, ValueId id) {
   } else if (row.rule == Rule::texture) {
     write(invocation, id,
           look_up(*function_.textures[it.texture()], it, operands, nullptr, nullptr).bits);
+  } else if (it.op == Op::ddx || it.op == Op::ddy) {
+    write(invocation, id, Constant{}.bits);  // there are no neighbours
   } else {
-    write(invocation, id, Constant{}.bits);  // a derivative with no neighbours
+    internal_error(concat("the interpreter cannot run ", row.name));
   }
 }
 
@@ -218,7 +220,8 @@ void Interpreter::access_array(Invocation& invocation, ValueId id) {
     case Storage::local: base = &invocation.memory[array_offsets_[it.array()]]; break;
     case Storage::uniform: base = function_.uniforms[array.uniform]->bits.data(); break;
     case Storage::constant: base = const_cast<std::uint32_t*>(array.constants->data()); break;
-    default: base = &shared_[array_offsets_[it.array()]];
+    case Storage::shared:
+    case Storage::shared_uninitialized: base = &shared_[array_offsets_[it.array()]];
   }
   if (it.op == Op::clear) {
     std::fill_n(base, std::size_t{array.size()} * array.type.components(), 0U);

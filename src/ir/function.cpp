@@ -1,7 +1,6 @@
 #include "ir/function.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 namespace shale::ir {
 namespace {
@@ -164,6 +163,19 @@ CallSite Function::site(Location location) const {
   return {{}, files[location.file()].c_str(), static_cast<int>(location.line())};
 }
 
+bool Function::reads_what_may_change(const Operation& it) const {
+  switch (info(it.op).space) {
+    case Space::none:
+    case Space::resource: return false;
+    case Space::array: return !arrays[it.array()].is_read_only();
+    case Space::variable:
+    case Space::buffer:
+    case Space::image:
+    case Space::output: break;
+  }
+  return true;
+}
+
 void Function::remove(ValueId id) {
   Instruction& instruction = values_[id];
   Block& block = blocks_[instruction.block];
@@ -267,7 +279,10 @@ ValueId remove_prints(Function& function) {
 }
 
 std::uint32_t Function::instruction_count() const {
-  return std::accumulate(census_.begin() + raw(Op::builtin) + 1, census_.end(), 0U);
+  std::uint32_t count = 0;
+  for (std::size_t op = 0; op < census_.size(); ++op)
+    count += is_leaf(static_cast<Op>(op)) ? 0 : census_[op];
+  return count;
 }
 
 }  // namespace shale::ir

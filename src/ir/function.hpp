@@ -16,6 +16,7 @@
 #include <array>
 #include <initializer_list>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <unordered_map>
@@ -23,7 +24,6 @@
 #include "ir/hash.hpp"
 #include "ir/operations.hpp"
 #include "ir/resources.hpp"
-#include "shale/program.hpp"
 
 namespace shale::ir {
 
@@ -149,7 +149,9 @@ struct Array {
     std::copy_n(&(*constants)[number * type.rows], type.rows, result.bits);
     return result;
   }
-  [[nodiscard]] bool is_read_only() const { return storage >= Storage::constant; }
+  [[nodiscard]] bool is_read_only() const {
+    return storage == Storage::constant || storage == Storage::uniform;
+  }
   [[nodiscard]] bool is_shared() const { return storage != Storage::local && !is_read_only(); }
 };
 
@@ -314,6 +316,8 @@ class Function : public Interface, private Blocks {
     return type;
   }
   [[nodiscard]] Op op_of(Operand operand) const { return values_[operand.value].op; }
+  /// For an instruction that writes nothing: whether a write elsewhere could change its result.
+  [[nodiscard]] bool reads_what_may_change(const Operation& it) const;
   /// Looks through copies.
   [[nodiscard]] Operand source_of(Operand read) const {
     while (op_of(read) == Op::copy) read = read.through(operand(read.value, 0));

@@ -14,6 +14,17 @@ enum class Effect : std::uint8_t {
   convergent,  // uses neighbouring fragments, so it never moves into or out of a branch
 };
 
+/// The memory that an operation reads or writes.
+enum class Space : std::uint8_t {
+  none,
+  variable,
+  array,  // whichever the instruction names, which may be read-only
+  buffer,
+  image,
+  resource,  // texels and sizes that no shader can change while it runs
+  output,
+};
+
 /// How an operation's types relate. typing.cpp has each rule.
 enum class Rule : std::uint8_t {
   leaf,
@@ -62,6 +73,9 @@ struct OpInfo {
   Rule rule;
   Scalars scalars;
   Effect effect;
+  Space space;
+  /// The only stage that allows it, or none.
+  Stage stage;
   std::uint8_t cost;
   bool lanewise;
   bool commutative;
@@ -72,25 +86,34 @@ struct OpInfo {
 inline constexpr int variadic = -1;
 
 inline constexpr OpInfo operation_table[] = {
-#define SHALE_LANEWISE(name, count, rule, scalars, order, cost, value) \
-  {#name, count, Rule::rule, Scalars::scalars, Effect::pure, cost, true, OpInfo::order, true},
-#define SHALE_OPERATION(name, count, rule, scalars, effect, cost, evaluator) \
-  {#name,                                                                    \
-   count,                                                                    \
-   Rule::rule,                                                               \
-   Scalars::scalars,                                                         \
-   Effect::effect,                                                           \
-   cost,                                                                     \
-   false,                                                                    \
-   false,                                                                    \
-   std::string_view(#evaluator) != "stateful"},
+// clang-format off
+#define SHALE_LANEWISE(name, count, rule, scalars, order, cost, value)                       \
+  {#name, count, Rule::rule, Scalars::scalars, Effect::pure, Space::none, Stage::none, cost, \
+   true, OpInfo::order, true},
+#define SHALE_OPERATION(name, count, rule, scalars, effect, space, stage, cost, evaluator)       \
+  {#name, count, Rule::rule, Scalars::scalars, Effect::effect, Space::space, Stage::stage, cost, \
+   false, false, std::string_view(#evaluator) != "stateful"},
+// clang-format on
 #include "shale/detail/operations.def"
 #undef SHALE_LANEWISE
 #undef SHALE_OPERATION
 };
 
 constexpr const OpInfo& info(Op op) { return operation_table[raw(op)]; }
-constexpr bool is_leaf(Op op) { return op <= Op::builtin; }
+constexpr bool is_leaf(Op op) {
+  return op == Op::constant || op == Op::input || op == Op::uniform || op == Op::builtin;
+}
+constexpr bool is_comparison(Op op) {
+  return op == Op::lt || op == Op::le || op == Op::eq || op == Op::ne;
+}
+constexpr bool is_bit_operation(Op op) {
+  return op == Op::bit_and || op == Op::bit_or || op == Op::bit_xor || op == Op::bit_not ||
+         op == Op::shl || op == Op::shr;
+}
+/// A look-up through a sampler, whose first operand is a texel offset.
+constexpr bool is_sampling(Op op) {
+  return op == Op::sample || op == Op::sample_bias || op == Op::sample_lod || op == Op::sample_grad;
+}
 
 struct BuiltinInfo {
   std::string_view name;

@@ -9,7 +9,8 @@
 #include <vector>
 
 #include "ir/operand.hpp"
-#include "shale/texture.hpp"
+#include "shale/image.hpp"
+#include "shale/sampler.hpp"
 
 namespace shale::detail {
 

@@ -12,21 +12,24 @@ struct Requirement {
   std::string_view what{};
 };
 
+std::string_view describe_use(Op op) {
+  switch (op) {
+    case Op::ddx:
+    case Op::ddy: return "a derivative";
+    case Op::sample_bias: return "a texture look-up with a bias";
+    case Op::barrier: return "barrier()";
+    case Op::image_store: return "imageStore";
+    default: return info(op).rule == Rule::buffer ? "a pointer" : info(op).name;
+  }
+}
+
 Requirement requirement_of(const Function& function, ValueId id) {
   const Instruction& instruction = function[id];
-  switch (instruction.op) {
-    case Op::builtin:
-    case Op::set_builtin:
-      return {info(instruction.builtin()).stage, info(instruction.builtin()).name};
-    case Op::ddx:
-    case Op::ddy: return {Stage::fragment, "a derivative"};
-    case Op::sample_bias: return {Stage::fragment, "a texture look-up with a bias"};
-    case Op::barrier: return {Stage::compute, "barrier()"};
-    case Op::image_store: return {Stage::compute, "imageStore"};
-    default: break;
-  }
-  const Rule rule = info(instruction.op).rule;
-  if (rule == Rule::buffer) return {Stage::compute, "a pointer"};
+  const Op op = instruction.op;
+  if (op == Op::builtin || op == Op::set_builtin)
+    return {info(instruction.builtin()).stage, info(instruction.builtin()).name};
+  if (info(op).stage != Stage::none) return {info(op).stage, describe_use(op)};
+  const Rule rule = info(op).rule;
   if (rule == Rule::array && function.arrays[instruction.array()].is_shared()) {
     return {Stage::compute, "a shared array"};
   }

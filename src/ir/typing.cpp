@@ -131,7 +131,7 @@ class TypeChecker {
     }
     if (result_ != floats(detail::is_shadow(kind) ? 1 : 4)) return false;
     if (it_.op == Op::fetch) {
-      return kind < TextureKind::cube && type(0) == ints(dimensions) && type(1) == int_type;
+      return detail::has_texels(kind) && type(0) == ints(dimensions) && type(1) == int_type;
     }
     return has_valid_offset(kind) && type(1) == floats(detail::coordinate_lanes(kind)) &&
            all_are(floats(it_.op == Op::sample_grad ? dimensions : 1), 2);

@@ -6,7 +6,7 @@ namespace shale::lower {
 
 using namespace ir;
 
-bool check_array_bounds(Function& function, Target target) {
+bool check_array_bounds(Function& function, const Capabilities& has) {
   if (function.arrays.empty()) return false;
   Builder builder(function);
   bool changed = false;
@@ -21,8 +21,8 @@ bool check_array_bounds(Function& function, Target target) {
       const Term index(builder, function.operand(id, i));
       if (i > 0) flat = flat * extents[i] + index;
       if (it.in_bounds) continue;
-      is_inside = is_inside && (info(target).is_modern ? index.as(ScalarType::u32) < extents[i]
-                                                       : index >= 0 && index < extents[i]);
+      is_inside = is_inside && (has.integers ? index.as(ScalarType::u32) < extents[i]
+                                             : index >= 0 && index < extents[i]);
     }
     function[id].in_bounds = true;
     if (is_inside.is(1) && extents.size() == 1) return;

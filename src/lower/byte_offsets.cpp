@@ -2,7 +2,7 @@
 // that made it is repeated on quarters, so `4 * i` becomes `i`. Elsewhere it is a shift.
 #include <map>
 
-#include "lower/lane_analysis.hpp"
+#include "analysis/lane_analysis.hpp"
 #include "lower/lower.hpp"
 #include "lower/term.hpp"
 #include "support/diagnostics.hpp"
@@ -11,6 +11,7 @@ namespace shale::lower {
 namespace {
 
 using namespace ir;
+using namespace analysis;
 
 /// Bit n says that the value may leave n when divided by 4.
 struct Remainders {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "lower/lower.hpp"
+#include "shale/layout.hpp"
 
 namespace shale::lower {
 

@@ -69,11 +69,11 @@ Term minor_of(const std::vector<Term>& columns, unsigned rows, unsigned kept_col
 
 class Expander {
  public:
-  Expander(Function& function, Target target)
+  Expander(Function& function, const Capabilities& has)
       : function_(function),
         builder_(function),
-        target_(target),
-        is_arb_vertex_(target == Target::arb && function.stage == Stage::vertex) {}
+        has_(has),
+        lacks_trigonometry_(!has.vertex_trigonometry && function.stage == Stage::vertex) {}
 
   bool run() {
     if (!function_.has_any([&](Op op) { return may_be_lacking(op); })) return false;
@@ -95,7 +95,7 @@ class Expander {
 
  private:
   [[nodiscard]] bool may_be_lacking(Op op) const {
-    if (info(target_).is_modern) return op == Op::select || op == Op::both || op == Op::either;
+    if (has_.later_functions) return op == Op::select || op == Op::both || op == Op::either;
     return ir::info(op).foldable;
   }
 
@@ -106,24 +106,24 @@ class Expander {
     const Term b(builder_, operands[operands.size() > 1 ? 1 : 0]);
     const Term c(builder_, operands.back());
     const Op op = function_[id].op;
-    if (info(target_).language == Language::glsl && needs_scalars(op, a, c)) {
+    if (!has_.vector_logic && needs_scalars(op, a, c)) {
       return gather(a.size(), [&](unsigned i) {
         return op == Op::select ? a[i](op, b[i], c[i]) : a[i](op, b[i]);
       });
     }
-    if (info(target_).is_modern) return std::nullopt;
-    if (target_ == Target::arb && op == Op::convert &&
+    if (has_.later_functions) return std::nullopt;
+    if (!has_.common_functions && op == Op::convert &&
         function_[id].type.scalar == ScalarType::boolean)
       return !(a(Op::abs) <= 0);
     const std::optional<Term> formula = for_old_targets(op, a);
-    return formula || target_ != Target::arb ? formula : for_arb(op, a, b, c);
+    return formula || has_.common_functions ? formula : for_arb(op, a, b, c);
   }
 
   /// GLSL's &&, || and ?: take one bool, and only newer versions can mix() floats by several.
   [[nodiscard]] bool needs_scalars(Op op, Term first, Term last) const {
     if (op != Op::select) return (op == Op::both || op == Op::either) && first.size() > 1;
     return !Operand(first).swizzle.is_splat() &&
-           !(info(target_).is_modern && last.type().scalar == ScalarType::f32);
+           !(has_.mix_by_bools && last.type().scalar == ScalarType::f32);
   }
 
   template <class Make>
@@ -233,7 +233,7 @@ class Expander {
           return gather(size_of(m), [&](unsigned i) { return m[i][r]; });
         });
       }
-      default: return is_arb_vertex_ ? for_arb_vertex(op, a, b, c) : std::nullopt;
+      default: return lacks_trigonometry_ ? for_arb_vertex(op, a, b, c) : std::nullopt;
     }
   }
 
@@ -248,14 +248,14 @@ class Expander {
 
   Function& function_;
   Builder builder_;
-  Target target_;
-  bool is_arb_vertex_;
+  const Capabilities& has_;
+  bool lacks_trigonometry_;
 };
 
 }  // namespace
 
-bool expand_operations(Function& function, Target target) {
-  return Expander(function, target).run();
+bool expand_operations(Function& function, const Capabilities& has) {
+  return Expander(function, has).run();
 }
 
 }  // namespace shale::lower

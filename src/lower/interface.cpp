@@ -5,7 +5,7 @@ namespace shale::lower {
 
 using namespace ir;
 
-bool lower_interface(Function& function, Target target) {
+bool lower_interface(Function& function, const Capabilities& has) {
   Builder builder(function);
   bool changed = false;
   const auto start = [&] {
@@ -32,12 +32,8 @@ bool lower_interface(Function& function, Target target) {
   }
 
   std::optional<Builtin> written;
-  // Only desktop OpenGL has a size for points that does not come from the shader.
-  if (function.stage == Stage::vertex &&
-      (target == Target::glsl_es300 || target == Target::spirv_vulkan))
-    written = Builtin::point_size;
-  const bool has_bool_output =
-      info(target).is_modern && std::ranges::any_of(function.outputs, is_bool);
+  if (function.stage == Stage::vertex && !has.default_point_size) written = Builtin::point_size;
+  const bool has_bool_output = has.integers && std::ranges::any_of(function.outputs, is_bool);
   const auto visit = [&](ValueId id) {
     if (function[id].op == Op::set_builtin) written = function[id].builtin();
     if (!has_bool_output || function[id].op != Op::output ||

@@ -2,31 +2,34 @@
 // form, and returns whether it changed it.
 #pragma once
 
-#include "lower/targets.hpp"
+#include "ir/function.hpp"
+#include "target/capabilities.hpp"
 
 namespace shale::lower {
+
+using target::Capabilities;
 
 /// For ARB. Unrolls every loop, and turns branches and local arrays into selects. What is left is
 /// straight-line code with at most one `if`, which discards. Throws for a loop with no fixed bound.
 bool flatten(ir::Function& function);
 
 /// Gives every array one dimension, and every access an index that is surely in range.
-bool check_array_bounds(ir::Function& function, Target target);
+bool check_array_bounds(ir::Function& function, const Capabilities& has);
 
 /// For targets with no integers. An index is converted back just where it is used.
 bool integers_to_floats(ir::Function& function);
 
 /// Gives pow, the hyperbolic functions and integer division Shale's meaning on every driver.
-bool avoid_undefined_cases(ir::Function& function, Target target);
+bool avoid_undefined_cases(ir::Function& function, const Capabilities& has);
 
 /// Rewrites the loop tests from which Mesa would guess a wrong number of turns. Comes last.
 bool disguise_loop_bounds(ir::Function& function);
 
 /// Builds the operations that a target lacks out of those that it has.
-bool expand_operations(ir::Function& function, Target target);
+bool expand_operations(ir::Function& function, const Capabilities& has);
 
 /// Makes bool inputs and outputs numbers, and gives the depth and point size a value on every path.
-bool lower_interface(ir::Function& function, Target target);
+bool lower_interface(ir::Function& function, const Capabilities& has);
 
 /// A buffer that the shader uses, as an array of scalars.
 struct BufferUse {

@@ -1,7 +1,7 @@
 // Turns loads and stores through pointers into indexed accesses to buffers. A pointer's first lane
 // is a buffer's number, which only ever moves, so its possible values can be listed. Where there
 // are several, the access is repeated for each, under a test of that lane.
-#include "lower/lane_analysis.hpp"
+#include "analysis/lane_analysis.hpp"
 #include "lower/lower.hpp"
 #include "lower/term.hpp"
 #include "support/diagnostics.hpp"
@@ -10,6 +10,7 @@ namespace shale::lower {
 namespace {
 
 using namespace ir;
+using namespace analysis;
 
 constexpr std::uint32_t most_buffers = 63;
 

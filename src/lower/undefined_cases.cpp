@@ -28,8 +28,8 @@ Term half_exp(Term a) { return (a * std::numbers::log2e - 1)(Op::exp2); }
 
 class UndefinedCases {
  public:
-  UndefinedCases(Function& function, Target target)
-      : function_(function), builder_(function), target_(target) {}
+  UndefinedCases(Function& function, const Capabilities& has)
+      : function_(function), builder_(function), has_(has) {}
 
   bool run() {
     bool changed = false;
@@ -122,22 +122,20 @@ class UndefinedCases {
   }
 
   std::optional<Term> division(Op op, Term a, Term b) {
-    const bool is_spirv = info(target_).language == Language::spirv;
+    const bool fears_zero = !has_.survives_division_by_zero;
     const bool is_safe = is_constant_with(b, [](double k) { return k != 0 && k != -1; });
     if (a.type().scalar == ScalarType::u32) {
-      // GLSL gives some value for a division by zero, but SPIR-V leaves the whole program
-      // undefined.
-      return is_safe || !is_spirv ? std::nullopt : std::optional(a(op, b(Op::max, 1)));
+      return is_safe || !fears_zero ? std::nullopt : std::optional(a(op, b(Op::max, 1)));
     }
     const bool is_natural = is_never_negative(a) && is_never_negative(b);
     std::optional<Term> quotient;
-    if (target_ == Target::glsl_es300 && !is_natural) {
+    if (!has_.truncates_quotients && !is_natural) {
       // GLSL ES may round a negative quotient either way.
       const auto magnitude = [](Term x) { return x(Op::abs).as(ScalarType::u32); };
       quotient = (magnitude(a) / magnitude(b)).as(ScalarType::i32) * (a(Op::sign) * b(Op::sign));
     } else if (!is_safe) {
       const Term overflows = a.equals(INT_MIN) && b.equals(-1);
-      quotient = a / (is_spirv ? overflows || b.equals(0) : overflows).select(b.number(1), b);
+      quotient = a / (fears_zero ? overflows || b.equals(0) : overflows).select(b.number(1), b);
     }
     if (op == Op::div) return quotient;
     // No target defines the remainder of a negative number.
@@ -146,14 +144,14 @@ class UndefinedCases {
 
   Function& function_;
   Builder builder_;
-  Target target_;
+  const Capabilities& has_;
 };
 
 }  // namespace
 
-bool avoid_undefined_cases(Function& function, Target target) {
+bool avoid_undefined_cases(Function& function, const Capabilities& has) {
   return function.has_any(UndefinedCases::has_undefined_case) &&
-         UndefinedCases(function, target).run();
+         UndefinedCases(function, has).run();
 }
 
 }  // namespace shale::lower

@@ -4,15 +4,16 @@
 //
 // "In between" is the stretch of the program from the copy to the read, widened to the end of
 // any loop that holds the read but not the copy.
-#include "ir/dominators.hpp"
-#include "opt/accesses.hpp"
-#include "opt/counter.hpp"
+#include "analysis/accesses.hpp"
+#include "analysis/counter.hpp"
+#include "analysis/dominators.hpp"
 #include "opt/pass.hpp"
 
 namespace shale::opt {
 namespace {
 
 using namespace ir;
+using namespace analysis;
 
 /// Stores that write every element of an array.
 struct Fill {

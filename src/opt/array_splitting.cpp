@@ -2,15 +2,16 @@
 // them, each element that is touched becomes a variable, and to_ssa makes plain values of those.
 #include <map>
 
+#include "analysis/accesses.hpp"
 #include "ir/builder.hpp"
 #include "ir/ssa.hpp"
-#include "opt/accesses.hpp"
 #include "opt/pass.hpp"
 
 namespace shale::opt {
 namespace {
 
 using namespace ir;
+using namespace analysis;
 
 class Splitter {
  public:

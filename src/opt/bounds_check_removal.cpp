@@ -3,14 +3,15 @@
 // A comparison narrows its operands wherever a branch has decided it.
 #include <limits>
 
-#include "opt/condition.hpp"
-#include "opt/counter.hpp"
+#include "analysis/condition.hpp"
+#include "analysis/counter.hpp"
 #include "opt/pass.hpp"
 
 namespace shale::opt {
 namespace {
 
 using namespace ir;
+using namespace analysis;
 
 /// Holds every lane of a value. Anything that does not fit an int, whatever its type, is unknown.
 struct Range {

@@ -1,7 +1,7 @@
 // Unrolls innermost loops whose count is a small constant. A loop that indexes a local array may
 // grow more, since constant indices let the array become plain values.
+#include "analysis/counter.hpp"
 #include "ir/cloner.hpp"
-#include "opt/counter.hpp"
 #include "opt/follow_up.hpp"
 #include "opt/pass.hpp"
 
@@ -9,6 +9,7 @@ namespace shale::opt {
 namespace {
 
 using namespace ir;
+using namespace analysis;
 
 constexpr std::uint32_t most_turns = 32;
 constexpr std::uint32_t usual_budget = 64;

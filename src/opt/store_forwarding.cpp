@@ -4,13 +4,14 @@
 // Each access looks back over the last few of its array, past those whose constant indices show
 // that they touch another element. A store whose index may be out of range is not forwarded, as
 // the load would then give zero.
-#include "opt/accesses.hpp"
+#include "analysis/accesses.hpp"
 #include "opt/pass.hpp"
 
 namespace shale::opt {
 namespace {
 
 using namespace ir;
+using namespace analysis;
 
 /// How far an access looks back, which keeps the pass linear.
 constexpr std::size_t window = 32;

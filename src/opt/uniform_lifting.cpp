@@ -4,14 +4,15 @@
 //
 // Reading a uniform is not free either, so a result must save more than its own read costs:
 // lifting `1 - k` from a shader that reads `k` anyway would trade a subtraction for a load.
+#include "analysis/accesses.hpp"
 #include "ir/cloner.hpp"
-#include "opt/accesses.hpp"
 #include "opt/pass.hpp"
 
 namespace shale::opt {
 namespace {
 
 using namespace ir;
+using namespace analysis;
 
 class Lifter {
  public:

@@ -6,7 +6,7 @@
 //
 // Equal values have the same newest operand, and most values are the first to read theirs. Those
 // are listed under that operand, which is near at hand in memory, and only the rest are hashed.
-#include "opt/condition.hpp"
+#include "analysis/condition.hpp"
 #include "opt/follow_up.hpp"
 #include "opt/pass.hpp"
 
@@ -14,6 +14,7 @@ namespace shale::opt {
 namespace {
 
 using namespace ir;
+using namespace analysis;
 
 class ValueNumbering {
  public:
@@ -81,8 +82,8 @@ class ValueNumbering {
 
   [[nodiscard]] bool is_repeatable(ValueId id) const {
     const Instruction& it = function_[id];
-    if (it.op == Op::load) return function_.arrays[it.array()].is_read_only();
-    return it.op != Op::buffer_load && info(it.op).effect != Effect::writes && it.operand_count > 0;
+    if (info(it.op).foldable || it.op == Op::phi) return it.operand_count > 0;
+    return info(it.op).effect != Effect::writes && !function_.reads_what_may_change(it);
   }
 
   [[nodiscard]] Key key_of(ValueId id) const {

@@ -29,7 +29,7 @@ inline Object member_of(Object structure, std::uint32_t index) {
 }
 
 /// A leaf is a scalar, vector, matrix or pointer.
-inline bool is_leaf(Object object) { return object.shape->kind < Shape::Kind::array; }
+inline bool is_leaf(Object object) { return !object.shape->is_aggregate(); }
 
 inline Handle& column_of(Object leaf, unsigned column) {
   return *static_cast<Handle*>(leaf.shape->part(leaf.address, column));

@@ -6,6 +6,7 @@
 
 #include "ir/builder.hpp"
 #include "record/port_list.hpp"
+#include "shale/program.hpp"
 
 namespace shale::detail {
 

@@ -66,7 +66,7 @@ Handle look_up(Op op, const AnyTexture& texture, const Handle* offset,
   Recorder* recorder = recorder_at(site);
   const TextureKind kind = texture.kind();
   ir::Operation operation{op, result_type(op, kind)};
-  const bool has_offset = op >= Op::sample && op <= Op::sample_grad;
+  const bool has_offset = ir::is_sampling(op);
   unsigned count = 0;
   if (recorder != nullptr) {
     ++recorder->operations;

@@ -36,7 +36,7 @@ std::string describe_passes() {
 
 void declare(CLI::App& app, Arguments& arguments) {
   std::vector<std::string> forms{"text", "dot"};
-  for (const lower::TargetInfo& target : lower::target_table) forms.emplace_back(target.name);
+  for (const target::Capabilities& row : target::all_targets()) forms.emplace_back(row.name);
   Options& options = arguments.options;
   app.set_version_flag("--version", SHALE_VERSION);
   app.add_option("input", arguments.input,
@@ -118,7 +118,7 @@ std::string describe_size(const Program& program) {
 std::string describe_size(const Shader& shader) {
   if (!shader.words().empty()) return concat(shader.words().size(), " words");
   const Layout::ArbUsage& arb = shader.layout().arb;
-  if (shader.target() != Target::arb) return concat(shader.text().size(), " bytes");
+  if (arb.instructions == 0) return concat(shader.text().size(), " bytes");
   return concat(arb.instructions, " instructions, ", arb.temporaries, " temporaries, ",
                 arb.parameters, " parameters, ", arb.indirections, " indirections");
 }

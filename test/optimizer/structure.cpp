@@ -3,7 +3,7 @@
 #include <boost/graph/dominator_tree.hpp>
 #include <random>
 
-#include "ir/dominators.hpp"
+#include "analysis/dominators.hpp"
 #include "ir/graph.hpp"
 #include "ir/print.hpp"
 #include "ir/verify.hpp"
@@ -45,7 +45,7 @@ TEST(Graph, BoostAlgorithmsWalkIt) {
 TEST(Graph, DominatorsIgnoreUnreachablePredecessors) {
   const Program program = loop_with_dead_tail();
   const ir::Function& function = program.shale_data().function();
-  const ir::Dominators dominators(function);
+  const analysis::Dominators dominators(function);
   const BlockId header = function[function.entry()].next;
   const BlockId latch = function.predecessors(header)[1];
   const BlockId dead = function.predecessors(latch)[0];
@@ -97,7 +97,7 @@ TEST(Graph, DominatorsAgreeWithBoosts) {
     std::vector<BlockId> immediate = parents;
     boost::lengauer_tarjan_dominator_tree(function, function.entry(), order, by_order(numbers),
                                           by_order(parents), by_number, by_order(immediate));
-    const ir::Dominators dominators(function);
+    const analysis::Dominators dominators(function);
     for (const BlockId block : function.blocks())
       ASSERT_EQ(dominators.immediate(block), immediate[function[block].order]) << "seed " << seed;
   }
@@ -113,8 +113,8 @@ TEST(Graph, DominatorsOfAHugeLoopDoNotOverflowTheStack) {
     return x;
   });
   const ir::Function& function = program.shale_data().function();
-  EXPECT_TRUE(
-      ir::Dominators(function).dominates(function[function.entry()].next, function.last_block()));
+  EXPECT_TRUE(analysis::Dominators(function).dominates(function[function.entry()].next,
+                                                       function.last_block()));
 }
 
 TEST(Swizzles, AgreeWithTheirLanesOneByOne) {

@@ -1,6 +1,6 @@
 // Pipelines, and the driver's refusals.
 
-#include "gl/upload.hpp"
+#include "runtime/gl/upload.hpp"
 #include "support/common.hpp"
 
 namespace shale::test {

@@ -27,6 +27,10 @@ struct Shape {
   const Member* members = nullptr;
   /// The Handle of a vector, of a pointer or of a matrix's column, or an array's ArrayStorage.
   void* (*part)(void* object, unsigned column) = nullptr;
+
+  [[nodiscard]] constexpr bool is_aggregate() const {
+    return kind == Kind::array || kind == Kind::structure;
+  }
 };
 
 /// Specialized for every type that can be an input, an output, a uniform or an element.
@@ -49,8 +53,7 @@ using Plain = typename PlainOf<std::remove_cvref_t<T>>::Type;
 template <class T>
 concept Reflected = requires { Reflect<Plain<T>>::shape; };
 template <class T>
-concept Aggregate =
-    !AnyOperand<T> && Reflected<T> && Reflect<Plain<T>>::shape.kind >= Shape::Kind::array;
+concept Aggregate = !AnyOperand<T> && Reflected<T> && Reflect<Plain<T>>::shape.is_aggregate();
 
 template <class S, int N>
 struct Reflect<Vec<S, N>> {

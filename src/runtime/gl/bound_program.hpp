@@ -1,0 +1,71 @@
+// An uploaded program together with the uniforms and textures of one pipeline or kernel.
+#pragma once
+
+#include "compile/shader_data.hpp"
+#include "eval/interpreter.hpp"
+#include "runtime/gl/buffer.hpp"
+#include "runtime/gl/texture.hpp"
+#include "runtime/gl/upload.hpp"
+
+namespace shale::gl::detail {
+
+class BoundProgram {
+ public:
+  BoundProgram(Device& device, std::vector<Shader> stages);
+
+  /// Selects the program and its textures, and uploads what has changed. Allocates nothing.
+  void bind();
+  void unbind() const;
+  /// Uploads the uniforms that have changed, for a program that is selected.
+  void upload_uniforms();
+  /// Says that the program has run: its images are written, and its prints are delivered.
+  void after_run();
+  void flush_prints();
+
+  [[nodiscard]] Device& device() const { return uploaded_->object->device(); }
+  [[nodiscard]] const std::vector<Shader>& stages() const { return stages_; }
+
+ private:
+  /// Computes a stage's derived uniforms, once for each change of their sources.
+  struct Deriver {
+    explicit Deriver(const opt::LiftedWork& lifted)
+        : work(&lifted), interpreter(lifted.function), versions(lifted.function.uniforms.size()) {}
+    void update();
+    const opt::LiftedWork* work;
+    eval::Interpreter interpreter;
+    eval::Invocation invocation;
+    std::vector<std::uint64_t> versions;
+  };
+  struct UniformUse {
+    const UniformData* data;
+    ValueType declared;
+    GLenum arb_stage;
+  };
+  struct TextureUse {
+    const Layout::TextureEntry* entry;
+    DeviceTexture* texture;
+  };
+
+  void upload(const UniformUse& use, GLint location);
+  void upload_block();
+  void bind_textures();
+
+  std::vector<Shader> stages_;
+  std::shared_ptr<UploadedProgram> uploaded_;
+  std::vector<Deriver> derivers_;
+  std::vector<UniformUse> uniforms_;
+  std::vector<TextureUse> textures_;
+  std::vector<float> converted_;
+  /// With Options::uniform_block: the buffer, its bytes, and the version of each uniform in them.
+  std::optional<BufferData> block_;
+  std::vector<std::byte> block_bytes_;
+  std::vector<std::uint64_t> block_versions_;
+  std::optional<BufferData> prints_;
+  int print_binding_ = 0;
+};
+
+/// Delivers and clears the lines in a shader's print buffer.
+void deliver_prints(const BufferData& buffer, const ShaderData& shader);
+inline constexpr std::size_t print_buffer_words = 1 << 16;
+
+}  // namespace shale::gl::detail

@@ -1,0 +1,113 @@
+#include "runtime/gl/buffer.hpp"
+
+#include <cstring>
+
+namespace shale::gl::detail {
+namespace {
+
+/// Pointers count 32-bit words in 30 bits.
+constexpr std::size_t most_bytes = std::size_t{1} << 31;
+
+ScopedBinding bind_for_copying(const Object& buffer) {
+  buffer.device().use();
+  return {glBindBuffer, GL_COPY_WRITE_BUFFER, GL_COPY_WRITE_BUFFER_BINDING, buffer.name()};
+}
+
+/// The bytes from the first element to the end of the last.
+std::size_t span_of(const Elements& elements) {
+  return ((elements.count - 1) * elements.stride + 1) * elements.element_size;
+}
+
+}  // namespace
+
+// A shader's buffer must hold one element, so an empty one gets a word that no kernel is let see.
+BufferData::BufferData(Device& device, const void* data, std::size_t byte_count)
+    : object(device, ObjectKind::buffer), size(byte_count) {
+  const ScopedBinding binding = bind_for_copying(object);
+  const auto allocated = static_cast<GLsizeiptr>(std::max<std::size_t>(size, 4));
+  glBufferData(GL_COPY_WRITE_BUFFER, allocated, size == 0 ? nullptr : data, GL_DYNAMIC_DRAW);
+  GLint64 obtained = 0;
+  glGetBufferParameteri64v(GL_COPY_WRITE_BUFFER, GL_BUFFER_SIZE, &obtained);
+  void* mapped = data == nullptr && obtained == allocated
+                     ? glMapBuffer(GL_COPY_WRITE_BUFFER, GL_WRITE_ONLY)
+                     : nullptr;
+  if (obtained != allocated || (data == nullptr && mapped == nullptr)) {
+    glGetError();
+    throw Error(concat("the driver has no room for a buffer of ", size, " bytes"));
+  }
+  if (mapped == nullptr) return;
+  std::memset(mapped, 0, size);
+  glUnmapBuffer(GL_COPY_WRITE_BUFFER);
+}
+
+void BufferData::read(std::size_t offset, std::size_t count, void* to) const {
+  const ScopedBinding binding = bind_for_copying(object);
+  glGetBufferSubData(GL_COPY_WRITE_BUFFER, static_cast<GLintptr>(offset),
+                     static_cast<GLsizeiptr>(count), to);
+}
+
+void BufferData::write(std::size_t offset, std::size_t count, const void* from) const {
+  const ScopedBinding binding = bind_for_copying(object);
+  glBufferSubData(GL_COPY_WRITE_BUFFER, static_cast<GLintptr>(offset),
+                  static_cast<GLsizeiptr>(count), from);
+}
+
+void BufferData::bind_as_storage(int binding) const {
+  object.device().use();
+  glBindBufferBase(GL_SHADER_STORAGE_BUFFER, static_cast<GLuint>(binding), object.name());
+}
+
+Elements make_buffer(const void* data, std::size_t count, std::size_t element_size,
+                     CallSite site) try {
+  if (count > (most_bytes - 1) / element_size) {
+    throw Error(concat("a buffer of ", std::to_string(count), " elements of ", element_size,
+                       " bytes is past the limit of 2 GiB"));
+  }
+  return {std::make_shared<BufferData>(Device::current(), data, count * element_size), element_size,
+          0, count, 1};
+} catch (...) {
+  rethrow_at(site);
+}
+
+Elements slice(const Elements& whole, std::size_t offset, std::size_t count, std::size_t stride,
+               CallSite site) {
+  if (stride == 0 || offset > whole.count ||
+      (count > 0 && (offset == whole.count || count - 1 > (whole.count - 1 - offset) / stride))) {
+    fail(site, concat("a view of ", count, " elements from ", offset, " with stride ", stride,
+                      " does not fit in ", whole.count, " elements. A stride is at least 1."));
+  }
+  return {whole.buffer, whole.element_size, whole.offset + offset * whole.stride, count,
+          count > 1 ? stride * whole.stride : 1};
+}
+
+void read(const Elements& elements, void* to) {
+  if (elements.count == 0) return;
+  const std::size_t size = elements.element_size;
+  if (elements.stride == 1)
+    return elements.buffer->read(elements.offset * size, span_of(elements), to);
+  std::vector<char> run(span_of(elements));
+  elements.buffer->read(elements.offset * size, run.size(), run.data());
+  for (std::size_t i = 0; i < elements.count; ++i)
+    std::memcpy(static_cast<char*>(to) + i * size, &run[i * elements.stride * size], size);
+}
+
+void write(const Elements& elements, const void* from, std::size_t count, CallSite site) try {
+  if (count != elements.count)
+    throw Error(
+        concat("cannot write ", count, " elements to a buffer or view of ", elements.count));
+  if (count == 0) return;
+  const std::size_t size = elements.element_size;
+  if (elements.stride == 1)
+    return elements.buffer->write(elements.offset * size, span_of(elements), from);
+  std::vector<char> run(span_of(elements));
+  elements.buffer->read(elements.offset * size, run.size(), run.data());
+  for (std::size_t i = 0; i < count; ++i)
+    std::memcpy(&run[i * elements.stride * size], static_cast<const char*>(from) + i * size, size);
+  elements.buffer->write(elements.offset * size, run.size(), run.data());
+} catch (...) {
+  rethrow_at(site);
+}
+
+unsigned name_of(const Elements& elements) { return elements.buffer->object.name(); }
+
+}  // namespace shale::gl::detail

@@ -1,0 +1,166 @@
+#include "record/program_data.hpp"
+#include "record/run.hpp"
+#include "runtime/gl/bound_program.hpp"
+#include "runtime/gl/mesh.hpp"
+#include "runtime/gl/render_target.hpp"
+
+namespace shale::gl {
+namespace detail {
+
+class PipelineData {
+ public:
+  PipelineData(const Program& vertex, const Program& fragment, Target target,
+               const Options& options, bool is_pass)
+      : program(Device::current(),
+                compile_for_device(vertex, fragment, {target, options, true, is_pass})),
+        attributes(vertex.shale_data().function().inputs) {
+    // One triangle covers the target, so that no seam runs across it.
+    if (is_pass) cover.emplace().add(std::vector<float>{0, 0, 2, 0, 0, 2});
+  }
+
+  BoundProgram program;
+  std::vector<Port> attributes;
+  std::optional<Mesh> cover;
+
+ private:
+  static std::vector<Shader> compile_for_device(const Program& vertex, const Program& fragment,
+                                                const Request& request) {
+    Device::current().require(request.target);
+    const ShaderPair pair = compile_stages(vertex, fragment, request);
+    return {pair.vertex, pair.fragment};
+  }
+};
+
+namespace {
+
+const Program& covering_shader() {
+  static const Program shader = vertex_shader(
+      [](const Vec2& corner) { return std::tuple{Vec4(corner * 2 - 1, 0, 1), corner}; });
+  return shader;
+}
+
+/// Returns a bit for each colour that the shader writes.
+unsigned check_target(const BoundProgram& program, const TargetData& target) {
+  unsigned written = 0;
+  for (const Layout::Variable& output : program.stages()[1].layout().outputs) {
+    if (output.location >= std::ssize(target.colours)) {
+      throw Error(concat("the fragment shader writes colour ", output.location,
+                         ", but the render target has only ", target.colours.size()));
+    }
+    if (output.type.scalar != ScalarType::f32) {
+      throw Error(concat("a gl::RenderTarget holds floats, but the fragment shader's output ",
+                         output.index, " is ", type_name(output.type),
+                         ".\n  Convert it, or draw to a framebuffer of your own."));
+    }
+    written |= 1U << output.location;
+  }
+  for (const Shader& stage : program.stages()) {
+    for (const Layout::TextureEntry& texture : stage.layout().textures) {
+      if (texture.source != target.depth &&
+          std::ranges::find(target.colours, texture.source.shale_data(), &AnyTexture::shale_data) ==
+              target.colours.end())
+        continue;
+      throw Error(concat("this draw would both read and write the texture ",
+                         in_quotes(texture.name), ".\n  Draw to a second render target."));
+    }
+  }
+  return written;
+}
+
+void draw(PipelineData& pipeline, const Mesh& mesh, const DrawState& state,
+          const TargetData* target) {
+  BoundProgram& program = pipeline.program;
+  const GLuint colours =
+      target != nullptr ? static_cast<GLuint>(target->colours.size()) : most_colours;
+  ScopedState scoped(program.device());
+  scoped.apply(state, colours);
+  if (mesh.shale_data().primitive == Primitive::points)
+    scoped.size_points(program.stages()[0].shale_data().sets_point_size);
+  if (target != nullptr) {
+    scoped.isolate(target->width, target->height, colours);
+    for (const Shader& stage : program.stages()) scoped.isolate_units(stage.layout());
+  }
+  // Channels that an output lacks would get undefined values.
+  for (const Layout::Variable& output : program.stages()[1].layout().outputs) {
+    const unsigned lanes = output.type.rows;
+    if (lanes < 4 && state.blend == Blend::alpha) {
+      throw Error(concat("Blend::alpha needs an alpha, but the fragment shader's output ",
+                         output.index, " is ", type_name(output.type)));
+    }
+    if (target != nullptr && lanes < 4)
+      scoped.mask_colour(static_cast<GLuint>(output.location), lanes);
+  }
+  draw_mesh(program.device(), mesh.shale_data(), pipeline.attributes,
+            program.stages()[0].layout().inputs, state.instances);
+  program.after_run();
+}
+
+}  // namespace
+}  // namespace detail
+
+Pipeline::Pipeline(const Program& vertex, const Program& fragment, Target target,
+                   const Options& options, CallSite site) try
+    : data_(std::make_shared<detail::PipelineData>(vertex, fragment, target, options, false)) {
+} catch (...) {
+  rethrow_at(site);
+}
+
+Pipeline::Pipeline(const Program& fragment, Target target, const Options& options,
+                   CallSite site) try
+    : data_(std::make_shared<detail::PipelineData>(detail::covering_shader(), fragment, target,
+                                                   options, true)) {
+} catch (...) {
+  rethrow_at(site);
+}
+
+void Pipeline::bind() const { data_->program.bind(); }
+void Pipeline::unbind() const { data_->program.unbind(); }
+void Pipeline::flush_prints() const { data_->program.flush_prints(); }
+const Shader& Pipeline::vertex() const { return data_->program.stages()[0]; }
+const Shader& Pipeline::fragment() const { return data_->program.stages()[1]; }
+
+void Pipeline::draw(const Mesh& mesh, const RenderTarget& target, const DrawState& state,
+                    CallSite site) const try {
+  detail::TargetData& data = target.shale_data();
+  const unsigned written = detail::check_target(data_->program, data);
+  bind();
+  const detail::ScopedBinding binding = data.bind();
+  data.prepare_drawing(written);
+  detail::draw(*data_, mesh, state, &data);
+} catch (...) {
+  rethrow_at(site);
+}
+
+void Pipeline::draw(const Mesh& mesh, const DrawState& state, CallSite site) const try {
+  bind();
+  if (glCheckFramebufferStatus(GL_DRAW_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) {
+    throw Error(
+        "there is no framebuffer to draw to, as in a headless context.\n  Pass a "
+        "gl::RenderTarget.");
+  }
+  detail::draw(*data_, mesh, state, nullptr);
+} catch (...) {
+  rethrow_at(site);
+}
+
+void Pipeline::draw(const RenderTarget& target, Blend blend, CallSite site) const try {
+  if (!data_->cover) throw Error("this pipeline has its own vertex shader, so draw() needs a mesh");
+  draw(*data_->cover, target, {.depth_test = false, .blend = blend});
+} catch (...) {
+  rethrow_at(site);
+}
+
+Image render(const Program& fragment, int width, int height, Target target, const Options& options,
+             CallSite site) try {
+  detail::check_renderable(fragment.shale_data().function());
+  const Pipeline pass(fragment, target, options);
+  if (width == 0 || height == 0) return {width, height, site};
+  const RenderTarget result(width, height);
+  pass.draw(result);
+  pass.unbind();
+  return result.read();
+} catch (...) {
+  rethrow_at(site);
+}
+
+}  // namespace shale::gl

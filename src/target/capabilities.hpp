@@ -1,0 +1,86 @@
+// What each target has. The compiler asks this table, and never which target it is compiling for.
+#pragma once
+
+#include <span>
+
+#include "shale/target.hpp"
+
+namespace shale::target {
+
+enum class Language : std::uint8_t { arb, glsl, spirv };
+
+/// How uniforms that are in no block are found.
+enum class LooseUniforms : std::uint8_t { none, by_name, by_location, by_parameter };
+
+/// The defaults are those of GLSL 3.30.
+struct Capabilities {
+  Target target;
+  const char* name;
+  /// How a message calls its shaders.
+  const char* title;
+  Language language = Language::glsl;
+  /// GLSL's #version.
+  const char* version = "";
+
+  // The code.
+  /// Branches, loops, functions and arrays that can be written. Without them, all is flattened.
+  bool control_flow = true;
+  bool switches = true;
+  /// 32 bits wide, with bit operations and bit casts. Otherwise they are held in floats.
+  bool integers = true;
+  /// sqrt, smoothstep, matrix products and the rest of GLSL 1.20's functions.
+  bool common_functions = true;
+  /// trunc, roundEven, isnan, inverse and the hyperbolic functions.
+  bool later_functions = true;
+  /// Logic and selection on vectors of bools, whatever is selected.
+  bool vector_logic = false;
+  /// mix() of floats by a vector of bools.
+  bool mix_by_bools = true;
+  bool vertex_trigonometry = true;
+  bool derivatives = true;
+  bool compute = false;
+  /// An integer division by zero gives some value, and does not make the whole run undefined.
+  bool survives_division_by_zero = true;
+  bool truncates_quotients = true;
+
+  // Textures.
+  bool textures_1d = true;
+  bool vertex_textures = true;
+  bool shadow_cubes = true;
+  bool shadow_cube_levels = false;
+  /// One texture() for all kinds, gradients, offsets, texelFetch, textureSize, and levels in any
+  /// stage.
+  bool later_look_ups = true;
+
+  // The interface.
+  /// front_facing() and point_coord().
+  bool fragment_builtins = true;
+  bool vertex_ids = true;
+  /// And integer varyings and colours.
+  bool flat_varyings = true;
+  /// How many vec4s of varyings there are, if so few that they are worth packing.
+  unsigned varying_slots = 0;
+  /// Attributes and colours have locations in the shader.
+  bool locations = true;
+  /// So do varyings, and resources have bindings there.
+  bool bindings = false;
+  /// Bindings come in sets, and all kinds of resource are numbered together.
+  bool descriptor_sets = false;
+  LooseUniforms loose_uniforms = LooseUniforms::by_name;
+  bool uniform_blocks = true;
+  bool bool_uniforms = true;
+  /// The API has a size for points whose shader gives none.
+  bool default_point_size = true;
+  bool precisions = false;
+  /// It runs in browsers, which have limits of their own.
+  bool webgl = false;
+
+  // What uniform lifting may spend: vec4s of derived uniforms, and the cost of reading a component.
+  unsigned lifting_slots = 64;
+  unsigned uniform_cost = 3;
+};
+
+std::span<const Capabilities> all_targets();
+const Capabilities& capabilities_of(Target target);
+
+}  // namespace shale::target

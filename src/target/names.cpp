@@ -1,0 +1,94 @@
+#include "target/names.hpp"
+
+#include <algorithm>
+
+#include "support/diagnostics.hpp"
+
+namespace shale::target {
+namespace {
+
+// clang-format off
+/// Keywords and built-in functions of every GLSL version, and ARB's bindings. Sorted.
+constexpr std::string_view reserved_words[] = {
+    "A0", "Uniforms", "VULKAN", "abs", "absoluteDifference", "acos", "acosh", "active",
+    "addSaturate", "all", "any", "asin", "asinh", "asm", "atan", "atanh", "atomic_uint",
+    "attribute", "average", "averageRounded", "barrier", "beginInvocationInterlockARB", "bitCount",
+    "bitfieldExtract", "bitfieldInsert", "bitfieldReverse", "bool", "break", "buffer", "case",
+    "cast", "ceil", "centroid", "clamp", "class", "coherent", "common", "const", "continue",
+    "controlBarrier", "cos", "cosh", "countLeadingZeros", "countTrailingZeros", "cross", "dFdx",
+    "dFdy", "debugPrintfEXT", "default", "defined", "degrees", "demote", "determinant",
+    "devicecoherent", "discard", "distance", "do", "dot", "double", "else",
+    "endInvocationInterlockARB", "enum", "equal", "exp", "exp2", "extern", "external",
+    "faceforward", "false", "filter", "findLSB", "findMSB", "fixed", "flat", "float",
+    "floatBitsToInt", "floatBitsToUint", "floor", "fma", "for", "fract", "fragment", "frexp",
+    "ftransform", "fwidth", "goto", "greaterThan", "greaterThanEqual", "groupMemoryBarrier", "half",
+    "helperInvocationEXT", "highp", "if", "image", "imulExtended", "in", "inline", "inout", "input",
+    "int", "intBitsToFloat", "interface", "invariant", "inverse", "inversesqrt", "isinf", "isnan",
+    "layout", "ldexp", "length", "lessThan", "lessThanEqual", "log", "log2", "long", "lowp", "main",
+    "matrixCompMult", "max", "mediump", "min", "mix", "mod", "modf", "multiply32x16", "namespace",
+    "noinline", "noise1", "noise2", "noise3", "noise4", "nonprivate", "noperspective", "normalize",
+    "not", "notEqual", "out", "outerProduct", "output", "packed", "partition", "patch", "pow",
+    "precise", "precision", "program", "public", "queuefamilycoherent", "radians", "readonly",
+    "reflect", "refract", "resource", "restrict", "result", "return", "round", "roundEven",
+    "row_major", "sample", "sampler", "shadercallcoherent", "shared", "short", "sign", "sin",
+    "sinh", "sizeof", "smooth", "smoothstep", "sqrt", "state", "static", "step", "struct",
+    "subgroupcoherent", "subroutine", "subtractSaturate", "superp", "switch", "tan", "tanh",
+    "template", "texture", "this", "transpose", "true", "trunc", "typedef", "uaddCarry", "uint",
+    "uintBitsToFloat", "umulExtended", "uniform", "union", "unsigned", "using", "usubBorrow",
+    "varying", "vertex", "void", "volatile", "while", "workgroupcoherent", "writeonly",
+};
+// clang-format on
+static_assert(std::ranges::is_sorted(reserved_words));
+
+/// Families of types and functions, and the emitters' own names. What follows one of these
+/// makes a reserved word if it begins with a digit or a capital.
+constexpr std::string_view reserved_stems[] = {
+    "a",        "atomic",   "bvec",     "c",        "dFdx",     "dFdy",    "dmat", "dvec",
+    "f",        "fvec",     "hvec",     "i",        "iimage",   "image",   "int",  "interpolate",
+    "isampler", "isubpass", "itexture", "ivec",     "mat",      "memory",  "pack", "r",
+    "sampler",  "shadow",   "subpass",  "t",        "texel",    "texture", "u",    "uimage",
+    "uint",     "unpack",   "usampler", "usubpass", "utexture", "uvec",    "vec"};
+
+bool is_digit(char c) { return c >= '0' && c <= '9'; }
+bool is_upper(char c) { return c >= 'A' && c <= 'Z'; }
+bool is_lower(char c) { return c >= 'a' && c <= 'z'; }
+
+bool is_reserved(std::string_view name) {
+  if (name.empty() || is_digit(name[0]) || name.starts_with("gl_") || name.starts_with("GL_") ||
+      name.starts_with("webgl_"))
+    return true;
+  // ARB's opcodes and keywords are all in capitals, and at least three long.
+  if (name.size() >= 3 && std::ranges::none_of(name, is_lower)) return true;
+  const std::string_view stem(
+      name.begin(), std::ranges::find_if(name, [](char c) { return is_digit(c) || is_upper(c); }));
+  const bool is_numbered_or_long =
+      stem.size() < name.size() && (stem.size() > 1 || is_digit(name[stem.size()]));
+  return std::ranges::binary_search(reserved_words, name) ||
+         (is_numbered_or_long && std::ranges::binary_search(reserved_stems, stem));
+}
+
+}  // namespace
+
+std::string Namer::identifier(std::string_view name, std::string_view prefix) {
+  constexpr std::size_t longest = 64;
+  // Two underscores in a row are reserved, so none may lead, trail or repeat.
+  std::string base;
+  for (const char c : name.substr(0, longest)) {
+    if (is_digit(c) || is_upper(c) || is_lower(c)) {
+      base += c;
+    } else if (!base.empty() && base.back() != '_') {
+      base += '_';
+    }
+  }
+  if (base.ends_with('_')) base.pop_back();
+  if (is_reserved(base) || base == "gl" || base == "GL" || base == "webgl")
+    base = concat(prefix, '_', base.empty() ? "unnamed" : base);
+  const auto [entry, is_new] = taken_.try_emplace(base, 1);
+  if (is_new) return base;
+  for (unsigned& suffix = entry->second;;) {
+    std::string numbered = concat(base, "_v", ++suffix);
+    if (taken_.try_emplace(numbered, 1).second) return numbered;
+  }
+}
+
+}  // namespace shale::target
