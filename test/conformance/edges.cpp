@@ -126,6 +126,13 @@ TEST_P(Edges, AShaderThatAlwaysDiscardsDraws) {
     return Vec4(1);
   });
   EXPECT_THAT(runner().draw({nothing}).numbers(), testing::ElementsAre(0, 0, 0, 0));
+  // The browser folds this branch itself, and drops the assignment after it.
+  const Program in_a_branch = fragment_shader([] {
+    SH_IF (Bool(true)) discard();
+    return Vec4(1);
+  });
+  EXPECT_THAT(runner().draw({.fragment = in_a_branch, .options = {.level = 0}}).numbers(),
+              testing::ElementsAre(0, 0, 0, 0));
 }
 
 /// GLSL refuses a constant index outside an array, even where it is never reached.
