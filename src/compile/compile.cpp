@@ -197,11 +197,12 @@ std::string to_dot(const Program& program) {
 
 std::string to_text(const Program& program) {
   const ir::Function& function = program.shale_data().function();
-  return ir::print_text(function, ir::dense_labels(function), ir::Texels::included);
+  return ir::print_text(function, ir::dense_labels(function), detail::host_bindings(),
+                        ir::Texels::included);
 }
 
 Program from_text(std::string_view text) {
-  return detail::make_program(std::move(ir::parse_text(text).function));
+  return detail::make_program(std::move(ir::parse_text(text, detail::host_bindings()).function));
 }
 
 Shader::Shader(std::shared_ptr<const detail::ShaderData> data) : data_(std::move(data)) {}
@@ -220,8 +221,8 @@ Layout Shader::layout() const&& { return layout(); }
 const std::string& Shader::text() const& {
   if (data_->lowered) {
     std::call_once(data_->text_once, [&] {
-      data_->text =
-          ir::print_text(*data_->lowered, ir::dense_labels(*data_->lowered), ir::Texels::left_out);
+      data_->text = ir::print_text(*data_->lowered, ir::dense_labels(*data_->lowered),
+                                   detail::host_bindings(), ir::Texels::left_out);
     });
   }
   return data_->text;

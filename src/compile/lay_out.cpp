@@ -127,7 +127,7 @@ class Planner {
     for (const Unit* unit : units_) {
       all.reserve(all.size() + unit->function.uniforms.size());
       for (const UniformId id : unit->function.uniforms.ids())
-        all.push_back(unit->function.uniforms[id]);
+        all.push_back(std::static_pointer_cast<UniformData>(unit->function.uniforms[id]));
     }
     merge_by_serial(all);
     block_.identifier = "Uniforms";
@@ -241,7 +241,8 @@ class Planner {
       if (function.textures.empty()) continue;
       function.for_each_instruction([&](ValueId id) {
         if (info(function[id].op).rule != Rule::texture) return;
-        const std::shared_ptr<TextureData>& data = function.textures[function[id].texture()];
+        const auto data =
+            std::static_pointer_cast<TextureData>(function.textures[function[id].texture()]);
         const auto [entry, is_new] =
             is_storage.emplace(data.get(), function[id].op == Op::image_store);
         if (is_new) all.push_back(data);

@@ -1,8 +1,9 @@
-// What a Shader holds, and the forms of compile() that the GL runtime and shale-opt use.
+// What a Shader holds, and the forms of compile() that the rest of this folder and shale-opt use.
 #pragma once
 
 #include <mutex>
 
+#include "compile/runtime.hpp"
 #include "lower/lower.hpp"
 #include "opt/runner.hpp"
 
@@ -26,15 +27,6 @@ struct ShaderData {
   std::vector<lower::PrintFormat> prints;
 };
 
-/// What is unusual about the launch that a kernel is compiled for.
-struct LaunchForm {
-  /// It runs in parts, and so takes its first group as a uniform.
-  bool is_split = false;
-  /// Bit n says that the nth buffer, from 1, has no elements, although it must be bound with one.
-  std::uint64_t empty_buffers = 0;
-  auto operator<=>(const LaunchForm&) const = default;
-};
-
 struct Request {
   Target target;
   const Options& options;
@@ -45,9 +37,6 @@ struct Request {
   LaunchForm launch{};
   std::vector<opt::PassStatistics>* statistics = nullptr;
 };
-
-/// Writes a uniform's present value to its place in the block.
-void pack_uniform(const Layout::UniformEntry& entry, std::span<std::byte> block);
 
 Shader compile_stage(const Program& program, const Request& request);
 ShaderPair compile_stages(const Program& vertex, const Program& fragment, const Request& request);

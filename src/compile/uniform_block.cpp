@@ -1,7 +1,7 @@
 // Packs uniforms' values as the bytes of the std140 block.
 #include <cstring>
 
-#include "compile/shader_data.hpp"
+#include "compile/runtime.hpp"
 
 namespace shale {
 

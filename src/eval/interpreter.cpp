@@ -59,7 +59,8 @@ Interpreter::Interpreter(const Function& function)
 
 void Interpreter::load_uniforms() {
   for (const ValueId id : uniform_leaves_) {
-    const std::vector<std::uint32_t>& bits = function_.uniforms[function_[id].uniform()]->bits;
+    const std::vector<std::uint32_t>& bits =
+        detail::uniform_data(*function_.uniforms[function_[id].uniform()]).bits;
     std::copy(bits.begin(), bits.end(), &initial_[value_offsets_[id]]);
   }
 }
@@ -187,10 +188,12 @@ void Interpreter::execute(Invocation& invocation, ValueId id) {
   } else if (it.op == Op::set_builtin) {
     *builtin(invocation, it.builtin()) = operands[0].bits[0];
   } else if (it.op == Op::image_store) {
-    store_texel(*function_.textures[it.texture()], operands[0], operands[1]);
+    store_texel(detail::texture_data(*function_.textures[it.texture()]), operands[0], operands[1]);
   } else if (row.rule == Rule::texture) {
     write(invocation, id,
-          look_up(*function_.textures[it.texture()], it, operands, nullptr, nullptr).bits);
+          look_up(detail::texture_data(*function_.textures[it.texture()]), it, operands, nullptr,
+                  nullptr)
+              .bits);
   } else if (it.op == Op::ddx || it.op == Op::ddy) {
     write(invocation, id, Constant{}.bits);  // there are no neighbours
   } else {
@@ -218,7 +221,9 @@ void Interpreter::access_array(Invocation& invocation, ValueId id) {
   std::uint32_t* base = nullptr;
   switch (array.storage) {
     case Storage::local: base = &invocation.memory[array_offsets_[it.array()]]; break;
-    case Storage::uniform: base = function_.uniforms[array.uniform]->bits.data(); break;
+    case Storage::uniform:
+      base = detail::uniform_data(*function_.uniforms[array.uniform]).bits.data();
+      break;
     case Storage::constant: base = const_cast<std::uint32_t*>(array.constants->data()); break;
     case Storage::shared:
     case Storage::shared_uninitialized: base = &shared_[array_offsets_[it.array()]];

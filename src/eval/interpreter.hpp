@@ -6,6 +6,7 @@
 
 #include <span>
 
+#include "eval/bindings.hpp"
 #include "ir/function.hpp"
 
 namespace shale::eval {

@@ -7,7 +7,7 @@ namespace shale::eval {
 namespace {
 
 using ir::Constant;
-using Level = ir::TextureData::Level;
+using Level = detail::TextureData::Level;
 using Pixel = Image::Pixel;
 using Point = std::array<float, 3>;
 using Position = std::array<int, 3>;
@@ -71,7 +71,7 @@ int wrapped(int position, int size, Wrap wrap) {
 
 class Sampling {
  public:
-  Sampling(ir::TextureData& texture, const Constant& offset, const Constant& coordinate)
+  Sampling(detail::TextureData& texture, const Constant& offset, const Constant& coordinate)
       : texture_(texture),
         levels_(texture.levels()),
         is_cube_(detail::is_cube(texture.kind)),
@@ -173,7 +173,7 @@ class Sampling {
     return {reference_ <= std::clamp(stored[0], 0.0F, 1.0F) ? 1.0F : 0.0F, 0, 0, 0};
   }
 
-  const ir::TextureData& texture_;
+  const detail::TextureData& texture_;
   const std::vector<Level>& levels_;
   bool is_cube_;
   std::size_t axes_;
@@ -194,14 +194,14 @@ std::optional<Position> inside(const Level& level, const Constant& position) {
   return at;
 }
 
-Pixel fetch(ir::TextureData& texture, const Constant& position, int level_number) {
+Pixel fetch(detail::TextureData& texture, const Constant& position, int level_number) {
   if (level_number < 0 || level_number >= texture.level_count()) return {};
   const Level& level = texture.levels()[static_cast<std::size_t>(level_number)];
   const std::optional<Position> at = inside(level, position);
   return at ? level[static_cast<std::size_t>((*at)[2])].at((*at)[0], (*at)[1]) : Pixel{};
 }
 
-Pixel sample(ir::TextureData& texture, ir::Op op, const Constant* operands, const Constant* dx,
+Pixel sample(detail::TextureData& texture, ir::Op op, const Constant* operands, const Constant* dx,
              const Constant* dy) {
   const Sampling sampling(texture, operands[0], operands[1]);
   if (op == ir::Op::sample_lod) return sampling.at_level(operands[2].as_float(0));
@@ -213,8 +213,8 @@ Pixel sample(ir::TextureData& texture, ir::Op op, const Constant* operands, cons
 
 }  // namespace
 
-Constant look_up(ir::TextureData& texture, const ir::Operation& operation, const Constant* operands,
-                 const Constant* dx, const Constant* dy) {
+Constant look_up(detail::TextureData& texture, const ir::Operation& operation,
+                 const Constant* operands, const Constant* dx, const Constant* dy) {
   Constant result{operation.type, {}};
   if (operation.op == ir::Op::texture_size) {
     const Position size{texture.width, texture.height, texture.layer_count};
@@ -230,7 +230,7 @@ Constant look_up(ir::TextureData& texture, const ir::Operation& operation, const
   return result;
 }
 
-void store_texel(ir::TextureData& texture, const Constant& position, const Constant& texel) {
+void store_texel(detail::TextureData& texture, const Constant& position, const Constant& texel) {
   const std::lock_guard lock(texture.mutex);
   const std::optional<Position> at = inside(texture.layers(), position);
   if (!at) return;

@@ -1,15 +1,17 @@
 // Samples textures as OpenGL specifies, with seamless cube maps.
 #pragma once
 
+#include "eval/bindings.hpp"
 #include "ir/function.hpp"
 
 namespace shale::eval {
 
 /// Any texture operation that reads. One with an implicit level takes `dx` and `dy`, the
 /// coordinate's derivatives; they are null where there are no neighbouring fragments.
-ir::Constant look_up(ir::TextureData& texture, const ir::Operation& operation,
+ir::Constant look_up(detail::TextureData& texture, const ir::Operation& operation,
                      const ir::Constant* operands, const ir::Constant* dx, const ir::Constant* dy);
 
-void store_texel(ir::TextureData& texture, const ir::Constant& position, const ir::Constant& texel);
+void store_texel(detail::TextureData& texture, const ir::Constant& position,
+                 const ir::Constant& texel);
 
 }  // namespace shale::eval

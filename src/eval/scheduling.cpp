@@ -100,7 +100,9 @@ void Interpreter::execute_together(std::span<Invocation, 4> quad, unsigned membe
   read_operands(quad[member], id, operands);
   const Constant dx = derivative(1);
   const Constant dy = derivative(2);
-  write(quad[member], id, look_up(*function_.textures[it.texture()], it, operands, &dx, &dy).bits);
+  write(quad[member], id,
+        look_up(detail::texture_data(*function_.textures[it.texture()]), it, operands, &dx, &dy)
+            .bits);
 }
 
 void Interpreter::run_group(std::span<Invocation> group) {

@@ -67,7 +67,7 @@ Operand Function::leaf(Op op, Type type, std::uint32_t index) {
   return whole(intern_leaf(op, type, &index, 1));
 }
 
-Operand Function::uniform(const std::shared_ptr<UniformData>& data) {
+Operand Function::uniform(const std::shared_ptr<Global>& data) {
   return leaf(Op::uniform, data->type, raw(uniforms.intern(data)));
 }
 
@@ -106,7 +106,7 @@ std::vector<Operand> Function::indices_of(const Extents& extents, std::uint32_t 
   return indices;
 }
 
-ArrayId Function::uniform_array(const std::shared_ptr<UniformData>& data) {
+ArrayId Function::uniform_array(const std::shared_ptr<Global>& data) {
   const UniformId id = uniforms.intern(data);
   for (auto [entry, end] = read_only_arrays_.equal_range(raw(id)); entry != end; ++entry) {
     if (arrays[entry->second].uniform == id) return entry->second;

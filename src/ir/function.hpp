@@ -21,16 +21,13 @@
 #include <string>
 #include <unordered_map>
 
+#include "ir/global.hpp"
 #include "ir/hash.hpp"
 #include "ir/operations.hpp"
-#include "ir/resources.hpp"
 
 namespace shale::ir {
 
 using detail::Atomic;
-using detail::Extents;
-using detail::TextureData;
-using detail::UniformData;
 
 inline constexpr std::uint32_t max_operations = 4'000'000;
 /// Counts the copies, assignments and constants that come with the operations.
@@ -141,7 +138,7 @@ struct Array {
 
   [[nodiscard]] std::uint32_t rank() const { return size_of(extents); }
   [[nodiscard]] std::uint32_t size() const {
-    return static_cast<std::uint32_t>(detail::element_count(extents));
+    return static_cast<std::uint32_t>(element_count(extents));
   }
   /// Of a constant array, counting in memory order.
   [[nodiscard]] Constant element(std::size_t number) const {
@@ -166,7 +163,8 @@ class ResourceTable : public IdMap<Id, std::shared_ptr<Data>> {
     const auto found = later_.find(data);
     return found == later_.end() ? Id::none : found->second;
   }
-  Id intern(const std::shared_ptr<Data>& data) {
+  template <class Pointer>
+  Id intern(const Pointer& data) {
     Id id = find(data.get());
     if (id == Id::none) {
       id = this->add(data);
@@ -234,8 +232,8 @@ class Function : public Interface, private Blocks {
   void reserve(std::uint32_t values, std::uint32_t operands, std::uint32_t blocks);
   void shrink_to_fit();
 
-  ResourceTable<UniformId, UniformData> uniforms;
-  ResourceTable<TextureId, TextureData> textures;
+  ResourceTable<UniformId, Global> uniforms;
+  ResourceTable<TextureId, Global> textures;
   IdMap<ArrayId, Array> arrays;
   /// Shared between functions, as a long one may be inlined a great many times.
   ResourceTable<MessageId, const std::string> messages;
@@ -328,7 +326,7 @@ class Function : public Interface, private Blocks {
   Operand leaf(Op op, Type type, std::uint32_t index);
   Operand input(std::uint32_t port) { return leaf(Op::input, inputs[port].type, port); }
   Operand builtin(Builtin which) { return leaf(Op::builtin, info(which).type, raw(which)); }
-  Operand uniform(const std::shared_ptr<UniformData>& data);
+  Operand uniform(const std::shared_ptr<Global>& data);
   Operand constant(const Constant& numbers);
   Operand scalar(ScalarType type, std::uint32_t bits) {
     return {intern_leaf(Op::constant, vector_type(type), &bits, 1), Swizzle::identity(1)};
@@ -351,7 +349,7 @@ class Function : public Interface, private Blocks {
   /// The constant indices of an array's element, counting in memory order.
   std::vector<Operand> indices_of(const Extents& extents, std::uint32_t element);
   /// The array through which a uniform's elements are read.
-  ArrayId uniform_array(const std::shared_ptr<UniformData>& data);
+  ArrayId uniform_array(const std::shared_ptr<Global>& data);
   ArrayId constant_array(Type type, const Extents& extents, std::vector<std::uint32_t> bits);
   /// Lists `array` anew, or finds its twin if it is read-only.
   ArrayId import_array(const Function& source, ArrayId array);

@@ -140,6 +140,9 @@ inline constexpr unsigned builtin_count = std::size(builtin_table);
 
 constexpr const BuiltinInfo& info(Builtin builtin) { return builtin_table[raw(builtin)]; }
 
+inline constexpr TextureKind texture_kinds[] = {
+    TextureKind::d1,       TextureKind::d2,       TextureKind::d3,         TextureKind::cube,
+    TextureKind::shadow1d, TextureKind::shadow2d, TextureKind::shadow_cube};
 inline constexpr std::string_view stage_names[] = {"none", "vertex", "fragment", "compute"};
 inline constexpr std::string_view atomic_names[] = {"add", "min", "max",      "and",
                                                     "or",  "xor", "exchange", "compare_swap"};

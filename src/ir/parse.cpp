@@ -49,7 +49,8 @@ std::uint32_t read_reference(Scanner& in, std::string_view prefix, std::size_t c
 /// The lines before "body".
 class DeclarationParser {
  public:
-  DeclarationParser(Scanner& in, Function& function) : in_(in), function_(function) {}
+  DeclarationParser(Scanner& in, const Bindings& bindings, Function& function)
+      : in_(in), bindings_(bindings), function_(function) {}
 
   void run() {
     in_.next_line();
@@ -115,7 +116,7 @@ class DeclarationParser {
     Extents extents;
     while (in_.accept('[')) {
       extents.push_back(in_.number(max_array_elements));
-      const std::uint64_t count = detail::element_count(extents);
+      const std::uint64_t count = element_count(extents);
       if (count == 0 || count > max_array_elements || extents.size() > max_array_rank) {
         in_.fail(concat("an array has from 1 to ", max_array_elements, " elements, in at most ",
                         max_array_rank, " dimensions"));
@@ -136,44 +137,43 @@ class DeclarationParser {
     declare("u", function_.uniforms.size());
     const Type type = read_type(in_);
     const Extents extents = read_extents();
-    const auto data = std::make_shared<UniformData>(in_.string(), type);
-    data->extents = extents;
+    Global declared{in_.string(), type, extents};
+    UniformValue value;
     if (in_.accept("range")) {
       const double low = in_.real();
-      data->range = {low, in_.real()};
+      value.range = {low, in_.real()};
     }
-    data->bits = read_numbers(type.scalar, detail::element_count(extents) * type.components());
-    function_.uniforms.intern(data);
+    value.bits = read_numbers(type.scalar, element_count(extents) * type.components());
+    function_.uniforms.intern(bindings_.new_uniform(std::move(declared), std::move(value)));
   }
 
   void read_texture() {
     declare("t", function_.textures.size());
-    const auto data = std::make_shared<TextureData>();
-    for (data->kind = TextureKind::d1; !in_.accept(type_name(data->kind));
-         data->kind = static_cast<TextureKind>(raw(data->kind) + 1)) {
-      if (data->kind == TextureKind::shadow_cube) in_.expected("a sampler type");
-    }
-    data->name = in_.string();
-    data->sampler.filter = static_cast<Filter>(in_.one_of(filter_names));
-    data->sampler.wrap = static_cast<Wrap>(in_.one_of(wrap_names));
-    data->sampler.mipmaps = in_.accept("mipmaps");
+    const auto* kind = std::ranges::find_if(
+        texture_kinds, [&](TextureKind each) { return in_.accept(type_name(each)); });
+    if (kind == std::end(texture_kinds)) in_.expected("a sampler type");
+    Global declared{.name = in_.string(), .kind = *kind};
+    Sampler sampler;
+    sampler.filter = static_cast<Filter>(in_.one_of(filter_names));
+    sampler.wrap = static_cast<Wrap>(in_.one_of(wrap_names));
+    sampler.mipmaps = in_.accept("mipmaps");
     const TextPosition start = in_.position();
-    TextureData::Level layers(detail::is_cube(data->kind) ? 6 : 1, Image(1, 1));
+    std::vector<Image> layers(detail::is_cube(*kind) ? 6 : 1, Image(1, 1));
     if (in_.accept("size")) layers = read_texels();
     try {
-      data->set_layers(std::move(layers), detail::latest_site);
+      function_.textures.intern(
+          bindings_.new_texture(std::move(declared), sampler, std::move(layers)));
     } catch (const Error& error) {
       fail_at(start, error.what());
     }
-    function_.textures.intern(data);
   }
 
-  TextureData::Level read_texels() {
+  std::vector<Image> read_texels() {
     std::uint64_t size[3];
     for (std::uint64_t& side : size) side = in_.number(Image::max_size);
     const std::vector<std::uint32_t> bits =
         read_numbers(ScalarType::f32, size[0] * size[1] * size[2] * 4);
-    TextureData::Level layers;
+    std::vector<Image> layers;
     for (auto next = bits.begin(); next != bits.end();) {
       Image& layer = layers.emplace_back(static_cast<int>(size[0]), static_cast<int>(size[1]));
       for (Image::Pixel& pixel : std::span(layer.data(), size[0] * size[1])) {
@@ -206,6 +206,7 @@ class DeclarationParser {
   }
 
   Scanner& in_;
+  const Bindings& bindings_;
   Function& function_;
 };
 
@@ -489,10 +490,10 @@ class BodyParser {
 
 }  // namespace
 
-ParsedFunction parse_text(std::string_view text, Purpose purpose) {
+ParsedFunction parse_text(std::string_view text, const Bindings& bindings, Purpose purpose) {
   ParsedFunction parsed;
   Scanner in(text);
-  DeclarationParser(in, parsed.function).run();
+  DeclarationParser(in, bindings, parsed.function).run();
   const TextPosition end_of_declarations = in.position();
   try {
     check_stage(parsed.function, detail::latest_site);

@@ -35,8 +35,12 @@ void print_constant(std::string& out, const Constant& constant) {
 
 class TextWriter {
  public:
-  TextWriter(const Function& function, const Labels& labels, Texels texels)
-      : function_(function), printer_(function, labels, false), texels_(texels) {}
+  TextWriter(const Function& function, const Labels& labels, const Bindings& bindings,
+             Texels texels)
+      : function_(function),
+        printer_(function, labels, false),
+        bindings_(bindings),
+        texels_(texels) {}
 
   std::string run() {
     append_all(out_, "shale-ir ", text_version, "\nstage ", stage_names[raw(function_.stage)]);
@@ -82,31 +86,35 @@ class TextWriter {
   }
 
   void uniform(UniformId id) {
-    const UniformData& data = *function_.uniforms[id];
+    const Global& data = *function_.uniforms[id];
+    const UniformValue& value = bindings_.value_of(data);
     append_all(out_, "uniform u", printer_.uniforms.numbers[id]);
     array_type(data.type, data.extents);
     append_all(out_, ' ', in_quotes(data.name));
-    if (data.range) {
+    if (value.range) {
       out_ += " range";
-      for (const double bound : {data.range->first, data.range->second}) {
+      for (const double bound : {value.range->first, value.range->second}) {
         char digits[32];
         (out_ += ' ').append(digits, std::to_chars(digits, digits + sizeof digits, bound).ptr);
       }
     }
-    numbers(data.type.scalar, data.bits);
+    numbers(data.type.scalar, value.bits);
     out_ += '\n';
   }
 
   void texture(TextureId id) {
-    TextureData& data = *function_.textures[id];
+    Global& data = *function_.textures[id];
+    const Sampler sampler = bindings_.sampler_of(data);
     append_all(out_, "texture t", printer_.textures.numbers[id], ' ', type_name(data.kind), ' ',
-               in_quotes(data.name), ' ', filter_names[raw(data.sampler.filter)], ' ',
-               wrap_names[raw(data.sampler.wrap)], data.sampler.mipmaps ? " mipmaps" : "");
+               in_quotes(data.name), ' ', filter_names[raw(sampler.filter)], ' ',
+               wrap_names[raw(sampler.wrap)], sampler.mipmaps ? " mipmaps" : "");
     if (texels_ == Texels::included) {
-      append_all(out_, " size ", data.width, ' ', data.height, ' ', data.layer_count, " =");
-      for (const Image& layer : data.layers()) {
+      const std::vector<Image>& layers = bindings_.layers_of(data);
+      append_all(out_, " size ", layers[0].width(), ' ', layers[0].height(), ' ', layers.size(),
+                 " =");
+      for (const Image& layer : layers) {
         for (const Image::Pixel& pixel :
-             std::span(layer.data(), static_cast<std::size_t>(data.width * data.height))) {
+             std::span(layer.data(), static_cast<std::size_t>(layer.width() * layer.height()))) {
           for (const float channel : pixel)
             print_scalar(out_ += ' ', ScalarType::f32, to_bits(channel));
         }
@@ -163,6 +171,7 @@ class TextWriter {
 
   const Function& function_;
   Printer printer_;
+  const Bindings& bindings_;
   Texels texels_;
   std::string out_;
   std::size_t depth_ = 1;
@@ -259,8 +268,9 @@ std::string Printer::terminator(BlockId block) const {
   return out;
 }
 
-std::string print_text(const Function& function, const Labels& labels, Texels texels) {
-  return TextWriter(function, labels, texels).run();
+std::string print_text(const Function& function, const Labels& labels, const Bindings& bindings,
+                       Texels texels) {
+  return TextWriter(function, labels, bindings, texels).run();
 }
 
 }  // namespace shale::ir

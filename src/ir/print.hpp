@@ -65,7 +65,8 @@ class Printer {
 };
 
 enum class Texels : std::uint8_t { included, left_out };
-std::string print_text(const Function& function, const Labels& labels, Texels texels);
+std::string print_text(const Function& function, const Labels& labels, const Bindings& bindings,
+                       Texels texels);
 
 /// Labels edges and shows each statement. The function must be linked.
 std::string print_dot(const Function& function, const Labels& labels, std::string_view title);
@@ -83,6 +84,7 @@ struct ParsedFunction {
 /// A dump of a lowered function can be shown, but not run or compiled again.
 enum class Purpose : std::uint8_t { use, display };
 /// Throws an Error with the line and column for text that is malformed or breaks a rule.
-ParsedFunction parse_text(std::string_view text, Purpose purpose = Purpose::use);
+ParsedFunction parse_text(std::string_view text, const Bindings& bindings,
+                          Purpose purpose = Purpose::use);
 
 }  // namespace shale::ir

@@ -11,8 +11,8 @@ namespace {
 
 void offset_group_ids(Function& function, KernelParameters& parameters) {
   const Type type = vector_type(ScalarType::u32, 3);
-  parameters.first_group = std::make_shared<UniformData>("first_group", type);
-  parameters.group_count = std::make_shared<UniformData>("group_count", type);
+  parameters.first_group = std::make_shared<detail::UniformData>("first_group", type);
+  parameters.group_count = std::make_shared<detail::UniformData>("group_count", type);
   const std::uint32_t old_values = function.value_count();
   Builder builder(function);
   move_to_start(builder);
@@ -41,11 +41,11 @@ KernelParameters bind_parameters(Function& function, bool splits_launch) {
   parameters.ports = function.inputs;
   std::vector<Operand> replacements;
   for (const Port& port : function.inputs) {
-    std::shared_ptr<UniformData>& value = parameters.values.emplace_back();
+    std::shared_ptr<detail::UniformData>& value = parameters.values.emplace_back();
     if (port.pointee_size != 0) {
       replacements.push_back(function.constant({port.type, {++parameters.buffer_count, 0}}));
     } else {
-      value = std::make_shared<UniformData>(
+      value = std::make_shared<detail::UniformData>(
           port.name.empty() ? concat("argument", replacements.size()) : port.name, port.type);
       replacements.push_back(function.uniform(value));
     }

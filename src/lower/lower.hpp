@@ -2,6 +2,7 @@
 // form, and returns whether it changed it.
 #pragma once
 
+#include "eval/bindings.hpp"
 #include "ir/function.hpp"
 #include "target/capabilities.hpp"
 
@@ -50,9 +51,9 @@ bool scale_byte_offsets(ir::Function& function);
 struct KernelParameters {
   std::vector<Port> ports;
   /// For each port that is not a pointer, the uniform that holds its value.
-  std::vector<std::shared_ptr<ir::UniformData>> values;
+  std::vector<std::shared_ptr<detail::UniformData>> values;
   /// For a launch that the runtime has split: this part's first group, and the whole count.
-  std::shared_ptr<ir::UniformData> first_group, group_count;
+  std::shared_ptr<detail::UniformData> first_group, group_count;
   std::uint32_t buffer_count = 0;
 };
 /// Turns a kernel's inputs into constant pointers and uniforms.

@@ -4,6 +4,7 @@
 
 #include <span>
 
+#include "eval/bindings.hpp"
 #include "ir/function.hpp"
 #include "support/diagnostics.hpp"
 
@@ -13,7 +14,7 @@ namespace shale::opt {
 struct LiftedWork {
   /// It has no inputs, and one output for each of `results`.
   ir::Function function;
-  std::vector<std::shared_ptr<ir::UniformData>> results;
+  std::vector<std::shared_ptr<detail::UniformData>> results;
 };
 
 struct Context {

@@ -111,8 +111,9 @@ void Runner::dump(std::string_view step, const ir::Function& function) {
   if (!dump_folder_) return;
   const std::string title = dump_folder_->next_title(step);
   const ir::Labels labels = ir::id_labels(function);
-  dump_folder_->add_step(title, ir::print_dot(function, labels, title),
-                         ir::print_text(function, labels, ir::Texels::left_out));
+  dump_folder_->add_step(
+      title, ir::print_dot(function, labels, title),
+      ir::print_text(function, labels, detail::host_bindings(), ir::Texels::left_out));
 }
 
 bool Runner::after(std::string_view step, ir::Function& function, bool changed) {

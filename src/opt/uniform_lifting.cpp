@@ -35,7 +35,7 @@ class Lifter {
     build_host_function();
     for (const ValueId id : roots_) {
       context_.note(function_, id, "depends on uniforms alone");
-      const auto data = std::make_shared<UniformData>(
+      const auto data = std::make_shared<detail::UniformData>(
           concat("derived", context_.lifted->results.size()), function_[id].type);
       context_.lifted->results.push_back(data);
       function_.replace(id, function_.uniform(data));

@@ -96,10 +96,10 @@ Program with_stage(const Program& program, Stage stage, std::array<unsigned, 3> 
 
 namespace {
 
-template <class Info, class Table>
+template <class Info, class Data, class Table>
 std::vector<Info> as_declared(const Table& table) {
   std::vector<Info> list;
-  for (const auto id : table.ids()) list.emplace_back(table[id]);
+  for (const auto id : table.ids()) list.emplace_back(std::static_pointer_cast<Data>(table[id]));
   std::sort(list.begin(), list.end(), [](const Info& a, const Info& b) {
     return a.shale_data()->serial < b.shale_data()->serial;
   });
@@ -120,10 +120,10 @@ Stage Program::stage() const { return data_->stage; }
 std::vector<Port> Program::inputs() const { return data_->part().inputs.to_vector(); }
 std::vector<Port> Program::outputs() const { return data_->part().outputs.to_vector(); }
 std::vector<UniformInfo> Program::uniforms() const {
-  return detail::as_declared<UniformInfo>(data_->function().uniforms);
+  return detail::as_declared<UniformInfo, detail::UniformData>(data_->function().uniforms);
 }
 std::vector<AnyTexture> Program::textures() const {
-  return detail::as_declared<AnyTexture>(data_->function().textures);
+  return detail::as_declared<AnyTexture, detail::TextureData>(data_->function().textures);
 }
 
 }  // namespace shale

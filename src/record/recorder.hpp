@@ -4,6 +4,7 @@
 #include <optional>
 #include <unordered_map>
 
+#include "eval/bindings.hpp"
 #include "ir/builder.hpp"
 #include "record/stores.hpp"
 #include "shale/program.hpp"

@@ -11,7 +11,8 @@
 namespace shale {
 namespace detail {
 
-void check_renderable(const ir::Function& function) {
+void check_renderable(const Program& program) {
+  const ir::Function& function = program.shale_data().function();
   const std::vector<Port>& in = function.inputs;
   const std::vector<Port>& out = function.outputs;
   const bool takes_position = in.empty() || (in.size() == 1 && in[0].type == Vec2::shale_type);
@@ -147,8 +148,7 @@ std::vector<double> evaluate(const Program& program, const std::vector<double>& 
 }
 
 Image render(const Program& program, int width, int height, CallSite site) try {
-  const ir::Function& function = program.shale_data().function();
-  detail::check_renderable(function);
+  detail::check_renderable(program);
   Image image(width, height, site);
   eval::Interpreter interpreter(program.shale_data().shader_function());
   std::array<eval::Invocation, 4> quad;

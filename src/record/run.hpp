@@ -6,8 +6,8 @@
 
 namespace shale::detail {
 
-/// Fails unless the function takes nothing or one Vec2, and returns a Vec4.
-void check_renderable(const ir::Function& function);
+/// Fails unless the program takes nothing or one Vec2, and returns a Vec4.
+void check_renderable(const Program& program);
 
 /// Checks a kernel's arguments against its parameters, and gives the components of all of them.
 /// A pointer is its buffer's number among the buffers, from 1, and an offset of 0.

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "eval/bindings.hpp"
 #include "support/diagnostics.hpp"
 #include "support/dump_folder.hpp"
 #include "support/files.hpp"
@@ -14,7 +15,7 @@ namespace fs = std::filesystem;
 Step read_step(const fs::path& path) {
   const std::string text = text_in_step_file(path);
   try {
-    return {path.stem(), ir::parse_text(text, ir::Purpose::display)};
+    return {path.stem(), ir::parse_text(text, detail::host_bindings(), ir::Purpose::display)};
   } catch (const Error& error) {
     throw Error(concat(path.string(), ": ", error.what()));
   }

@@ -17,28 +17,11 @@ void set_floats(GLint location, ValueType type, GLsizei count, const float* numb
 
 }  // namespace
 
-void BoundProgram::Deriver::update() {
-  bool is_stale = false;
-  for (const ir::UniformId id : work->function.uniforms.ids()) {
-    const std::uint64_t version = work->function.uniforms[id]->version;
-    is_stale |= std::exchange(versions[ir::raw(id)], version) != version;
-  }
-  if (!is_stale) return;
-  interpreter.load_uniforms();
-  interpreter.start(invocation);
-  interpreter.run_alone(invocation);
-  std::span<const std::uint32_t> outputs = interpreter.outputs(invocation);
-  for (const std::shared_ptr<UniformData>& result : work->results) {
-    result->assign(outputs.first(result->bits.size()));
-    outputs = outputs.subspan(result->bits.size());
-  }
-}
-
 BoundProgram::BoundProgram(Device& device, std::vector<Shader> stages)
     : stages_(std::move(stages)), uploaded_(device.programs->obtain(device, stages_)) {
   for (const Shader& shader : stages_) {
     const Layout& layout = shader.layout();
-    if (const auto& lifted = shader.shale_data().lifted) derivers_.emplace_back(*lifted);
+    derived_.emplace_back(shader);
     const GLenum stage =
         layout.stage == Stage::vertex ? GL_VERTEX_PROGRAM_ARB : GL_FRAGMENT_PROGRAM_ARB;
     for (const Layout::UniformEntry& entry : layout.uniforms) {
@@ -88,7 +71,7 @@ void BoundProgram::unbind() const {
 }
 
 void BoundProgram::upload_uniforms() {
-  for (Deriver& deriver : derivers_) deriver.update();
+  for (DerivedUniforms& stage : derived_) stage.update();
   if (block_) return upload_block();
   for (std::size_t i = 0; i < uniforms_.size(); ++i) {
     UploadedProgram::UniformSlot& slot = uploaded_->uniforms[i];
@@ -129,9 +112,8 @@ void BoundProgram::upload(const UniformUse& use, GLint location) {
   if (data.type.scalar != ScalarType::f32 || use.arb_stage != 0) {
     // An ARB parameter is read as four floats, however few of them matter.
     converted_.resize(std::max(converted_.size(), data.bits.size() + 3));
-    std::ranges::transform(data.bits, converted_.begin(), [&](std::uint32_t bits) {
-      return static_cast<float>(ir::to_number(data.type.scalar, bits));
-    });
+    for (std::size_t i = 0; i < data.bits.size(); ++i)
+      converted_[i] = static_cast<float>(data.number(i));
     numbers = converted_.data();
   }
   if (use.arb_stage == 0) return set_floats(location, type, count, numbers);
@@ -164,7 +146,7 @@ void BoundProgram::after_run() {
 }
 
 void BoundProgram::flush_prints() {
-  if (prints_) deliver_prints(*prints_, stages_.back().shale_data());
+  if (prints_) deliver_prints(*prints_, stages_.back());
 }
 
 }  // namespace shale::gl::detail

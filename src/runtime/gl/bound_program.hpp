@@ -1,8 +1,6 @@
 // An uploaded program together with the uniforms and textures of one pipeline or kernel.
 #pragma once
 
-#include "compile/shader_data.hpp"
-#include "eval/interpreter.hpp"
 #include "runtime/gl/buffer.hpp"
 #include "runtime/gl/texture.hpp"
 #include "runtime/gl/upload.hpp"
@@ -26,16 +24,6 @@ class BoundProgram {
   [[nodiscard]] const std::vector<Shader>& stages() const { return stages_; }
 
  private:
-  /// Computes a stage's derived uniforms, once for each change of their sources.
-  struct Deriver {
-    explicit Deriver(const opt::LiftedWork& lifted)
-        : work(&lifted), interpreter(lifted.function), versions(lifted.function.uniforms.size()) {}
-    void update();
-    const opt::LiftedWork* work;
-    eval::Interpreter interpreter;
-    eval::Invocation invocation;
-    std::vector<std::uint64_t> versions;
-  };
   struct UniformUse {
     const UniformData* data;
     ValueType declared;
@@ -52,7 +40,7 @@ class BoundProgram {
 
   std::vector<Shader> stages_;
   std::shared_ptr<UploadedProgram> uploaded_;
-  std::vector<Deriver> derivers_;
+  std::vector<DerivedUniforms> derived_;
   std::vector<UniformUse> uniforms_;
   std::vector<TextureUse> textures_;
   std::vector<float> converted_;
@@ -65,7 +53,7 @@ class BoundProgram {
 };
 
 /// Delivers and clears the lines in a shader's print buffer.
-void deliver_prints(const BufferData& buffer, const ShaderData& shader);
+void deliver_prints(const BufferData& buffer, const Shader& shader);
 inline constexpr std::size_t print_buffer_words = 1 << 16;
 
 }  // namespace shale::gl::detail

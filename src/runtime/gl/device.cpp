@@ -2,7 +2,6 @@
 
 #include <map>
 
-#include "ir/resources.hpp"
 #include "runtime/gl/program_cache.hpp"
 
 namespace shale::gl::detail {

@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "compile/runtime.hpp"
 #include "shale/gl/context.hpp"
 #include "support/diagnostics.hpp"
 

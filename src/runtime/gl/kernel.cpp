@@ -2,7 +2,6 @@
 
 #include <map>
 
-#include "record/run.hpp"
 #include "runtime/gl/bound_program.hpp"
 
 namespace shale::gl {
@@ -15,8 +14,7 @@ class KernelData {
   std::map<LaunchForm, BoundProgram> variants_;
 
   [[nodiscard]] Shader compile_variant(LaunchForm form) const {
-    return compile_stage(
-        source_, {.target = target_, .options = options_, .for_runtime = true, .launch = form});
+    return compile_for_launch(source_, target_, options_, form);
   }
 
  public:
@@ -28,8 +26,7 @@ class KernelData {
   }
 
   /// Only a launch that must be split, or that has an empty buffer, pays for that.
-  BoundProgram& program_for(std::array<std::uint32_t, 3> groups,
-                            std::span<const KernelArgument> arguments) {
+  BoundProgram& program_for(Groups groups, std::span<const KernelArgument> arguments) {
     LaunchForm form{.is_split =
                         !std::ranges::equal(groups, most_groups, std::less_equal<std::int64_t>())};
     std::uint64_t bit = 1;
@@ -46,31 +43,17 @@ class KernelData {
   BoundProgram whole;
   GLint most_groups[3] = {};
   GLint64 most_bytes = 0;
-  std::vector<std::uint32_t> components;
-  std::vector<const KernelArgument*> buffers;
+  LaunchArguments arguments;
 };
 
 namespace {
 
-void set_arguments(KernelData& kernel, const ShaderData& shader,
+void set_arguments(KernelData& kernel, const Shader& shader,
                    std::span<const KernelArgument> arguments) {
-  const std::vector<Port>& ports = shader.parameters.ports;
-  flatten_arguments(ports, arguments, kernel.components);
-  kernel.buffers.assign(ports.size(), nullptr);
-  std::span<const std::uint32_t> rest = kernel.components;
-  const KernelArgument* next_buffer = arguments.data();
-  for (std::size_t port = 0; port < ports.size();
-       rest = rest.subspan(ports[port++].type.components())) {
-    if (const auto& value = shader.parameters.values[port]) {
-      value->assign(rest.first(value->bits.size()));
-      continue;
-    }
-    while (!next_buffer->is_buffer) ++next_buffer;
-    kernel.buffers[port] = next_buffer++;
-  }
-  for (const Layout::BufferEntry& entry : shader.layout.buffers) {
+  kernel.arguments.set(shader, arguments);
+  for (const Layout::BufferEntry& entry : shader.layout().buffers) {
     if (entry.index < 0) continue;
-    const KernelArgument* argument = kernel.buffers[static_cast<std::size_t>(entry.index)];
+    const KernelArgument* argument = &kernel.arguments.buffer_for(entry);
     const auto& buffer = *static_cast<const BufferData*>(argument->buffer);
     if (buffer.size > static_cast<std::size_t>(kernel.most_bytes)) {
       throw Error(concat("argument ", argument - arguments.data() + 1,
@@ -86,10 +69,9 @@ void set_arguments(KernelData& kernel, const ShaderData& shader,
 
 void launch(KernelData& kernel, Extent extent, std::span<const KernelArgument> arguments) try {
   kernel.whole.device().use();
-  const std::array<std::uint32_t, 3> groups =
-      count_groups(extent, kernel.whole.stages()[0].layout().group_size);
+  const Groups groups = groups_for(kernel.whole.stages()[0], extent);
   BoundProgram& program = kernel.program_for(groups, arguments);
-  const ShaderData& shader = program.stages()[0].shale_data();
+  const Shader& shader = program.stages()[0];
   set_arguments(kernel, shader, arguments);
   program.bind();
   const auto step = [&](std::size_t axis, std::uint32_t first) {
@@ -98,11 +80,7 @@ void launch(KernelData& kernel, Extent extent, std::span<const KernelArgument> a
   for (std::uint32_t z = 0; z < groups[2]; z += step(2, z)) {
     for (std::uint32_t y = 0; y < groups[1]; y += step(1, y)) {
       for (std::uint32_t x = 0; x < groups[0]; x += step(0, x)) {
-        if (shader.parameters.first_group) {
-          shader.parameters.first_group->assign(std::array{x, y, z});
-          shader.parameters.group_count->assign(groups);
-          program.upload_uniforms();
-        }
+        if (select_part(shader, {x, y, z}, groups)) program.upload_uniforms();
         glDispatchCompute(step(0, x), step(1, y), step(2, z));
       }
     }

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <climits>
 
-#include "ir/verify.hpp"
-
 namespace shale::gl {
 namespace detail {
 namespace {
@@ -21,7 +19,7 @@ void for_each_attribute(const MeshData& mesh, const std::vector<Port>& ports, co
   std::size_t port = 0;
   const auto refuse = [&](const std::string& reason) {
     throw Error(concat("the mesh does not match the vertex shader, which takes ",
-                       ir::describe(ports), ": ", reason));
+                       describe_ports(ports), ": ", reason));
   };
   for (const MeshData::Stream& stream : mesh.streams) {
     if (port == ports.size()) return;
@@ -31,7 +29,7 @@ void for_each_attribute(const MeshData& mesh, const std::vector<Port>& ports, co
     if (elements.element_size == 4 && bytes() > 4) {
       if (elements.stride != 1 || elements.count % (bytes() / 4) != 0)
         refuse(concat(elements.count, " single numbers do not make whole, adjacent values of ",
-                      ir::describe(ports[port])));
+                      describe_port(ports[port])));
       visit(Attribute{stream, port, start, bytes(), elements.count / (bytes() / 4)});
       ++port;
       continue;
@@ -39,20 +37,21 @@ void for_each_attribute(const MeshData& mesh, const std::vector<Port>& ports, co
     for (std::size_t used = 0; used < elements.element_size && port < ports.size();
          used += bytes(), ++port) {
       if (used + bytes() > elements.element_size)
-        refuse(concat(ir::describe(ports[port]), " does not fit in what is left of an element of ",
+        refuse(concat(describe_port(ports[port]), " does not fit in what is left of an element of ",
                       elements.element_size, " bytes"));
       visit(Attribute{stream, port, start + used, elements.element_size * elements.stride,
                       elements.count});
     }
   }
   if (port < ports.size())
-    refuse(concat("it has nothing for input ", port, ", ", ir::describe(ports[port])));
+    refuse(concat("it has nothing for input ", port, ", ", describe_port(ports[port])));
 }
 
 GLenum number_type(Numbers numbers, const Port& port) {
   const ScalarType scalar = port.type.scalar;
   if (numbers == Numbers::floats && scalar != ScalarType::f32)
-    throw Error(concat("the mesh gives floats for the vertex shader's input ", ir::describe(port)));
+    throw Error(
+        concat("the mesh gives floats for the vertex shader's input ", describe_port(port)));
   if (numbers == Numbers::as_in_shader)
     numbers = scalar == ScalarType::f32   ? Numbers::floats
               : scalar == ScalarType::i32 ? Numbers::ints

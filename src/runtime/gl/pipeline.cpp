@@ -1,5 +1,3 @@
-#include "record/program_data.hpp"
-#include "record/run.hpp"
 #include "runtime/gl/bound_program.hpp"
 #include "runtime/gl/mesh.hpp"
 #include "runtime/gl/render_target.hpp"
@@ -11,9 +9,8 @@ class PipelineData {
  public:
   PipelineData(const Program& vertex, const Program& fragment, Target target,
                const Options& options, bool is_pass)
-      : program(Device::current(),
-                compile_for_device(vertex, fragment, {target, options, true, is_pass})),
-        attributes(vertex.shale_data().function().inputs) {
+      : program(Device::current(), compile_for_device(vertex, fragment, target, options, is_pass)),
+        attributes(vertex.inputs()) {
     // One triangle covers the target, so that no seam runs across it.
     if (is_pass) cover.emplace().add(std::vector<float>{0, 0, 2, 0, 0, 2});
   }
@@ -24,9 +21,10 @@ class PipelineData {
 
  private:
   static std::vector<Shader> compile_for_device(const Program& vertex, const Program& fragment,
-                                                const Request& request) {
-    Device::current().require(request.target);
-    const ShaderPair pair = compile_stages(vertex, fragment, request);
+                                                Target target, const Options& options,
+                                                bool is_pass) {
+    Device::current().require(target);
+    const ShaderPair pair = compile_for_drawing(vertex, fragment, target, options, is_pass);
     return {pair.vertex, pair.fragment};
   }
 };
@@ -75,7 +73,7 @@ void draw(PipelineData& pipeline, const Mesh& mesh, const DrawState& state,
   ScopedState scoped(program.device());
   scoped.apply(state, colours);
   if (mesh.shale_data().primitive == Primitive::points)
-    scoped.size_points(program.stages()[0].shale_data().sets_point_size);
+    scoped.size_points(sets_point_size(program.stages()[0]));
   if (target != nullptr) {
     scoped.isolate(target->width, target->height, colours);
     for (const Shader& stage : program.stages()) scoped.isolate_units(stage.layout());
@@ -152,7 +150,7 @@ void Pipeline::draw(const RenderTarget& target, Blend blend, CallSite site) cons
 
 Image render(const Program& fragment, int width, int height, Target target, const Options& options,
              CallSite site) try {
-  detail::check_renderable(fragment.shale_data().function());
+  detail::check_pass(fragment);
   const Pipeline pass(fragment, target, options);
   if (width == 0 || height == 0) return {width, height, site};
   const RenderTarget result(width, height);

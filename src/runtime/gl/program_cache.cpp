@@ -7,9 +7,7 @@
 
 #include <filesystem>
 
-#include "ir/resources.hpp"
 #include "support/files.hpp"
-#include "target/capabilities.hpp"
 
 namespace shale::gl::detail {
 namespace {
@@ -20,7 +18,7 @@ namespace fs = std::filesystem;
 std::string key_of(std::span<const Shader> stages) {
   std::string key;
   for (const Shader& shader : stages) {
-    append_all(key, target_name(shader.target()), ' ', ir::raw(shader.layout().stage), ' ',
+    append_all(key, target_name(shader.target()), ' ', static_cast<int>(shader.layout().stage), ' ',
                shader.layout().block.binding);
     for (const Layout::Variable& input : shader.layout().inputs)
       append_all(key, ' ', input.location);

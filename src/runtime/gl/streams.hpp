@@ -1,18 +1,12 @@
 #pragma once
 
+#include "runtime/gl/buffer.hpp"
 #include "shale/gl/streams.hpp"
 
 namespace shale::gl::detail {
 
-/// Where a port's numbers lie: in which stream, and at which word of its element.
-struct StreamField {
-  std::size_t stream;
-  std::uint32_t word;
-};
-
-/// Shares the ports out among the streams, or throws an error that shows both.
-std::vector<StreamField> match_fields(const std::vector<Port>& ports, Streams streams,
-                                      const char* side);
+/// As the compiler sees them.
+std::vector<Stream> describe_streams(Streams streams);
 
 void map_by_fragments(const Program& program, const StreamOptions& how, Streams inputs,
                       Streams outputs);

@@ -1,7 +1,6 @@
 // A texture's copy in one context.
 #pragma once
 
-#include "ir/resources.hpp"
 #include "runtime/gl/device.hpp"
 
 namespace shale::gl::detail {

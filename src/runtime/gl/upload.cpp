@@ -2,8 +2,6 @@
 
 #include <charconv>
 
-#include "compile/shader_data.hpp"
-
 namespace shale::gl::detail {
 namespace {
 
@@ -103,7 +101,7 @@ void check_limits(const Device& device, const Shader& shader) {
                          device.renderer, " is ", limit));
   };
   if (device.renderer.starts_with("llvmpipe"))
-    check(shader.shale_data().nesting, llvmpipe_nesting_limit, "levels of nested control flow");
+    check(nesting_of(shader), llvmpipe_nesting_limit, "levels of nested control flow");
   const StageLimits& limits = layout.stage == Stage::vertex     ? vertex_limits
                               : layout.stage == Stage::fragment ? fragment_limits
                                                                 : compute_limits;

@@ -1,7 +1,6 @@
-#include "ir/resources.hpp"
+#include "eval/bindings.hpp"
 
 #include <algorithm>
-#include <atomic>
 #include <bit>
 
 #include "support/diagnostics.hpp"
@@ -57,22 +56,14 @@ TextureData::Level halve(const TextureData::Level& larger, bool is_volume) {
 
 }  // namespace
 
-std::uint64_t next_stamp() {
-  static std::atomic<std::uint64_t> counter{1};
-  return counter.fetch_add(1, std::memory_order_relaxed);
-}
-
-std::uint64_t element_count(const Extents& extents) {
-  std::uint64_t count = 1;
-  for (const std::uint32_t extent : extents) count = std::min(count * extent, std::uint64_t{~0U});
-  return count;
-}
-
 UniformData::UniformData(std::string uniform_name, ValueType element_type, Extents array_extents)
-    : name(std::move(uniform_name)),
-      type(element_type),
-      extents(std::move(array_extents)),
-      bits(element_count(extents) * type.components()) {}
+    : Global{std::move(uniform_name), element_type, std::move(array_extents)} {
+  bits.resize(element_count(extents) * type.components());
+}
+
+double UniformData::number(std::size_t component) const {
+  return ir::to_number(type.scalar, bits[component]);
+}
 
 void UniformData::assign(std::span<const std::uint32_t> components) {
   if (std::ranges::equal(bits, components)) return;
@@ -143,6 +134,37 @@ int TextureData::level_count() const {
   if (!sampler.mipmaps) return 1;
   const int longest = std::max({width, height, kind == TextureKind::d3 ? layer_count : 1});
   return static_cast<int>(std::bit_width(static_cast<unsigned>(longest)));
+}
+
+const ir::Bindings& host_bindings() {
+  struct Host final : ir::Bindings {
+    [[nodiscard]] const ir::UniformValue& value_of(const ir::Global& uniform) const override {
+      return static_cast<const UniformData&>(uniform);
+    }
+    [[nodiscard]] Sampler sampler_of(const ir::Global& texture) const override {
+      return static_cast<const TextureData&>(texture).sampler;
+    }
+    [[nodiscard]] const std::vector<Image>& layers_of(ir::Global& texture) const override {
+      return texture_data(texture).layers();
+    }
+    [[nodiscard]] std::shared_ptr<ir::Global> new_uniform(ir::Global declared,
+                                                          ir::UniformValue value) const override {
+      const auto data =
+          std::make_shared<UniformData>(declared.name, declared.type, declared.extents);
+      static_cast<ir::UniformValue&>(*data) = std::move(value);
+      return data;
+    }
+    [[nodiscard]] std::shared_ptr<ir::Global> new_texture(
+        ir::Global declared, Sampler sampler, std::vector<Image> layers) const override {
+      const auto data = std::make_shared<TextureData>();
+      static_cast<ir::Global&>(*data) = std::move(declared);
+      data->sampler = sampler;
+      data->set_layers(std::move(layers), latest_site);
+      return data;
+    }
+  };
+  static const Host host;
+  return host;
 }
 
 }  // namespace shale::detail

@@ -1,4 +1,5 @@
-// The uniforms and textures that programs refer to. The host changes them between runs.
+// The host's values and pixels for each global, which it changes between runs. Every global is made
+// as one of these, so a program keeps its bindings alive, although the IR cannot see them.
 #pragma once
 
 #include <memory>
@@ -8,32 +9,22 @@
 #include <string>
 #include <vector>
 
+#include "ir/global.hpp"
 #include "ir/operand.hpp"
-#include "shale/image.hpp"
-#include "shale/sampler.hpp"
 
 namespace shale::detail {
 
-/// A number that no other call returns, and that is greater than all before it.
-std::uint64_t next_stamp();
+using ir::element_count;
+using ir::Extents;
+using ir::next_stamp;
 
-/// The sizes of an array's dimensions, outermost first. Empty for a single value.
-using Extents = std::vector<std::uint32_t>;
-std::uint64_t element_count(const Extents& extents);
-
-struct UniformData : std::enable_shared_from_this<UniformData> {
+struct UniformData : ir::Global, ir::UniformValue, std::enable_shared_from_this<UniformData> {
   UniformData(std::string uniform_name, ValueType element_type, Extents array_extents = {});
   void touch() { version = next_stamp(); }
   /// Sets every component. The version changes only if one of them does.
   void assign(std::span<const std::uint32_t> components);
+  [[nodiscard]] double number(std::size_t component) const;
 
-  std::string name;
-  ValueType type;
-  Extents extents;
-  std::vector<std::uint32_t> bits;
-  std::optional<std::pair<double, double>> range;
-  /// Orders uniforms as they were declared, whatever order a compiler reads them in.
-  std::uint64_t serial = next_stamp();
   /// Changes with the value, and is shared with no other uniform.
   std::uint64_t version = serial;
 };
@@ -50,7 +41,7 @@ class Resident {
   virtual void download(std::vector<Image>& layers) = 0;
 };
 
-struct TextureData {
+struct TextureData : ir::Global {
   using Level = std::vector<Image>;
 
   /// Replaces the contents, which must suit the kind.
@@ -65,11 +56,8 @@ struct TextureData {
   void device_wrote(Resident& resident);
   [[nodiscard]] int level_count() const;
 
-  std::string name;
-  TextureKind kind = TextureKind::d2;
   Sampler sampler;
   int width = 1, height = 1, layer_count = 1;
-  std::uint64_t serial = next_stamp();
   std::uint64_t version = serial;
 
   std::vector<Level> stored_levels;
@@ -78,5 +66,10 @@ struct TextureData {
   /// Threads that share a program may all be the first to need the smaller levels.
   std::recursive_mutex mutex;
 };
+
+inline UniformData& uniform_data(ir::Global& uniform) { return static_cast<UniformData&>(uniform); }
+inline TextureData& texture_data(ir::Global& texture) { return static_cast<TextureData&>(texture); }
+
+const ir::Bindings& host_bindings();
 
 }  // namespace shale::detail
