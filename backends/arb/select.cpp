@@ -31,7 +31,7 @@ class Selector {
   Selector(const ir::Function& function, const lower::Entries& entries)
       : function_(function),
         entries_(entries),
-        is_vertex_(function.stage == Stage::vertex),
+        is_vertex_(entries.layout.stage == Stage::vertex),
         uses_(count_uses(function)),
         homes_(function.value_count()),
         columns_(function.value_count()) {}

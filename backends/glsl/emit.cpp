@@ -193,7 +193,7 @@ class Emitter {
     const Layout::Variable* variable = entries_.output(it.index);
     if (variable == nullptr) {
       out_ += "gl_Position";
-    } else if (function_.stage == Stage::vertex || has_.locations) {
+    } else if (entries_.layout.stage == Stage::vertex || has_.locations) {
       out_ += variable->identifier;
     } else {
       append_all(out_, "gl_FragData[", variable->location, ']',

@@ -34,7 +34,7 @@ Globals::Globals(Module& module, const Function& function, const lower::Entries&
   declare_buffers();
   declare_arrays();
   // After the local arrays, which must come first in their block.
-  if (function.stage == Stage::vertex) declare_per_vertex();
+  if (entries.layout.stage == Stage::vertex) declare_per_vertex();
   for (const Layout::Variable& port : layout.outputs)
     outputs.push_back(declare_port(spv::StorageClassOutput, port));
 }
@@ -228,12 +228,12 @@ Word Globals::pointer(const Storage& storage, Word index) {
 }
 
 void Globals::declare_entry_point(Word function) {
-  const Stage stage = function_.stage;
+  const Stage stage = entries_.layout.stage;
   Section& entry = module_.entry;
   entry.add(spv::OpEntryPoint, model_of(stage), function);
   entry.extend("main");
   entry.extend(interface_);
-  const auto& [x, y, z] = function_.group_size;
+  const auto& [x, y, z] = entries_.layout.group_size;
   if (stage == Stage::compute)
     entry.add(spv::OpExecutionMode, function, spv::ExecutionModeLocalSize, x, y, z);
   if (stage == Stage::fragment)

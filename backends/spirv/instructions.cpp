@@ -340,7 +340,8 @@ Word Instructions::look_up(ValueId id) {
   }
 
   // Only a fragment has neighbours to take a level from.
-  const Op op = it.op == Op::sample && function_.stage != Stage::fragment ? Op::sample_lod : it.op;
+  const Op op =
+      it.op == Op::sample && entries_.layout.stage != Stage::fragment ? Op::sample_lod : it.op;
   if (op != it.op) words.push_back(module_.constant(float_type, 0));
   Word mask = op == Op::sample_bias   ? spv::ImageOperandsBiasMask
               : op == Op::sample_lod  ? spv::ImageOperandsLodMask
