@@ -1,4 +1,5 @@
 // Shrunk random programs that once failed.
+#include "eval/bindings.hpp"
 #include "ir/print.hpp"
 #include "lower/lower.hpp"
 #include "opt/runner.hpp"
@@ -9,14 +10,15 @@ namespace shale::test {
 namespace {
 
 TEST(Regressions, ATableThatNoReadUsesIsNotDeclared) {
-  ir::ParsedFunction parsed = ir::parse_text(R"(shale-ir 1
+  const char* const text = R"(shale-ir 1
 input in0 int
 array a0 local float[2]
 body
   store a0, 0, 1.0
   store a0, 1, 5.0
   store a0, in0, 2.0
-)");
+)";
+  ir::ParsedFunction parsed = ir::parse_text(text, detail::host_bindings());
   EXPECT_FALSE(
       opt::Runner({}, Stage::none).run(opt::pass_named("array-copy-propagation"), parsed.function));
   EXPECT_EQ(parsed.function.arrays.size(), 1);

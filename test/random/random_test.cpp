@@ -1,6 +1,7 @@
 // Random programs on the host, the interpreter and the validators.
 #include <random>
 
+#include "eval/bindings.hpp"
 #include "ir/print.hpp"
 #include "lower/lower.hpp"
 #include "opt/runner.hpp"
@@ -18,7 +19,9 @@ Program shuffled(const Program& program, std::uint32_t seed, bool inspects) {
   opt::Runner runner({}, Stage::none);
   ir::Function function = runner.begin(program.shale_data().function());
   const auto text = [&] {
-    return inspects ? ir::print_text(function, ir::id_labels(function), ir::Texels::left_out) : "";
+    return inspects ? ir::print_text(function, ir::id_labels(function), detail::host_bindings(),
+                                     ir::Texels::left_out)
+                    : "";
   };
   for (auto count = random() % 24; count > 0; --count) {
     const opt::Pass& pass =
