@@ -52,7 +52,7 @@ class Emitter {
       if (array.storage == Storage::local)
         append_all(out_, "  ", type_name(array.type), " a", raw(id), '[', array.size(), "];\n");
     }
-    if (has_.precisions && !function_.has(Op::output)) {
+    if (has_.precisions && (may_discard() || !function_.has(Op::output))) {
       // WebGL will not draw unless each colour is assigned, even by a shader that always discards.
       for (const Layout::Variable& colour : entries_.layout.outputs)
         append_all(out_, "  ", colour.identifier, " = ", type_name(colour.type), "(0);\n");
@@ -62,6 +62,12 @@ class Emitter {
   }
 
  private:
+  [[nodiscard]] bool may_discard() const {
+    for (const BlockId id : function_.blocks()) {
+      if (function_[id].jump == Jump::discard) return true;
+    }
+    return false;
+  }
   void indent() { out_.append(indentation(depth_), ' '); }
   void line(std::string_view text) {
     indent();
