@@ -30,7 +30,7 @@ class Flattener {
         importer_(source, result_),
         values_(source.value_count()),
         elements_(source.arrays.size()),
-        edges_(source.block_count()),
+        arrivals_(source.block_count()),
         always_(builder_, result_.constant(bool_type, 1)),
         predicate_(always_),
         discards_(!always_) {
@@ -57,7 +57,20 @@ class Flattener {
   struct Edge {
     /// `chooser` tells this edge from the block's later ones, and may be simpler than `predicate`.
     Operand predicate, chooser;
-    std::vector<Operand> values;
+    /// Which operand of the phis it passes, and how many turns of any loop came before it.
+    std::uint32_t index, turn;
+  };
+  /// Edges in a row that pass one value to a phi. Of many breaks, few change any one variable.
+  struct Run {
+    ValueId phi;
+    Operand value;
+    std::uint32_t first, last;
+  };
+  /// The edges that have reached a block since it was last entered.
+  struct Arrivals {
+    std::vector<Edge> edges;
+    /// The latest run of each phi, and the earlier ones in the order that they ended.
+    std::vector<Run> open, ended;
   };
   struct OpenIf {
     Operand before, condition;
@@ -138,31 +151,65 @@ class Flattener {
     if (target == BlockId::none) ++leaves_;
     if (!loops_.empty() && (target == BlockId::none || block.jump == Jump::break_loop))
       loops_.back().has_dynamic_exit = true;
-    if (target != BlockId::none) {
-      Edge edge{predicate_, chooser, {}};
-      source_.for_each_phi(target, [&](ValueId phi) {
-        edge.values.push_back(value(source_.operand(phi, block.edge_index)));
-      });
-      steps_ += edge.values.size();
-      edges_[target].push_back(std::move(edge));
-    }
+    if (target != BlockId::none) add_edge(block, chooser);
     predicate_ = !always_;
+  }
+
+  void add_edge(const Block& from, Operand chooser) {
+    Arrivals& in = arrivals_[from.successors[0]];
+    const std::uint32_t number = size_of(in.edges);
+    const std::uint32_t index = from.edge_index;
+    if (number == 0) {
+      source_.for_each_phi(from.successors[0], [&](ValueId phi) {
+        in.open.push_back({phi, value(source_.operand(phi, index)), 0, 0});
+      });
+    } else {
+      const Edge before = in.edges.back();
+      // Within one turn a value stays the same, so an operand that repeats need not be looked up.
+      const bool is_same_turn = before.turn == turns_;
+      for (Run& run : in.open) {
+        const Operands reads = source_.operands(run.phi);
+        if (is_same_turn && reads[index] == reads[before.index]) continue;
+        const Operand passed = value(reads[index]);
+        if (passed == run.value) continue;
+        run.last = number - 1;
+        in.ended.push_back(std::exchange(run, {run.phi, passed, number, number}));
+      }
+    }
+    steps_ += in.open.size();
+    in.edges.push_back({predicate_, chooser, index, turns_});
   }
 
   /// Gives a block's phis their values, and perhaps works out its predicate from its edges'.
   void enter(BlockId block, bool needs_predicate) {
-    const std::vector<Edge> edges = std::exchange(edges_[block], {});
-    for (const Edge& edge : edges) {
+    const Arrivals in = std::exchange(arrivals_[block], {});
+    for (const Edge& edge : in.edges) {
       if (needs_predicate) predicate_ = predicate_ || term(edge.predicate);
     }
-    std::size_t position = 0;
-    source_.for_each_phi(edges.empty() ? source_.entry() : block, [&](ValueId phi) {
-      Term chosen = term(edges.back().values[position]);
-      for (std::size_t i = edges.size() - 1; i-- > 0;)
-        chosen = term(edges[i].chooser).select(term(edges[i].values[position]), chosen);
-      values_[phi] = chosen;
-      ++position;
-    });
+    for (const Run& run : in.open) values_[run.phi] = run.value;
+    const std::vector<Term> up_to = choosers_up_to_each(in);
+    for (auto run = in.ended.rbegin(); run != in.ended.rend(); ++run) {
+      Operand& chosen = values_[run->phi];
+      if (!up_to.empty()) {
+        chosen = up_to[run->last].select(term(run->value), term(chosen));
+        continue;
+      }
+      for (std::uint32_t i = run->last + 1; i-- > run->first;)
+        chosen = term(in.edges[i].chooser).select(term(run->value), term(chosen));
+    }
+  }
+
+  /// For each edge but the last, whether it or an earlier one was taken, so that one select serves
+  /// a whole run. Empty if these would cost more than the selects that they save.
+  std::vector<Term> choosers_up_to_each(const Arrivals& in) {
+    std::size_t saved = 0;
+    for (const Run& run : in.ended) saved += run.last - run.first;
+    std::vector<Term> up_to;
+    for (std::size_t i = 0; saved > in.edges.size() && i + 1 < in.edges.size(); ++i) {
+      const Term chooser = term(in.edges[i].chooser);
+      up_to.push_back(i == 0 ? chooser : up_to.back() || chooser);
+    }
+    return up_to;
   }
 
   BlockId open_if(BlockId id) {
@@ -187,7 +234,7 @@ class Flattener {
   BlockId close_loop() {
     const OpenLoop loop = loops_.back();
     const Block& opener = source_[loop.opener];
-    if (!edges_[opener.next].empty()) {
+    if (!arrivals_[opener.next].edges.empty()) {
       if (result_.value_count() > most_values || ++turns_ > most_turns || steps_ > most_steps)
         refuse(loop);
       enter(opener.next, true);
@@ -281,7 +328,7 @@ class Flattener {
     const std::uint32_t first = is_fixed ? result_.constant_of(index).bits[0] : 0;
     for (std::uint32_t i = first; i < extents[dimension] && (!is_fixed || i == first); ++i) {
       for_each_candidate(extents, dimension + 1, number * extents[dimension] + i,
-                         condition && term(index).equals(i), visit);
+                         is_fixed ? condition : condition && term(index).equals(i), visit);
     }
   }
 
@@ -323,7 +370,7 @@ class Flattener {
   Importer importer_;
   IdMap<ValueId, Operand> values_;
   IdMap<ArrayId, std::vector<Operand>> elements_;
-  IdMap<BlockId, std::vector<Edge>> edges_;
+  IdMap<BlockId, Arrivals> arrivals_;
   Term always_, predicate_, discards_;
   Location discard_location_;
   std::vector<OpenIf> ifs_;
@@ -340,31 +387,31 @@ class Flattener {
 /// here is not the last turn emitted. So each such use goes through a phi after the loop.
 void close_loops(Function& function) {
   IdMap<ValueId, ValueId> exit_phis(function.value_count(), ValueId::none);
-  const auto redirect = [&](Operand& operand, BlockId reader) {
-    const Instruction phi = function[operand.value];
-    if (phi.op != Op::phi || !function.is_loop_header(phi.block) ||
-        function.encloses(function[phi.block].previous, reader))
-      return;
-    operand.value = exit_phis[operand.value];
+  const auto seen_from = [&](BlockId reader, ValueId id) {
+    const BlockId header = function[id].block;
+    if (function[id].op != Op::phi || !function.is_loop_header(header) ||
+        function.encloses(function[header].previous, reader))
+      return id;
+    if (exit_phis[id] == ValueId::none) {
+      const BlockId merge = function[function[header].previous].merge;
+      const std::vector<Operand> operands(function[merge].predecessor_count, function.whole(id));
+      exit_phis[id] =
+          function.create({Op::phi, function[id].type}, operands, function.location(id));
+      function.insert(exit_phis[id], merge, function[merge].first);
+    }
+    return exit_phis[id];
   };
   for (const BlockId block : function.blocks()) {
-    if (!function.is_loop_header(block)) continue;
-    const BlockId merge = function[function[block].previous].merge;
-    function.for_each_phi(block, [&](ValueId phi) {
-      const std::vector<Operand> operands(function[merge].predecessor_count, function.whole(phi));
-      exit_phis[phi] =
-          function.create({Op::phi, function[phi].type}, operands, function.location(phi));
-      function.insert(exit_phis[phi], merge, function[merge].first);
-    });
-  }
-  for (const BlockId block : function.blocks()) {
     for (const ValueId id : function.instructions(block)) {
+      const bool is_phi = function[id].op == Op::phi;
       for (std::uint32_t i = 0; i < function[id].operand_count; ++i) {
-        redirect(function.operands(id)[i],
-                 function[id].op == Op::phi ? function.predecessors(block)[i] : block);
+        const ValueId read = seen_from(is_phi ? function.predecessors(block)[i] : block,
+                                       function.operand(id, i).value);
+        function.operands(id)[i].value = read;
       }
     }
-    if (function[block].exit == Exit::open_if) redirect(function[block].condition, block);
+    if (function[block].exit == Exit::open_if)
+      function[block].condition.value = seen_from(block, function[block].condition.value);
   }
 }
 

@@ -257,4 +257,27 @@ TEST_P(LimitsOfWebGl, ALargeArrayRunsOrIsExplained) {
   expect_result_or_reason(runner(), store_and_load<5000>, 4, "array.*WebGL|WebGL.*array");
 }
 
+TEST_P(Edges, EachOfManyBreaksKeepsTheVariablesAsTheyWere) {
+  // Below 10 it stops in the first turn, and at 20 it never does.
+  for (const int stop : {0, 1, 4, 9, 10, 15, 19, 20}) {
+    SCOPED_TRACE(stop);
+    std::vector<double> expected(10);
+    for (std::size_t step = 0; step < 20 && step <= static_cast<std::size_t>(stop); ++step)
+      expected[step % 10] += static_cast<double>(step + 1);
+    const auto sums = [&] {
+      const Float last = number(static_cast<float>(stop));
+      std::vector<Float> variables(10, Float(0));
+      SH_FOR (Float first = 0, first < 20, first += 10) {
+        int step = 0;
+        for (Float& variable : variables) {
+          variable += first + (step + 1);
+          SH_IF (first + step++ >= last) SH_BREAK;
+        }
+      }
+      return variables;
+    };
+    expect_results(runner(), sums, expected, "+");
+  }
+}
+
 }  // namespace
