@@ -47,6 +47,8 @@ struct Options {
   /// Declares the uniforms as a std140 block, on every target that has blocks.
   bool uniform_block = false;
   std::vector<Placement> placements{};
+  /// Copies each named function to its calls, as ARB always does.
+  bool inline_functions = false;
 };
 
 namespace detail {

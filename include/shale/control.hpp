@@ -59,6 +59,41 @@ class Loop : Construct {
   bool stopped_ = false;
 };
 
+/// Runs its body once for the cases, and again for the default if there is one.
+class Switch : Construct {
+ public:
+  explicit Switch(const IntegerArg<1>& selector);
+  Switch(const Switch&) = delete;
+  Switch& operator=(const Switch&) = delete;
+  ~Switch();
+  bool next_pass();
+
+ private:
+  struct SwitchState* state_;
+};
+
+/// A C++ integer, or a value of an enum.
+struct Label {
+  template <class T>
+    requires(std::is_integral_v<T> || std::is_enum_v<T>)
+  Label(T number) : value(static_cast<std::int64_t>(number)) {}
+  std::int64_t value;
+};
+
+/// Runs its body once while recording, and on the host if it is the one chosen.
+class Case : Construct {
+ public:
+  /// The default has no labels.
+  explicit Case(std::initializer_list<Label> labels, CallSite site = {});
+  Case(const Case&) = delete;
+  Case& operator=(const Case&) = delete;
+  ~Case();
+  bool next_side();
+
+ private:
+  struct SwitchState* owner_;
+};
+
 /// Follows the step of an SH_FOR. A C++ number would be stepped only once, while recording.
 struct EndOfStep {};
 template <HostNumber T>
@@ -86,6 +121,11 @@ void discard(CallSite site = {});
        it.begin_step() ? static_cast<void>(__VA_ARGS__) : void())
 #define SHALE_DO_WHILE(it, ...) SHALE_LOOP(it, true, it.test((__VA_ARGS__)))
 
+#define SHALE_SWITCH(it, ...) for (::shale::detail::Switch it{(__VA_ARGS__)}; it.next_pass();)
+#define SHALE_CASE(it, ...)                                                                  \
+  for (::shale::detail::Case it{std::initializer_list<::shale::detail::Label>{__VA_ARGS__}}; \
+       it.next_side();)
+
 #define SH_IF(...) SHALE_IF(SHALE_UNIQUE(__COUNTER__), __VA_ARGS__)
 #define SH_WHILE(...) SHALE_LOOP(SHALE_UNIQUE(__COUNTER__), (__VA_ARGS__), 0)
 #define SH_DO_WHILE(...) SHALE_DO_WHILE(SHALE_UNIQUE(__COUNTER__), __VA_ARGS__)
@@ -94,6 +134,12 @@ void discard(CallSite site = {});
   default:                                             \
     SHALE_LOOP(SHALE_UNIQUE(__COUNTER__), (condition), \
                (__VA_ARGS__ __VA_OPT__(, )::shale::detail::EndOfStep{}))
+/// Runs the one case that has the value of an Int or a UInt among its labels, or else the default:
+///   SH_SWITCH (mode) { SH_CASE (0) { c = a; } SH_CASE (1, 2) { c = b; } SH_DEFAULT { c = 0; } }
+/// Nothing falls through, and SH_BREAK in a case leaves the loop around the switch.
+#define SH_SWITCH(...) SHALE_SWITCH(SHALE_UNIQUE(__COUNTER__), __VA_ARGS__)
+#define SH_CASE(first, ...) SHALE_CASE(SHALE_UNIQUE(__COUNTER__), first __VA_OPT__(, ) __VA_ARGS__)
+#define SH_DEFAULT SHALE_CASE(SHALE_UNIQUE(__COUNTER__), )
 #define SH_BREAK ::shale::detail::break_loop()
 #define SH_CONTINUE ::shale::detail::continue_loop()
 /// Leaves the innermost program, not the C++ function.

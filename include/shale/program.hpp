@@ -97,6 +97,7 @@ using Objects = std::initializer_list<Object>;
 class Recording {
  public:
   Recording(Stage stage, CallSite site);
+  Recording(std::string_view name, CallSite site);
   Recording(const Recording&) = delete;
   Recording& operator=(const Recording&) = delete;
   ~Recording();
@@ -109,6 +110,7 @@ class Recording {
 /// `object` must be newly made.
 void add_input(Object object, std::string_view name, CallSite site);
 void add_output(Object object, std::string_view name, CallSite site);
+void name_object(Object object, std::string_view name, CallSite site);
 void return_objects(Objects values, CallSite site);
 void call_program(const Program& program, Objects arguments, Objects results, CallSite site);
 Program with_stage(const Program& program, Stage stage, std::array<unsigned, 3> group_size,
@@ -169,7 +171,7 @@ class Callable : public Program {
  public:
   explicit Callable(const Program& program) : Program(program) {}
 
-  /// Inlines the program in a recording, and interprets it on the host.
+  /// In a recording it calls the program, or inlines it if it has no name. On the host it runs it.
   Result operator()(const Parameters&... arguments, CallSite site = {}) const {
     return detail::invoke<Result>(*this, {detail::object_of(arguments)...}, site);
   }
@@ -213,7 +215,8 @@ struct Signature {
   static_assert(is_generic<F>(),
                 "a shader must be a function or lambda that compiles, and that has one signature");
   using Recorded = Program;
-  static Program record(const F& body, Stage stage, CallSite site);
+  template <class StageOrName>
+  static Program record(const F& body, StageOrName kind, CallSite site);
 };
 template <class F>
   requires requires { &F::operator(); }
@@ -224,9 +227,9 @@ struct Signature<R (*)(P...) noexcept(NoExcept)> {
                 "a parameter must be a shader value, an Array or a struct with SH_STRUCT");
   using Recorded = Callable<ShaderType<R>, Plain<P>...>;
 
-  template <class F>
-  static Program record(F& body, Stage stage, CallSite site) {
-    Recording recording(stage, site);
+  template <class F, class StageOrName>
+  static Program record(F& body, StageOrName kind, CallSite site) {
+    Recording recording(kind, site);
     return record_with(body, recording, site, Plain<P>{}...);
   }
 
@@ -266,6 +269,23 @@ auto record(F&& body, CallSite site = {}) {
   return typename Signature::Recorded(Signature::record(body, Stage::none, site));
 }
 
+/// The same, for a program that stays a function of that name in the shaders that call it:
+///   auto scene = record("scene", [&](Vec3 p) { return length(p) - radius; });
+template <class F>
+auto record(std::string_view name, F&& body, CallSite site = {}) {
+  using Signature = detail::Signature<std::decay_t<F>>;
+  return typename Signature::Recorded(Signature::record(body, name, site));
+}
+
+/// Gives `value` back, with a name for whoever reads the shader. It changes no instruction.
+///   Float roughness = name_value(texture(map, uv).g(), "roughness");
+template <class T>
+detail::ShaderType<T> name_value(T&& value, std::string_view name, CallSite site = {}) {
+  detail::ShaderType<T> named(std::forward<T>(value));
+  detail::name_object(detail::object_of(named), name, site);
+  return named;
+}
+
 /// Records `body`, or gives a stage to a Program. The first output is the clip position.
 template <class F>
 Program vertex_shader(F&& body, CallSite site = {}) {
@@ -293,5 +313,9 @@ void output(std::string_view name, const T& value, CallSite site = {}) {
 }
 
 }  // namespace shale
+
+/// Names a variable or a parameter as it is spelled in C++, for whoever reads the shader.
+#define SH_NAME(variable) \
+  ::shale::detail::name_object(::shale::detail::object_of(variable), #variable, ::shale::CallSite{})
 
 #include "shale/detail/restore_macros.def"

@@ -15,8 +15,19 @@ class LaneAnalysis {
  public:
   using Set = std::uint64_t;
 
-  explicit LaneAnalysis(const ir::Function& function)
-      : function_(function), sets_(function.value_count()), arrays_(function.arrays.size()) {
+  using Sets = std::array<Set, 4>;
+
+  /// What its inputs and the results of its calls may be.
+  enum class Outside : std::uint8_t { anything, as_fed };
+
+  explicit LaneAnalysis(const ir::Function& function, Outside outside = Outside::anything)
+      : function_(function),
+        is_fed_(outside == Outside::as_fed),
+        sets_(function.value_count()),
+        arrays_(function.arrays.size()),
+        users_(function.value_count()),
+        loads_(function.arrays.size()),
+        is_queued_(function.value_count()) {
     for (const ir::ArrayId id : function.arrays.ids()) {
       const ir::Array& array = function.arrays[id];
       arrays_[id].fill(array.storage == ir::Storage::uniform ? Rules::anything
@@ -24,43 +35,58 @@ class LaneAnalysis {
       for (std::size_t i = 0; array.constants && i < array.constants->size(); ++i)
         arrays_[id][i % array.type.rows] |= Rules::of_constant((*array.constants)[i]);
     }
-    propagate();
+    function.for_each_instruction([&](ir::ValueId id) {
+      if (!is_crossing(id) && !ir::is_integer(type_of(id).scalar)) return;
+      enqueue(id);
+      for (const ir::Operand operand : function.operands(id)) users_.add(operand.value, id);
+      if (function[id].op == ir::Op::load) loads_.add(function[id].array(), id);
+    });
+    if (!is_fed_) propagate([](ir::ValueId /*crossing*/) {});
+  }
+
+  /// Adds to the sets of an input's leaf, a call or a result. Returns whether that leaves work to
+  /// do.
+  bool feed(ir::ValueId id, const Sets& more) {
+    const Sets before = sets_[id];
+    for (unsigned lane = 0; lane < more.size(); ++lane) sets_[id][lane] |= more[lane];
+    if (sets_[id] != before) users_.for_each(id, [&](ir::ValueId user) { enqueue(user); });
+    return !queue_.empty();
+  }
+
+  /// Calls `cross` with each call and output whose operands may have grown. A set only grows, so an
+  /// instruction is visited a bounded number of times for each operand.
+  template <class Cross>
+  void propagate(const Cross& cross) {
+    const auto wake = [&](ir::ValueId id) { enqueue(id); };
+    while (!queue_.empty()) {
+      const ir::ValueId id = queue_.front();
+      queue_.pop_front();
+      is_queued_[id] = false;
+      const ir::Instruction& it = function_[id];
+      if (is_crossing(id)) {
+        cross(id);
+      } else if (!(is_fed_ && it.op == ir::Op::result) && visit(id)) {
+        it.op == ir::Op::store ? loads_.for_each(it.array(), wake) : users_.for_each(id, wake);
+      }
+    }
   }
 
   [[nodiscard]] Set operator()(ir::Operand operand, unsigned lane) const {
     if (function_.is_constant(operand))
       return Rules::of_constant(function_.constant_of(operand).bits[lane]);
-    if (ir::is_leaf(function_.op_of(operand))) return Rules::anything;
+    const ir::Op op = function_.op_of(operand);
+    if (ir::is_leaf(op) && !(is_fed_ && op == ir::Op::input)) return Rules::anything;
     const Set set = sets_[operand.value][operand.swizzle[lane]];
     return operand.negated ? Rules::of_negation(set) : set;
   }
   [[nodiscard]] const ir::Function& function() const { return function_; }
 
  private:
-  using Sets = std::array<Set, 4>;
-
-  /// A set only grows, so an instruction is visited a bounded number of times for each operand.
-  void propagate() {
-    ir::ListMap<ir::ValueId, ir::ValueId> users(function_.value_count());
-    ir::ListMap<ir::ArrayId, ir::ValueId> loads(function_.arrays.size());
-    ir::IdMap<ir::ValueId, bool> is_queued(function_.value_count());
-    std::deque<ir::ValueId> queue;
-    const auto enqueue = [&](ir::ValueId id) {
-      if (!std::exchange(is_queued[id], true)) queue.push_back(id);
-    };
-    function_.for_each_instruction([&](ir::ValueId id) {
-      if (!ir::is_integer(type_of(id).scalar)) return;
-      enqueue(id);
-      for (const ir::Operand operand : function_.operands(id)) users.add(operand.value, id);
-      if (function_[id].op == ir::Op::load) loads.add(function_[id].array(), id);
-    });
-    for (; !queue.empty(); queue.pop_front()) {
-      const ir::ValueId id = queue.front();
-      is_queued[id] = false;
-      if (!visit(id)) continue;
-      const ir::Instruction& it = function_[id];
-      it.op == ir::Op::store ? loads.for_each(it.array(), enqueue) : users.for_each(id, enqueue);
-    }
+  [[nodiscard]] bool is_crossing(ir::ValueId id) const {
+    return is_fed_ && (function_[id].op == ir::Op::call || function_[id].op == ir::Op::output);
+  }
+  void enqueue(ir::ValueId id) {
+    if (!std::exchange(is_queued_[id], true)) queue_.push_back(id);
   }
 
   [[nodiscard]] ir::Type type_of(ir::ValueId id) const {
@@ -95,8 +121,13 @@ class LaneAnalysis {
   }
 
   const ir::Function& function_;
+  bool is_fed_;
   ir::IdMap<ir::ValueId, Sets> sets_;
   ir::IdMap<ir::ArrayId, Sets> arrays_;
+  ir::ListMap<ir::ValueId, ir::ValueId> users_;
+  ir::ListMap<ir::ArrayId, ir::ValueId> loads_;
+  ir::IdMap<ir::ValueId, bool> is_queued_;
+  std::deque<ir::ValueId> queue_;
 };
 
 }  // namespace shale::analysis

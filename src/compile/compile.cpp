@@ -16,42 +16,56 @@ using target::Capabilities;
 using target::Language;
 
 void drop_unprintable(Unit& unit) {
-  if (unit.has.compute && unit.function.stage != Stage::vertex) return;
-  if (const ir::ValueId print = ir::remove_prints(unit.function); print != ir::ValueId::none) {
-    warn(unit.function.site(print),
+  if (unit.has.compute && unit.module.entry.stage != Stage::vertex) return;
+  bool has_warned = false;
+  for (ir::Function& function : unit.module.functions()) {
+    const ir::ValueId print = ir::remove_prints(function);
+    if (print == ir::ValueId::none || std::exchange(has_warned, true)) continue;
+    warn(function.site(print),
          "debug_print and SH_ASSERT are left out here: they need a fragment or compute shader on "
-         "glsl430 "
-         "or SPIR-V. Set Options::debug to false to silence this.");
+         "glsl430 or SPIR-V. Set Options::debug to false to silence this.");
   }
+}
+
+bool has_messages(const ir::Module& module) {
+  return std::ranges::any_of(module.functions(),
+                             [](const ir::Function& f) { return !f.messages.empty(); });
 }
 
 void lower_memory(Unit& unit, const Request& request) {
-  ir::Function& function = unit.function;
+  ir::Module& module = unit.module;
   std::uint32_t buffer_count = unit.shader->parameters.buffer_count;
-  if (!function.messages.empty()) {
-    unit.shader->prints = lower::lower_prints(function, ++buffer_count);
-    unit.runner.after("prints", function, !unit.shader->prints.empty());
+  if (has_messages(module)) {
+    unit.shader->prints = lower::lower_prints(module, ++buffer_count);
+    unit.runner.after("prints", module, !unit.shader->prints.empty());
   }
   unit.runner.after(
-      "pointers", function,
-      lower::lower_pointers(function, buffer_count, request.launch.empty_buffers, unit.buffers));
+      "pointers", module,
+      lower::lower_pointers(module, buffer_count, request.launch.empty_buffers, unit.buffers));
 }
 
-void optimize_and_lower(Unit& unit, const Request& request) {
+/// Takes a step of lowering in each function. Returns whether it changed any.
+bool lower_each(Unit& unit, std::string_view name,
+                bool (*step)(ir::Function&, const Capabilities&)) {
+  return unit.runner.in_each(name, unit.module, [&](ir::Function& f) { return step(f, unit.has); });
+}
+
+void optimize_for_target(Unit& unit, const Request& request) {
   const Capabilities& has = unit.has;
-  ir::Function& function = unit.function;
+  ir::Module& module = unit.module;
   opt::Runner& runner = unit.runner;
+  if (!has.switches) lower_each(unit, "switches", lower::lower_switches);
   // Pointers are traced, and loops unrolled, before lifting can hide a constant in a uniform.
-  if (function.stage == Stage::compute || !function.messages.empty()) {
-    runner.settle(function);
+  if (module.entry.stage == Stage::compute || has_messages(module)) {
+    runner.settle(module);
     lower_memory(unit, request);
   }
-  runner.after("interface", function, lower::lower_interface(function, has));
+  runner.after("interface", module, lower::lower_interface(module, has));
   if (!has.control_flow) {
-    runner.settle(function);
+    runner.settle(module);
     // Flattening can follow a loop's counter only as a value.
-    runner.after("unspilling", function, opt::unspill(function, runner.context));
-    runner.after("flattening", function, lower::flatten(function));
+    runner.after("unspilling", module, opt::unspill(module.main(), runner.context));
+    runner.after("flattening", module, lower::flatten(module.main(), module.entry.stage));
   }
 
   std::unique_ptr<opt::LiftedWork>& lifted = unit.shader->lifted;
@@ -60,55 +74,72 @@ void optimize_and_lower(Unit& unit, const Request& request) {
   runner.context.lifts_unsigned = has.integers;
   runner.context.lifting_slots = has.lifting_slots;
   runner.context.uniform_cost = has.uniform_cost;
-  runner.optimize(function);
+  runner.optimize(module);
   runner.context.lifted = nullptr;
   if (lifted && lifted->results.empty()) lifted.reset();
+}
 
-  target::check_code(function, function.stage, has);
-  target::check_ports(function, function.stage, has);
-  bool changed = runner.after("array-bounds", function, lower::check_array_bounds(function, has));
-  if (function.stage == Stage::compute)
-    changed |= runner.after("shared-arrays", function, lower::clear_shared_arrays(function));
+void legalize(Unit& unit) {
+  const Capabilities& has = unit.has;
+  ir::Module& module = unit.module;
+  opt::Runner& runner = unit.runner;
+  const Stage stage = module.entry.stage;
+  for (const ir::Function& function : module.functions()) target::check_code(function, stage, has);
+  target::check_ports(module.main(), stage, has);
+  const auto expand = [&] {
+    return runner.in_each("expansion", module, [&](ir::Function& function) {
+      return lower::expand_operations(function, stage, has);
+    });
+  };
+  bool changed = lower_each(unit, "array-bounds", lower::check_array_bounds);
+  if (stage == Stage::compute)
+    changed |= runner.after("shared-arrays", module, lower::clear_shared_arrays(module));
   if (!has.integers)
-    changed |= runner.after("integers-to-floats", function, lower::integers_to_floats(function));
-  changed |= runner.after("undefined-cases", function, lower::avoid_undefined_cases(function, has));
-  changed |= runner.after("expansion", function, lower::expand_operations(function, has));
+    changed |= runner.in_each("integers-to-floats", module, lower::integers_to_floats);
+  changed |= lower_each(unit, "undefined-cases", lower::avoid_undefined_cases);
+  changed |= expand();
   if (changed && !has.common_functions) {
-    runner.optimize(function);
+    runner.optimize(module);
     // Simplifying may bring back an operation that ARB lacks.
-    changed = runner.after("expansion", function, lower::expand_operations(function, has));
+    changed = expand();
   }
-  if (changed) runner.tidy(function);
-  runner.after("loop-bounds", function, lower::disguise_loop_bounds(function));
+  if (changed) runner.tidy(module);
   // SPIR-V's rules of structure are hard to meet in unreachable code, so this is no option there.
   static const opt::Pass& straightening = opt::pass_named("straightening");
+  runner.in_each("loop-bounds", module, lower::disguise_loop_bounds);
   if (has.language == Language::spirv && !runner.is_enabled(straightening))
-    runner.run(straightening, function);
-  runner.end(function);
-  if (has.webgl) target::check_webgl_limits(function);
+    runner.run(straightening, module);
+  if (module.has(ir::Op::is_case)) lower_each(unit, "switches", lower::lower_switches);
+  runner.end(module);
+  if (has.webgl) target::check_webgl_limits(module);
+}
+
+void optimize_and_lower(Unit& unit, const Request& request) {
+  optimize_for_target(unit, request);
+  legalize(unit);
 }
 
 Shader emit(Unit& unit, const Request& request) {
   ShaderData& shader = *unit.shader;
   shader.target = request.target;
   shader.sets_point_size =
-      unit.function.stage == Stage::vertex && unit.function.has(ir::Op::set_builtin);
-  if (request.for_runtime) shader.nesting = ir::nesting_depth(unit.function);
+      unit.module.entry.stage == Stage::vertex && unit.module.has(ir::Op::set_builtin);
+  if (request.for_runtime) shader.nesting = ir::nesting_depth(unit.module);
   switch (unit.has.language) {
     case Language::arb:
-      shader.text = arb::emit(unit.function, shader.layout);
+      shader.text = arb::emit(unit.module.main(), shader.layout);
       unit.runner.save_shader("arb", shader.text);
       break;
     case Language::glsl:
-      shader.text = glsl::emit(unit.function, shader.layout, unit.buffers, unit.has);
+      shader.text = glsl::emit(unit.module.main(), shader.layout, unit.buffers, unit.has);
       unit.runner.save_shader("glsl", shader.text);
       break;
     case Language::spirv:
-      shader.words = spirv::emit(unit.function, shader.layout, unit.buffers, unit.has,
+      shader.words = spirv::emit(unit.module.main(), shader.layout, unit.buffers, unit.has,
                                  request.options.line_info);
       unit.runner.save_shader(
           "spv", {reinterpret_cast<const char*>(shader.words.data()), 4 * shader.words.size()});
-      shader.lowered = std::move(unit.function);
+      shader.lowered = std::move(unit.module);
       break;
   }
   return Shader(std::move(unit.shader));
@@ -116,23 +147,24 @@ Shader emit(Unit& unit, const Request& request) {
 
 }  // namespace
 
-Unit::Unit(const ir::Function& program, const Request& request, opt::Runner its_runner)
+Unit::Unit(const ir::Module& program, const Request& request, opt::Runner its_runner)
     : has(target::capabilities_of(request.target)),
       original(program),
       runner(std::move(its_runner)),
-      function(runner.begin(program)) {
+      module(runner.begin(
+          program, has.control_flow ? opt::Runner::Calls::as_asked : opt::Runner::Calls::inlined)) {
   runner.statistics = request.statistics;
   drop_unprintable(*this);
-  if (function.stage != Stage::compute) return;
+  if (module.entry.stage != Stage::compute) return;
   if (!has.compute) {
     throw Error(concat(has.title, " have no compute stage.\n  Use glsl430 or SPIR-V."));
   }
-  shader->parameters = lower::bind_parameters(function, request.launch.is_split);
-  runner.after("parameters", function);
+  shader->parameters = lower::bind_parameters(module, request.launch.is_split);
+  runner.after("parameters", module);
 }
 
 Shader compile_stage(const Program& program, const Request& request) {
-  Unit unit(program.shale_data().shader_function(), request, {request.options, program.stage()});
+  Unit unit(program.shale_data().shader_module(), request, {request.options, program.stage()});
   optimize_and_lower(unit, request);
   lay_out(std::array{&unit}, unit.has, request.options);
   return emit(unit, request);
@@ -148,9 +180,9 @@ ShaderPair compile_stages(const Program& vertex, const Program& fragment, const 
   }
   using Dump = opt::Runner::Dump;
   const bool is_alone = request.hides_vertex_stage;
-  Unit first(vertex.shale_data().shader_function(), request,
+  Unit first(vertex.shale_data().shader_module(), request,
              {request.options, Stage::vertex, is_alone ? Dump::never : Dump::by_stage});
-  Unit second(fragment.shale_data().shader_function(), request,
+  Unit second(fragment.shale_data().shader_module(), request,
               {request.options, Stage::fragment, is_alone ? Dump::directly : Dump::by_stage});
   link_varyings(first, second, first.has);
   optimize_and_lower(first, request);
@@ -163,10 +195,10 @@ ShaderPair compile_stages(const Program& vertex, const Program& fragment, const 
 
 Program optimize(const Program& program, const Options& options, CallSite site) try {
   opt::Runner runner(options, program.stage());
-  ir::Function function = runner.begin(program.shale_data().function());
-  runner.optimize_fully(function);
-  runner.end(function);
-  return detail::make_program(std::move(function));
+  ir::Module module = runner.begin(program.shale_data().module());
+  runner.optimize_fully(module);
+  runner.end(module);
+  return detail::make_program(std::move(module));
 } catch (...) {
   rethrow_at(site);
 }
@@ -191,18 +223,17 @@ std::vector<std::string> pass_names() {
 }
 
 std::string to_dot(const Program& program) {
-  const ir::Function& function = program.shale_data().function();
-  return ir::print_dot(function, ir::dense_labels(function), "");
+  return ir::print_dot(program.shale_data().module(), ir::Labelling::dense, "");
 }
 
 std::string to_text(const Program& program) {
-  const ir::Function& function = program.shale_data().function();
-  return ir::print_text(function, ir::dense_labels(function), detail::host_bindings(),
-                        ir::Texels::included);
+  return ir::print_text(program.shale_data().module(), ir::Labelling::dense,
+                        detail::host_bindings(), ir::Texels::included);
 }
 
 Program from_text(std::string_view text) {
-  return detail::make_program(std::move(ir::parse_text(text, detail::host_bindings()).function));
+  ir::ParsedFunction parsed = ir::parse_text(text, detail::host_bindings());
+  return detail::make_program(ir::Module(parsed.entry, std::move(parsed.function)));
 }
 
 Shader::Shader(std::shared_ptr<const detail::ShaderData> data) : data_(std::move(data)) {}
@@ -221,8 +252,8 @@ Layout Shader::layout() const&& { return layout(); }
 const std::string& Shader::text() const& {
   if (data_->lowered) {
     std::call_once(data_->text_once, [&] {
-      data_->text = ir::print_text(*data_->lowered, ir::dense_labels(*data_->lowered),
-                                   detail::host_bindings(), ir::Texels::left_out);
+      data_->text = ir::print_text(*data_->lowered, ir::Labelling::dense, detail::host_bindings(),
+                                   ir::Texels::left_out);
     });
   }
   return data_->text;

@@ -61,6 +61,12 @@ void merge_by_serial(std::vector<std::shared_ptr<Data>>& all) {
   all.erase(std::unique(all.begin(), all.end()), all.end());
 }
 
+using Globals = std::vector<std::shared_ptr<Global>>;
+
+bool is_among(const Globals& as_declared, const Global& global) {
+  return std::ranges::binary_search(as_declared, global.serial, {}, &Global::serial);
+}
+
 class Planner {
  public:
   Planner(std::span<Unit* const> units, const target::Capabilities& has, const Options& options)
@@ -85,8 +91,8 @@ class Planner {
     };
     for (const char* name : {"uniforms", "prints"}) add(Kind::binding, name);
     for (const Unit* unit : units_) {
-      const Function& program = unit->original;
-      const bool is_vertex = program.stage == Stage::vertex;
+      const Function& program = unit->original.main();
+      const bool is_vertex = unit->original.entry.stage == Stage::vertex;
       for (std::size_t i = 0; i < program.inputs.size(); ++i) {
         const Port& port = program.inputs[i];
         port.pointee_size != 0 ? add(Kind::binding, buffer_name(port, i))
@@ -94,8 +100,7 @@ class Planner {
       }
       for (const Port& port : program.outputs)
         add(is_vertex ? Kind::varying : Kind::colour, port.name);
-      for (const TextureId id : program.textures.ids())
-        add(Kind::binding, program.textures[id]->name);
+      for (const auto& texture : unit->original.textures()) add(Kind::binding, texture->name);
     }
     for (const Placement& placement : options_.placements) {
       if (placement.slot < 0 || placement.slot > 0xFFFF || placement.set < 0 ||
@@ -124,10 +129,12 @@ class Planner {
 
   void place_uniforms() {
     std::vector<std::shared_ptr<UniformData>> all;
-    for (const Unit* unit : units_) {
-      all.reserve(all.size() + unit->function.uniforms.size());
-      for (const UniformId id : unit->function.uniforms.ids())
-        all.push_back(std::static_pointer_cast<UniformData>(unit->function.uniforms[id]));
+    Globals used[2];
+    for (std::size_t i = 0; i < units_.size(); ++i) {
+      used[i] = units_[i]->module.uniforms();
+      all.reserve(all.size() + used[i].size());
+      for (const auto& uniform : used[i])
+        all.push_back(std::static_pointer_cast<UniformData>(uniform));
     }
     merge_by_serial(all);
     block_.identifier = "Uniforms";
@@ -153,8 +160,7 @@ class Planner {
       if (has_.loose_uniforms == LooseUniforms::by_location && !block_.declared)
         entry.location = std::exchange(next_location, next_location + static_cast<int>(elements));
       for (std::size_t i = 0; i < units_.size(); ++i) {
-        if (!block_.declared && units_[i]->function.uniforms.find(data.get()) == UniformId::none)
-          continue;
+        if (!block_.declared && !is_among(used[i], *data)) continue;
         if (has_.loose_uniforms == LooseUniforms::by_parameter)
           entry.location = std::exchange(
               next_local[i], next_local[i] + static_cast<int>(elements) * data->type.columns);
@@ -193,15 +199,15 @@ class Planner {
   }
 
   void place_ports(const Unit& unit) {
-    const Function& function = unit.function;
+    const Function& function = unit.module.main();
     Layout& layout = unit.shader->layout;
-    layout.stage = function.stage;
-    layout.group_size = function.group_size;
-    if (function.stage == Stage::vertex) {
+    layout.stage = unit.module.entry.stage;
+    layout.group_size = unit.module.entry.group_size;
+    if (layout.stage == Stage::vertex) {
       layout.outputs = place_varyings(unit, std::span(function.outputs).subspan(1), 1);
       layout.inputs =
           place_variables(function.inputs, Placement::Kind::attribute, "attribute", "in");
-    } else if (function.stage == Stage::fragment) {
+    } else if (layout.stage == Stage::fragment) {
       layout.inputs = place_varyings(unit, function.inputs, 0);
       layout.outputs = place_variables(function.outputs, Placement::Kind::colour, "colour", "out");
     }
@@ -211,9 +217,11 @@ class Planner {
     if (unit.buffers.empty()) return;
     // Optimizing may have removed the last access to a buffer.
     std::set<std::uint32_t> accessed;
-    unit.function.for_each_instruction([&](ValueId id) {
-      if (info(unit.function[id].op).rule == Rule::buffer) accessed.insert(unit.function[id].index);
-    });
+    for (const Function& function : unit.module.functions()) {
+      function.for_each_instruction([&](ValueId id) {
+        if (info(function[id].op).rule == Rule::buffer) accessed.insert(function[id].index);
+      });
+    }
     std::erase_if(unit.buffers,
                   [&](const lower::BufferUse& use) { return !accessed.contains(use.number); });
     const std::vector<Port>& ports = unit.shader->parameters.ports;
@@ -236,9 +244,8 @@ class Planner {
   std::vector<Layout::TextureEntry> list_textures() {
     std::vector<std::shared_ptr<TextureData>> all;
     std::map<const TextureData*, bool> is_storage;
-    for (const Unit* unit : units_) {
-      const Function& function = unit->function;
-      if (function.textures.empty()) continue;
+    const auto list_from = [&](const Function& function) {
+      if (function.textures.empty()) return;
       function.for_each_instruction([&](ValueId id) {
         if (info(function[id].op).rule != Rule::texture) return;
         const auto data =
@@ -252,7 +259,8 @@ class Planner {
                       ".\n  Use two textures, and pass its size as an argument."));
         }
       });
-    }
+    };
+    for (const Unit* unit : units_) std::ranges::for_each(unit->module.functions(), list_from);
     merge_by_serial(all);
     std::vector<Layout::TextureEntry> entries;
     entries.reserve(all.size());
@@ -289,8 +297,9 @@ class Planner {
     });
     for (Unit* unit : units_) {
       unit->shader->layout.block = block_;
+      const Globals used = textures.empty() ? Globals() : unit->module.textures();
       for (const Layout::TextureEntry& entry : textures) {
-        if (unit->function.textures.find(entry.source.shale_data().get()) != TextureId::none)
+        if (is_among(used, *entry.source.shale_data()))
           unit->shader->layout.textures.push_back(entry);
       }
     }

@@ -22,7 +22,7 @@ Shader compile_for_launch(const Program& kernel, Target target, const Options& o
 
 struct DerivedUniforms::State {
   explicit State(const opt::LiftedWork& lifted)
-      : work(lifted), interpreter(lifted.function), versions(lifted.function.uniforms.size()) {}
+      : work(lifted), interpreter(lifted.host), versions(lifted.host.main().uniforms.size()) {}
   const opt::LiftedWork& work;
   eval::Interpreter interpreter;
   eval::Invocation invocation;
@@ -36,8 +36,8 @@ DerivedUniforms::DerivedUniforms(const Shader& shader) {
 void DerivedUniforms::recompute() {
   auto& [work, interpreter, invocation, versions] = *state_;
   bool is_stale = false;
-  for (const ir::UniformId id : work.function.uniforms.ids()) {
-    const std::uint64_t version = uniform_data(*work.function.uniforms[id]).version;
+  for (const ir::UniformId id : work.host.main().uniforms.ids()) {
+    const std::uint64_t version = uniform_data(*work.host.main().uniforms[id]).version;
     is_stale |= std::exchange(versions[ir::raw(id)], version) != version;
   }
   if (!is_stale) return;

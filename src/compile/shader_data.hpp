@@ -16,7 +16,7 @@ struct ShaderData {
   /// For SPIR-V it is printed from `lowered` when it is first asked for.
   mutable std::string text;
   mutable std::once_flag text_once;
-  std::optional<ir::Function> lowered;
+  std::optional<ir::Module> lowered;
 
   /// How deep its control flow is nested. Only worked out for the runtime.
   std::uint32_t nesting = 0;

@@ -47,14 +47,16 @@ std::vector<StreamField> match_fields(const std::vector<Port>& ports, StreamList
                      ") bytes.\n  Each component takes 4 bytes, and none may be a bool."));
 }
 
+Program checked(ir::Function&& function, ir::EntryPoint entry) {
+  const Program program = make_program(std::move(function), entry);
+  ir::check_stage(program.shale_data().module(), latest_site);
+  return program;
+}
+
 /// Builds a kernel whose body runs for each index below a count.
 class StreamKernel {
  public:
-  StreamKernel() : builder_(function_) {
-    function_.stage = Stage::compute;
-    function_.group_size = {stream_group_size, 1, 1};
-    builder_.begin_if(index() < parameter(0));
-  }
+  StreamKernel() : builder_(function_) { builder_.begin_if(index() < parameter(0)); }
 
   Term index() { return Term(builder_, function_.builtin(ir::Builtin::global_id))[0]; }
   ir::Builder& builder() { return builder_; }
@@ -100,9 +102,9 @@ class StreamKernel {
   StreamLaunch finish(std::size_t count) {
     builder_.begin_else();
     builder_.end_if();
-    ir::check_stage(function_, latest_site);
     arguments_[0].number = static_cast<double>(count);
-    return {make_program(std::move(function_)), std::move(arguments_), count};
+    return {checked(std::move(function_), {Stage::compute, {stream_group_size, 1, 1}}),
+            std::move(arguments_), count};
   }
 
  private:
@@ -205,7 +207,6 @@ Program map_pass(const Program& program, const std::vector<Texture2D>& textures,
   const ir::Function& body = program.shale_data().function();
   constexpr ir::Type texel = ir::vector_type(ScalarType::f32, 4);
   ir::Function pass;
-  pass.stage = Stage::fragment;
   pass.inputs = {{"", ir::vector_type(ScalarType::f32, 2)}};
   pass.outputs.assign((output_floats + 3) / 4, {"", texel});
   ir::Builder builder(pass);
@@ -236,8 +237,7 @@ Program map_pass(const Program& program, const std::vector<Texture2D>& textures,
   for (std::size_t i = 0; i < floats.size(); i += 4)
     values.push_back(builder.vector(ir::Operands(floats).subspan(i, 4)));
   write_outputs(builder, values);
-  ir::check_stage(pass, latest_site);
-  return make_program(std::move(pass));
+  return checked(std::move(pass), {Stage::fragment});
 }
 
 }  // namespace shale::detail

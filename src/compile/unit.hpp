@@ -6,12 +6,12 @@
 namespace shale::detail {
 
 struct Unit {
-  Unit(const ir::Function& program, const Request& request, opt::Runner its_runner);
+  Unit(const ir::Module& program, const Request& request, opt::Runner its_runner);
 
   const target::Capabilities& has;
-  const ir::Function& original;
+  const ir::Module& original;
   opt::Runner runner;
-  ir::Function function;
+  ir::Module module;
   std::shared_ptr<ShaderData> shader = std::make_shared<ShaderData>();
   std::vector<lower::BufferUse> buffers;
   /// For each varying that is left, which it was at first, or -1 if packed. Unset for a stage

@@ -43,7 +43,10 @@ void warn_if_crossed(const Function& vertex, const Function& fragment) {
 class Linker {
  public:
   Linker(Unit& vertex, Unit& fragment)
-      : first_(vertex), second_(fragment), vertex_(vertex.function), fragment_(fragment.function) {
+      : first_(vertex),
+        second_(fragment),
+        vertex_(vertex.module.main()),
+        fragment_(fragment.module.main()) {
     check_match(vertex_, fragment_);
     warn_if_crossed(vertex_, fragment_);
     origins_.resize(vertex_.outputs.size() - 1);
@@ -60,9 +63,9 @@ class Linker {
 
   void eliminate(std::string_view name) {
     first_.runner.context.pass_name = name;
-    first_.runner.settle(vertex_);
-    second_.runner.after(name, fragment_, forward_constants());
-    second_.runner.settle(fragment_);
+    first_.runner.settle(first_.module);
+    second_.runner.after(name, second_.module, forward_constants());
+    second_.runner.settle(second_.module);
     const std::vector<LaneMask> read = lanes_read();
     std::vector<Slot> slots;
     for (std::uint32_t i = 0; i < read.size(); ++i) {
@@ -164,8 +167,8 @@ class Linker {
     vertex_.outputs.resize(1);
     vertex_.outputs.insert(vertex_.outputs.end(), ports.begin(), ports.end());
     rewrite_reads(slots, ports);
-    first_.runner.after(name, vertex_);
-    second_.runner.after(name, fragment_);
+    first_.runner.after(name, first_.module);
+    second_.runner.after(name, second_.module);
   }
 
   void rewrite_writes(const std::vector<Slot>& slots) {

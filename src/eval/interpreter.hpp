@@ -7,17 +7,44 @@
 #include <span>
 
 #include "eval/bindings.hpp"
-#include "ir/function.hpp"
+#include "ir/module.hpp"
 
 namespace shale::eval {
 
-/// The state of one run of a function.
-struct Invocation {
+/// Where a function's values lie in an invocation's memory. There is no recursion, so one place for
+/// each will do. A shared array's offset is in the memory of the group.
+struct Frame {
+  const ir::Function* function = nullptr;
+  std::size_t inputs = 0;
+  /// One for each output, and one for their end.
+  std::vector<std::size_t> outputs{};
+  /// A call has room for all of its results.
+  ir::IdMap<ir::ValueId, std::size_t> values{};
+  ir::IdMap<ir::ArrayId, std::size_t> arrays{};
+  ir::IdMap<ir::CalleeId, const Frame*> callees{};
+};
+
+/// An instruction that is about to run, or a call that is under way.
+struct CodePoint {
+  const Frame* frame = nullptr;
+  ir::ValueId next{};
+  bool operator==(const CodePoint&) const = default;
+};
+
+/// The state of one run of a module.
+struct Invocation : CodePoint {
   enum class State : std::uint8_t { running, waiting, finished, discarded };
+
+  [[nodiscard]] const ir::Function& function() const { return *frame->function; }
+  [[nodiscard]] std::uint32_t* value(ir::ValueId id) { return memory.data() + frame->values[id]; }
+  [[nodiscard]] const std::uint32_t* value(ir::ValueId id) const {
+    return memory.data() + frame->values[id];
+  }
 
   std::vector<std::uint32_t> memory;
   ir::BlockId block{};
-  ir::ValueId next{};
+  /// Outermost first.
+  std::vector<CodePoint> calls;
   State state = State::finished;
   /// It runs only for its neighbours' derivatives, and prints nothing.
   bool is_helper = false;
@@ -28,8 +55,11 @@ struct Invocation {
 
 class Interpreter {
  public:
-  /// The function must be linked, and must outlive this.
-  explicit Interpreter(const ir::Function& function);
+  /// The functions must be linked, and must outlive this.
+  explicit Interpreter(const ir::Module& module);
+  Interpreter(const Interpreter&) = delete;
+  Interpreter& operator=(const Interpreter&) = delete;
+  ~Interpreter() = default;
 
   /// Takes the uniforms' present values, for the invocations started from now on.
   void load_uniforms();
@@ -55,7 +85,16 @@ class Interpreter {
   std::uint64_t turns_left = ~std::uint64_t{0};
 
  private:
+  std::size_t allocate(std::size_t words) {
+    return std::exchange(memory_size_, memory_size_ + words);
+  }
+  /// What must have a value before the run starts.
+  void lay_out_leaves(Frame& frame);
+  void lay_out_values(Frame& frame);
+
   void run(Invocation& invocation);
+  static void call(Invocation& invocation);
+  static void return_from_call(Invocation& invocation);
   /// Past any derivative or look-up, which has no neighbours here.
   void run_to_barrier(Invocation& invocation);
   void run_group(std::span<Invocation> group);
@@ -71,22 +110,25 @@ class Interpreter {
                      unsigned first_value);
   void print(Invocation& invocation, ir::ValueId id) const;
 
-  [[nodiscard]] ir::Constant read(const Invocation& invocation, ir::Operand operand) const;
-  void read_operands(const Invocation& invocation, ir::ValueId id, ir::Constant* values) const;
-  void write(Invocation& invocation, ir::ValueId id, const std::uint32_t* bits) const;
+  [[nodiscard]] static ir::Constant read(const Invocation& invocation, ir::Operand operand);
+  static void read_operands(const Invocation& invocation, ir::ValueId id, ir::Constant* values);
+  static void write(Invocation& invocation, ir::ValueId id, const std::uint32_t* bits);
 
-  const ir::Function& function_;
-  // Offsets in an invocation's memory, or in `shared_` for a shared array.
-  ir::IdMap<ir::ValueId, std::size_t> value_offsets_;
-  ir::IdMap<ir::ArrayId, std::size_t> array_offsets_;
-  std::vector<std::size_t> output_offsets_;
+  ir::EntryPoint entry_;
+  bool has_barriers_;
+  /// The main function's is last.
+  std::vector<Frame> frames_;
   std::size_t builtin_offsets_[ir::builtin_count] = {};
-  std::size_t input_size_ = 0, output_size_ = 0, memory_size_ = 0;
-  /// The start of a new invocation's memory: inputs, outputs, built-ins, leaves and arrays.
+  std::size_t memory_size_ = 0;
+  /// The start of a new invocation's memory: built-ins, inputs, outputs, leaves and arrays.
   std::vector<std::uint32_t> initial_;
-  std::vector<ir::ValueId> uniform_leaves_;
+  std::vector<std::pair<ir::Global*, std::size_t>> uniform_leaves_;
   std::vector<std::uint32_t> shared_, phi_values_;
   std::span<const std::span<std::uint32_t>> buffers_;
 };
+
+/// The results of a function that analysis::is_foldable, for constant arguments.
+std::vector<ir::Constant> fold_call(const std::shared_ptr<ir::Function>& callee,
+                                    std::span<const ir::Constant> arguments);
 
 }  // namespace shale::eval

@@ -12,8 +12,8 @@ using State = Invocation::State;
 
 namespace {
 
-void step_over(const Function& function, Invocation& invocation) {
-  invocation.next = function[invocation.next].next;
+void step_over(Invocation& invocation) {
+  invocation.next = invocation.function()[invocation.next].next;
   invocation.state = State::running;
 }
 
@@ -26,19 +26,31 @@ bool comes_before(const Function& function, ValueId a, ValueId b) {
   return a == b;
 }
 
+/// Where two paths of calls part, they are in the same function.
+bool comes_before(const Invocation& a, const Invocation& b) {
+  const auto [left, right] = std::ranges::mismatch(a.calls, b.calls);
+  const CodePoint& first = left == a.calls.end() ? a : *left;
+  const CodePoint& second = right == b.calls.end() ? b : *right;
+  return comes_before(*first.frame->function, first.next, second.next);
+}
+
+bool waits_with(const Invocation& one, const Invocation& other) {
+  return one.state == State::waiting && one.next == other.next && one.calls == other.calls;
+}
+
 }  // namespace
 
 void Interpreter::run_alone(Invocation& invocation) {
   for (run_to_barrier(invocation); invocation.state == State::waiting; run_to_barrier(invocation))
-    step_over(function_, invocation);
+    step_over(invocation);
 }
 
 void Interpreter::run_to_barrier(Invocation& invocation) {
-  for (run(invocation);
-       invocation.state == State::waiting && function_[invocation.next].op != Op::barrier;
+  for (run(invocation); invocation.state == State::waiting &&
+                        invocation.function()[invocation.next].op != Op::barrier;
        run(invocation)) {
     execute(invocation, invocation.next);
-    step_over(function_, invocation);
+    step_over(invocation);
   }
 }
 
@@ -51,21 +63,20 @@ void Interpreter::run_quad(std::span<Invocation, 4> quad) {
     }
     if (!is_needed) break;
     // The earliest go first, so that fragments which took different arms meet again.
-    ValueId earliest = ValueId::none;
+    const Invocation* earliest = nullptr;
     for (Invocation& fragment : quad) {
       for (; fragment.state == State::discarded; run(fragment)) revive(fragment);
       if (fragment.state != State::waiting) continue;
-      if (earliest == ValueId::none || comes_before(function_, fragment.next, earliest))
-        earliest = fragment.next;
+      if (earliest == nullptr || comes_before(fragment, *earliest)) earliest = &fragment;
     }
     unsigned members = 0;
     for (unsigned i = 0; i < 4; ++i) {
-      if (quad[i].state == State::waiting && quad[i].next == earliest) members |= 1U << i;
+      if (waits_with(quad[i], *earliest)) members |= 1U << i;
     }
     for (unsigned i = 0; i < 4; ++i) {
       if ((members >> i & 1U) == 0) continue;
       execute_together(quad, members, i);
-      step_over(function_, quad[i]);
+      step_over(quad[i]);
     }
   }
   for (Invocation& fragment : quad) {
@@ -77,14 +88,15 @@ void Interpreter::run_quad(std::span<Invocation, 4> quad) {
 
 void Interpreter::execute_together(std::span<Invocation, 4> quad, unsigned members,
                                    unsigned member) {
+  const Function& function = quad[member].function();
   const ValueId id = quad[member].next;
-  const Instruction& it = function_[id];
+  const Instruction& it = function[id];
   const bool samples = info(it.op).rule == Rule::texture;
-  const Operand varying = function_.operand(id, samples ? 1 : 0);
+  const Operand varying = function.operand(id, samples ? 1 : 0);
   // `axis` is 1 for x and 2 for y. GLSL leaves it undefined where a neighbour is elsewhere; the
   // other row or column stands in.
   const auto derivative = [&](unsigned axis) {
-    Constant slope{function_.type_of(varying), {}};
+    Constant slope{function.type_of(varying), {}};
     for (const unsigned low : {member & ~axis, (member & ~axis) ^ (3 - axis)}) {
       if ((members >> low & members >> (low | axis) & 1U) == 0) continue;
       const Constant from = read(quad[low], varying);
@@ -100,9 +112,9 @@ void Interpreter::execute_together(std::span<Invocation, 4> quad, unsigned membe
   read_operands(quad[member], id, operands);
   const Constant dx = derivative(1);
   const Constant dy = derivative(2);
-  write(quad[member], id,
-        look_up(detail::texture_data(*function_.textures[it.texture()]), it, operands, &dx, &dy)
-            .bits);
+  write(
+      quad[member], id,
+      look_up(detail::texture_data(*function.textures[it.texture()]), it, operands, &dx, &dy).bits);
 }
 
 void Interpreter::run_group(std::span<Invocation> group) {
@@ -112,15 +124,13 @@ void Interpreter::run_group(std::span<Invocation> group) {
       return one.state == State::waiting;
     });
     if (waiting == group.end()) return;
-    const ValueId barrier = waiting->next;
-    for (Invocation& invocation : group) {
-      if (invocation.state != State::waiting || invocation.next != barrier) {
-        fail(function_.site(barrier),
-             "only some invocations of a group reach this barrier. Move it out of any branch or "
-             "early return that differs between them.");
-      }
-      step_over(function_, invocation);
+    if (!std::ranges::all_of(group,
+                             [&](const Invocation& one) { return waits_with(one, *waiting); })) {
+      fail(waiting->function().site(waiting->next),
+           "only some invocations of a group reach this barrier. Move it out of any branch or "
+           "early return that differs between them.");
     }
+    for (Invocation& invocation : group) step_over(invocation);
   }
 }
 
@@ -128,14 +138,14 @@ void Interpreter::run_groups(std::array<std::uint32_t, 3> group_count,
                              std::span<const std::uint32_t> arguments,
                              std::span<const std::span<std::uint32_t>> buffers) {
   buffers_ = buffers;
-  const std::array<unsigned, 3> size = function_.group_size;
+  const std::array<unsigned, 3> size = entry_.group_size;
   const unsigned members = size[0] * size[1] * size[2];
-  std::vector<Invocation> group(function_.has(Op::barrier) ? members : 1);
+  std::vector<Invocation> group(has_barriers_ ? members : 1);
   const std::uint64_t groups = std::uint64_t{group_count[0]} * group_count[1] * group_count[2];
   for (std::uint64_t number = 0; number < groups; ++number) {
     std::fill(shared_.begin(), shared_.end(), 0U);
     for (unsigned index = 0; index < members; ++index) {
-      Invocation& invocation = group[function_.has(Op::barrier) ? index : 0];
+      Invocation& invocation = group[has_barriers_ ? index : 0];
       start(invocation);
       std::copy(arguments.begin(), arguments.end(), inputs(invocation).begin());
       *builtin(invocation, Builtin::local_index) = index;
@@ -150,9 +160,9 @@ void Interpreter::run_groups(std::array<std::uint32_t, 3> group_count,
         builtin(invocation, Builtin::global_id)[axis] = group_id * size[axis] + local_id;
         builtin(invocation, Builtin::group_count)[axis] = group_count[axis];
       }
-      if (!function_.has(Op::barrier)) run_alone(invocation);
+      if (!has_barriers_) run_alone(invocation);
     }
-    if (function_.has(Op::barrier)) run_group(group);
+    if (has_barriers_) run_group(group);
   }
 }
 

@@ -77,6 +77,18 @@ Operand Builder::from_columns(Operands columns) {
   return emit({Op::matrix, type}, columns);
 }
 
+std::vector<Operand> Builder::call(const std::shared_ptr<Function>& callee, Operands arguments) {
+  const std::vector<Port>& outputs = callee->outputs;
+  const Operand first = emit({Op::call, outputs.empty() ? no_type : outputs[0].type,
+                              raw(function_.callees.intern(callee))},
+                             arguments);
+  std::vector<Operand> results;
+  results.reserve(outputs.size());
+  for (std::uint32_t port = 0; port < outputs.size(); ++port)
+    results.push_back(port == 0 ? first : emit({Op::result, outputs[port].type, port}, {first}));
+  return results;
+}
+
 void Builder::begin_if(Operand condition) {
   const BlockId opener = split(Exit::open_if);
   function_[opener].condition = condition;

@@ -68,6 +68,9 @@ class Builder {
     emit_inline({Op::assign}, std::array{target, value});
   }
 
+  /// A call that stays one. Returns an operand for each of the callee's outputs.
+  std::vector<Operand> call(const std::shared_ptr<Function>& callee, Operands arguments);
+
   void begin_if(Operand condition);
   void begin_else() { split(Exit::open_else); }
   void end_if() { split(Exit::close_if); }
@@ -76,6 +79,10 @@ class Builder {
   /// Only at the end of a block. What is emitted afterwards goes in a new, unreachable one.
   void jump(Jump kind);
   void jump_if(Operand condition, Jump kind);
+  /// Leaves a block that a jump has ended, as emitting anything would.
+  void pass_jump() {
+    if (jumped_) split(Exit::next);
+  }
   /// Ends the block here, with `exit`, and carries on in another. Returns the one that it ended.
   BlockId split(Exit exit);
 

@@ -22,6 +22,8 @@ Operation Importer::operation(Operation original) {
     original.index = raw(target_.textures.intern(source_.textures[original.texture()]));
   } else if (original.op == Op::print) {
     original.index = raw(target_.messages.intern(source_.messages[original.message()]));
+  } else if (original.op == Op::call) {
+    original.index = raw(target_.callees.intern(source_.callees[original.callee()]));
   }
   return original;
 }
@@ -51,6 +53,13 @@ Operand Cloner::translate(Operand operand) {
 }
 
 void Cloner::clone_instruction(ValueId id) {
+  copy_instruction(id);
+  if (source_.names.empty()) return;
+  if (const auto name = source_.names.find(id); name != source_.names.end())
+    builder_.function().names.emplace(translate(source_.whole(id)).value, name->second);
+}
+
+void Cloner::copy_instruction(ValueId id) {
   // Code with no line of its own takes that of the code before it, or of the call.
   if (const Location location = source_.location(id); location.is_known()) {
     builder_.location = importer_.location(location);
@@ -98,6 +107,14 @@ void Cloner::clone_blocks(BlockId first, BlockId last) {
     follows_loop = source_[block].exit == Exit::close_loop;
   }
   finish_phis();
+}
+
+void Cloner::clone_body() {
+  clone_blocks(source_.entry(), source_.last_block());
+  for (const auto& [id, name] : source_.names) {
+    if (source_[id].op == Op::input)
+      builder_.function().names.emplace(translate(source_.whole(id)).value, name);
+  }
 }
 
 void Cloner::clone_exit(BlockId block) {

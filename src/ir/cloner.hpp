@@ -11,7 +11,7 @@ class Importer {
   Importer(const Function& source, Function& target) : source_(source), target_(target) {}
 
   Operand leaf(ValueId id);
-  /// With its array, texture or message renamed.
+  /// With its array, texture, message or callee renamed.
   Operation operation(Operation original);
   Location location(Location original) {
     if (&source_ == &target_ || !original.is_known()) return original;
@@ -45,6 +45,8 @@ class Cloner {
   /// Within one function, a value that has no copy stands for itself.
   Operand translate(Operand operand);
   void clone_instruction(ValueId id);
+  /// Copies a whole function, with its returns.
+  void clone_body();
   /// Copies `first` to `last`, which are in one arm or body, but not the exit of `last`.
   void clone_blocks(BlockId first, BlockId last);
 
@@ -63,6 +65,7 @@ class Cloner {
   std::vector<bool> added_edges_;
 
  private:
+  void copy_instruction(ValueId id);
   void clone_exit(BlockId block);
   void finish_phis();
 

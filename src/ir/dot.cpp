@@ -78,7 +78,10 @@ std::string print_graph(const Function& function, std::string_view graph_attribu
   return out + "}\n";
 }
 
-std::string print_dot(const Function& function, const Labels& labels, std::string_view title) {
+std::string print_dot(const Module& module, Labelling labelling, std::string_view title) {
+  const Function& function = module.main();
+  const Labels labels =
+      labelling == Labelling::dense ? dense_labels(function) : id_labels(function);
   const Printer printer(function, labels, true);
   const IdMap<BlockId, bool> reached = reachable_blocks(function);
   IdMap<BlockId, std::string> attributes(function.block_count());

@@ -164,6 +164,7 @@ CallSite Function::site(Location location) const {
 }
 
 bool Function::reads_what_may_change(const Operation& it) const {
+  if (it.op == Op::call) return callee_of(it).summary.reads_memory;
   switch (info(it.op).space) {
     case Space::none:
     case Space::resource: return false;
@@ -251,7 +252,8 @@ bool is_speculable(const Function& function, ValueId id) {
   if ((it.op == Op::div || it.op == Op::rem) && is_integer(it.type.scalar))
     return function.is_constant(function.operand(id, 1));
   if (it.op == Op::load) return function.arrays[it.array()].is_read_only() && !it.in_bounds;
-  return info(it.op).foldable || it.op == Op::buffer_words;
+  if (it.op == Op::call) return function.callee_of(it).summary.is_speculable;
+  return info(it.op).foldable || it.op == Op::buffer_words || it.op == Op::result;
 }
 
 std::optional<std::uint32_t> constant_element(const Function& function, ValueId access) {
@@ -264,6 +266,29 @@ std::optional<std::uint32_t> constant_element(const Function& function, ValueId 
     element = element * extents[i] + function.constant_of(index).bits[0];
   }
   return element;
+}
+
+bool is_case(const Function& function, ValueId test, std::uint32_t selector) {
+  return std::ranges::any_of(function.operands(test).subspan(1), [&](Operand label) {
+    return function.constant_of(label).bits[0] == selector;
+  });
+}
+
+void pass_names_to_sources(Function& function) {
+  constexpr unsigned longest_chain = 8;
+  const auto exists = [&](ValueId id) {
+    return function[id].block != BlockId::none || function[id].op == Op::input;
+  };
+  for (const auto& [id, name] : function.names) {
+    Operand value = function.whole(id);
+    for (unsigned step = 0;
+         step < longest_chain && !exists(value.value) && function.op_of(value) == Op::copy;
+         ++step) {
+      value = value.through(function.operand(value.value, 0));
+    }
+    if (exists(value.value) && function.is_whole(value)) function.names.emplace(value.value, name);
+  }
+  std::erase_if(function.names, [&](const auto& entry) { return !exists(entry.first); });
 }
 
 ValueId remove_prints(Function& function) {

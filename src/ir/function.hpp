@@ -15,6 +15,7 @@
 #include <algorithm>
 #include <array>
 #include <initializer_list>
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -33,6 +34,7 @@ inline constexpr std::uint32_t max_operations = 4'000'000;
 /// Counts the copies, assignments and constants that come with the operations.
 inline constexpr std::uint32_t max_values = 3 * max_operations;
 inline constexpr std::uint32_t max_nesting = 1'000;
+inline constexpr std::uint32_t max_call_depth = 1'000;
 inline constexpr std::uint32_t max_array_elements = 1'000'000;
 inline constexpr std::uint32_t max_array_rank = 4;
 
@@ -62,7 +64,7 @@ struct Operation {
 
   Op op;
   Type type;
-  /// The port, resource, column, message or built-in variable that the operation names. For a
+  /// The port, resource, column, message, callee, result or built-in variable that it names. For a
   /// buffer access it is 0, until lowering has found the buffer and put its number here.
   std::uint32_t index;
   Atomic atomic : 7;
@@ -73,6 +75,7 @@ struct Operation {
   [[nodiscard]] UniformId uniform() const { return UniformId{index}; }
   [[nodiscard]] TextureId texture() const { return TextureId{index}; }
   [[nodiscard]] MessageId message() const { return MessageId{index}; }
+  [[nodiscard]] CalleeId callee() const { return CalleeId{index}; }
   [[nodiscard]] Builtin builtin() const { return static_cast<Builtin>(index); }
 };
 
@@ -152,7 +155,7 @@ struct Array {
   [[nodiscard]] bool is_shared() const { return storage != Storage::local && !is_read_only(); }
 };
 
-/// The uniforms, the textures or the messages of a function, each listed once.
+/// The uniforms, textures, messages or callees of a function, each listed once.
 template <class Id, class Data>
 class ResourceTable : public IdMap<Id, std::shared_ptr<Data>> {
  public:
@@ -178,11 +181,34 @@ class ResourceTable : public IdMap<Id, std::shared_ptr<Data>> {
   std::unordered_map<const Data*, Id> later_;
 };
 
-/// What a function has besides its code.
+/// How a function looks from outside.
 struct Interface {
-  Stage stage = Stage::none;
-  std::array<unsigned, 3> group_size{1, 1, 1};
+  /// A call to a function with no name is inlined before any pass sees it.
+  std::string name;
   std::vector<Port> inputs, outputs;
+};
+
+/// What a caller may assume of a call. The defaults assume nothing; analysis/summary.hpp does
+/// better.
+struct Summary {
+  static constexpr std::uint32_t unbounded = ~0U;
+
+  Effect effect = Effect::writes;
+  /// Buffers, which a write elsewhere could change.
+  bool reads_memory = true;
+  bool reads_uniforms = true;
+  /// Anything but its arguments and uniforms: textures, built-in variables, memory.
+  bool reads_the_rest = true;
+  /// It may run with any arguments, and will end.
+  bool is_speculable = false;
+  /// At most how much one call costs, in the units of operations.def.
+  std::uint32_t work = unbounded;
+  /// How deep its control flow nests, with that of the callees that have no name.
+  std::uint32_t nesting = 0;
+  /// The longest chain of calls from it: of all calls, and of those to named functions.
+  std::uint32_t height = 0, call_depth = 0;
+
+  bool operator==(const Summary&) const = default;
 };
 
 using Operands = std::span<const Operand>;
@@ -238,6 +264,10 @@ class Function : public Interface, private Blocks {
   /// Shared between functions, as a long one may be inlined a great many times.
   ResourceTable<MessageId, const std::string> messages;
   IdMap<FileId, std::string> files;
+  ResourceTable<CalleeId, Function> callees;
+  /// What the user calls some of the values, and of the inputs' leaves. Only emitters care.
+  std::map<ValueId, std::string> names;
+  Summary summary;
 
   // Adding an instruction, operands or a block invalidates references to others of its kind.
   Instruction& operator[](ValueId id) { return values_[id]; }
@@ -314,6 +344,21 @@ class Function : public Interface, private Blocks {
     return type;
   }
   [[nodiscard]] Op op_of(Operand operand) const { return values_[operand.value].op; }
+  [[nodiscard]] const Function& callee_of(const Operation& call) const {
+    return *callees[call.callee()];
+  }
+  [[nodiscard]] Effect effect_of(ValueId id) const {
+    const Instruction& it = values_[id];
+    return it.op == Op::call ? callee_of(it).summary.effect : info(it.op).effect;
+  }
+  /// Calls `visit` with each call, in order.
+  template <class Visit>
+  void for_each_call(const Visit& visit) const {
+    if (!has(Op::call)) return;
+    for_each_instruction([&](ValueId id) {
+      if (values_[id].op == Op::call) visit(id);
+    });
+  }
   /// For an instruction that writes nothing: whether a write elsewhere could change its result.
   [[nodiscard]] bool reads_what_may_change(const Operation& it) const;
   /// Looks through copies.
@@ -464,6 +509,11 @@ bool is_speculable(const Function& function, ValueId id);
 /// The element of an array that an access names, in memory order, if every index is a constant and
 /// in range.
 std::optional<std::uint32_t> constant_element(const Function& function, ValueId access);
+/// Whether a selector with these bits matches a label of an `is_case`.
+bool is_case(const Function& function, ValueId test, std::uint32_t selector);
+/// A variable is a copy, and seldom lasts. This gives the name of each that has gone to what it
+/// copied, if that has none, and forgets the names of the rest that have gone.
+void pass_names_to_sources(Function& function);
 /// Returns the first that there was, or none.
 ValueId remove_prints(Function& function);
 

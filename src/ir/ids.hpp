@@ -16,6 +16,7 @@ enum class UniformId : std::uint32_t { none = ~0U };
 enum class TextureId : std::uint32_t { none = ~0U };
 enum class ArrayId : std::uint32_t { none = ~0U };
 enum class MessageId : std::uint32_t { none = ~0U };
+enum class CalleeId : std::uint32_t { none = ~0U };
 enum class FileId : std::uint32_t { none = 1023 };
 
 template <class Id>

@@ -5,7 +5,113 @@
 
 #include <algorithm>
 
+#include "support/diagnostics.hpp"
+
 namespace shale::ir {
+namespace {
+
+bool is_inlined(const Function& callee, Inlining which) {
+  return which == Inlining::all || (which == Inlining::unnamed && callee.name.empty());
+}
+
+/// `inside(callee)` is the depth that a call adds.
+template <class Inside>
+std::uint32_t deepest_nesting(const Function& function, const Inside& inside) {
+  std::uint32_t depth = 0;
+  std::uint32_t deepest = 0;
+  for (const BlockId id : function.blocks()) {
+    const Block& block = function[id];
+    for (ValueId call = function.has(Op::call) ? block.first : ValueId::none; call != ValueId::none;
+         call = function[call].next) {
+      if (function[call].op == Op::call)
+        deepest = std::max(deepest, depth + inside(function.callee_of(function[call])));
+    }
+    if (block.opens()) deepest = std::max(deepest, ++depth);
+    if (block.exit == Exit::close_if || block.exit == Exit::close_loop) --depth;
+  }
+  return deepest;
+}
+
+void check_room(const Module& module, Inlining which) {
+  struct Size {
+    std::uint64_t operations = 0, values = 0;
+    std::uint32_t nesting = 0;
+  };
+  FunctionMap<Size> sizes;
+  Size total;
+  const char* const advice =
+      which == Inlining::all
+          ? ".\n  ARB and Options::inline_functions copy a function to each of its calls."
+          : ".\n  Name more of its parts, as in record(\"name\", ...), so that they stay "
+            "functions.";
+  const auto add = [&](Size& sum, const Size& more, CallSite site) {
+    sum.operations += more.operations;
+    sum.values += more.values;
+    if (sum.operations <= max_operations && sum.values <= max_values) return;
+    fail(site, concat("with its calls inlined, this program is past the limit of 4,000,000 "
+                      "operations (or 12,000,000 with its copies and constants)",
+                      advice));
+  };
+  for (const Function& function : module.functions()) {
+    Size size{0, function.value_count()};
+    function.for_each_instruction([&](ValueId id) {
+      const Instruction& it = function[id];
+      if (it.op == Op::call && is_inlined(function.callee_of(it), which)) {
+        add(size, sizes[&function.callee_of(it)], function.site(id));
+      } else if (info(it.op).cost > 0 && it.op != Op::output) {
+        ++size.operations;
+      }
+    });
+    size.nesting = deepest_nesting(function, [&](const Function& callee) {
+      return is_inlined(callee, which) ? sizes[&callee].nesting : 0;
+    });
+    if (size.nesting > max_nesting) {
+      throw Error(
+          concat("with its calls inlined, this program nests control flow past the limit "
+                 "of 1,000 levels",
+                 advice));
+    }
+    if (&function == &module.main() || !is_inlined(function, which))
+      add(total, size, detail::latest_site);
+    sizes[&function] = size;
+  }
+}
+
+Function expanded(const Function& source, Inlining which) {
+  bool has_work = false;
+  for (const CalleeId id : source.callees.ids()) has_work |= is_inlined(*source.callees[id], which);
+  if (!has_work) return source.copy_with_room();
+  Function function;
+  static_cast<Interface&>(function) = source;
+  Builder builder(function);
+  CallExpander(source, builder, which).clone_body();
+  function.link();
+  return function;
+}
+
+}  // namespace
+
+bool CallExpander::intercept(ValueId id) {
+  const Instruction& it = source_[id];
+  if (it.op == Op::result) {
+    const auto results = results_of_calls_.find(source_.source_of(source_.operand(id, 0)).value);
+    if (results == results_of_calls_.end()) return false;
+    map(id, builder_.copy(results->second[it.index]));
+    return true;
+  }
+  if (it.op != Op::call || !is_inlined(source_.callee_of(it), which_)) return false;
+  std::vector<Operand> values;
+  for (const Operand argument : source_.operands(id)) values.push_back(translate(argument));
+  // On the heap, as this recurses once for each level of calls.
+  values = std::make_unique<Inliner>(source_.callee_of(it), builder_, which_)->call(values);
+  // A callee that always discards must not take an edge from the caller's phis.
+  builder_.pass_jump();
+  // A result may be an argument, and so a variable that is assigned later.
+  for (Operand& value : values) value = builder_.copy(value);
+  if (!values.empty()) map(id, values[0]);
+  if (values.size() > 1) results_of_calls_[id] = std::move(values);
+  return true;
+}
 
 std::vector<Operand> Inliner::call(Operands arguments) {
   Function& caller = builder_.function();
@@ -56,7 +162,7 @@ std::vector<Operand> Inliner::call(Operands arguments) {
 }
 
 bool Inliner::intercept(ValueId id) {
-  if (source_[id].op != Op::output) return false;
+  if (source_[id].op != Op::output) return CallExpander::intercept(id);
   const std::uint32_t port = source_[id].index;
   const Operand value = translate(source_.operand(id, 0));
   if (!returns_early_) {
@@ -99,15 +205,37 @@ void Inliner::after_loop() {
   builder_.end_if();
 }
 
-std::uint32_t nesting_depth(const Function& function) {
-  std::uint32_t depth = 0;
-  std::uint32_t deepest = 0;
-  for (const BlockId id : function.blocks()) {
-    const Block& block = function[id];
-    if (block.opens()) deepest = std::max(deepest, ++depth);
-    if (block.exit == Exit::close_if || block.exit == Exit::close_loop) --depth;
+Module working_copy(const Module& module, Inlining which) {
+  if (module.function_count() == 1) return {module.entry, module.main().copy_with_room()};
+  // The recorder has counted what has no name, and in its own way, which is the one promised.
+  if (std::ranges::any_of(module.functions(), [](const Function& f) { return !f.name.empty(); }))
+    check_room(module, which);
+  FunctionMap<std::shared_ptr<Function>> copies;
+  for (const Function& source : module.functions()) {
+    if (&source != &module.main() && is_inlined(source, which)) continue;
+    Function& copy = *(copies[&source] = std::make_shared<Function>(expanded(source, which)));
+    const ResourceTable<CalleeId, Function> originals = std::exchange(copy.callees, {});
+    copy.for_each_call([&](ValueId id) {
+      copy[id].index = raw(copy.callees.intern(copies.at(originals[copy[id].callee()].get())));
+    });
   }
-  return deepest;
+  return {module.entry, copies[&module.main()]};
+}
+
+std::uint32_t nesting_depth(const Module& module) {
+  FunctionMap<std::uint32_t> depths;
+  for (const Function& function : module.functions()) {
+    const std::uint32_t depth =
+        deepest_nesting(function, [&](const Function& callee) { return depths[&callee]; });
+    depths[&function] = depth;
+  }
+  return depths[&module.main()];
+}
+
+std::uint32_t nesting_depth(const Function& function) {
+  return deepest_nesting(function, [](const Function& callee) {
+    return callee.name.empty() ? callee.summary.nesting : 0;
+  });
 }
 
 }  // namespace shale::ir

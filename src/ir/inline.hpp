@@ -1,14 +1,33 @@
 #pragma once
 
 #include "ir/cloner.hpp"
+#include "ir/module.hpp"
 
 namespace shale::ir {
 
-/// Copies the body of one function into another, in place of a call. The result may hold
-/// assignments, so it is in recorded form.
-class Inliner : public Cloner {
+/// Which calls are replaced by the body of their callee.
+enum class Inlining : std::uint8_t { none, unnamed, all };
+
+/// Copies code, inlining calls on the way. The result may hold assignments, so it is in recorded
+/// form.
+class CallExpander : public Cloner {
  public:
-  Inliner(const Function& callee, Builder& builder) : Cloner(callee, builder) {}
+  CallExpander(const Function& source, Builder& builder, Inlining which)
+      : Cloner(source, builder), which_(which) {}
+
+ protected:
+  bool intercept(ValueId id) override;
+
+ private:
+  Inlining which_;
+  std::unordered_map<ValueId, std::vector<Operand>> results_of_calls_;
+};
+
+/// Copies the body of one function into another, in place of a call.
+class Inliner : public CallExpander {
+ public:
+  Inliner(const Function& callee, Builder& builder, Inlining its_calls = Inlining::none)
+      : CallExpander(callee, builder, its_calls) {}
 
   /// Takes an operand for each input, and returns one for each output.
   std::vector<Operand> call(Operands arguments);
@@ -33,7 +52,13 @@ class Inliner : public Cloner {
   bool closed_loop_returns_ = false;
 };
 
-/// The deepest nesting of ifs and loops.
+/// A copy of a module that passes may change, with calls inlined. If that would pass a limit, it
+/// throws before it has copied anything.
+Module working_copy(const Module& module, Inlining which);
+
+/// The deepest nesting of ifs and loops, once the callees with no name are inlined.
 std::uint32_t nesting_depth(const Function& function);
+/// The same once all are, as drivers do.
+std::uint32_t nesting_depth(const Module& module);
 
 }  // namespace shale::ir

@@ -47,6 +47,8 @@ enum class Rule : std::uint8_t {
   array,
   buffer,
   output,
+  call,
+  labels,
   statement
 };
 

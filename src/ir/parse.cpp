@@ -49,8 +49,8 @@ std::uint32_t read_reference(Scanner& in, std::string_view prefix, std::size_t c
 /// The lines before "body".
 class DeclarationParser {
  public:
-  DeclarationParser(Scanner& in, const Bindings& bindings, Function& function)
-      : in_(in), bindings_(bindings), function_(function) {}
+  DeclarationParser(Scanner& in, const Bindings& bindings, EntryPoint& entry, Function& function)
+      : in_(in), bindings_(bindings), entry_(entry), function_(function) {}
 
   void run() {
     in_.next_line();
@@ -93,9 +93,9 @@ class DeclarationParser {
   void declare(std::string_view prefix, std::size_t next) { in_.expect(concat(prefix, next)); }
 
   void read_stage() {
-    function_.stage = static_cast<Stage>(in_.one_of(stage_names));
-    if (function_.stage != Stage::compute) return;
-    for (unsigned& size : function_.group_size) size = in_.number();
+    entry_.stage = static_cast<Stage>(in_.one_of(stage_names));
+    if (entry_.stage != Stage::compute) return;
+    for (unsigned& size : entry_.group_size) size = in_.number();
   }
 
   void read_port(std::string_view prefix, std::vector<Port>& ports) {
@@ -207,6 +207,7 @@ class DeclarationParser {
 
   Scanner& in_;
   const Bindings& bindings_;
+  EntryPoint& entry_;
   Function& function_;
 };
 
@@ -217,6 +218,7 @@ class BodyParser {
         in_(in),
         function_(parsed.function),
         labels_(parsed.labels),
+        stage_(parsed.entry.stage),
         builder_(function_) {}
 
   void run() {
@@ -228,7 +230,7 @@ class BodyParser {
     function_.link();
     if (purpose_ == Purpose::display) return;
     std::optional<Fault> fault = find_fault(function_, Form::recorded);
-    if (!fault) fault = find_stage_fault(function_);
+    if (!fault) fault = find_stage_fault(function_, stage_);
     if (fault) {
       fail_at(fault->value == ValueId::none ? block_positions_.grown_to(fault->block)
                                             : value_positions_[fault->value],
@@ -480,6 +482,7 @@ class BodyParser {
   Scanner& in_;
   Function& function_;
   Labels& labels_;
+  Stage stage_;
   Builder builder_;
   std::vector<Exit> open_;
   std::unordered_map<std::uint32_t, ValueId> values_;
@@ -493,10 +496,10 @@ class BodyParser {
 ParsedFunction parse_text(std::string_view text, const Bindings& bindings, Purpose purpose) {
   ParsedFunction parsed;
   Scanner in(text);
-  DeclarationParser(in, bindings, parsed.function).run();
+  DeclarationParser(in, bindings, parsed.entry, parsed.function).run();
   const TextPosition end_of_declarations = in.position();
   try {
-    check_stage(parsed.function, detail::latest_site);
+    check_stage(Module(parsed.entry, Function(parsed.function)), detail::latest_site);
   } catch (const Error& error) {
     fail_at(end_of_declarations, error.what());
   }

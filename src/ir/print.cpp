@@ -35,17 +35,18 @@ void print_constant(std::string& out, const Constant& constant) {
 
 class TextWriter {
  public:
-  TextWriter(const Function& function, const Labels& labels, const Bindings& bindings,
-             Texels texels)
-      : function_(function),
+  TextWriter(const EntryPoint& entry, const Function& function, const Labels& labels,
+             const Bindings& bindings, Texels texels)
+      : entry_(entry),
+        function_(function),
         printer_(function, labels, false),
         bindings_(bindings),
         texels_(texels) {}
 
   std::string run() {
-    append_all(out_, "shale-ir ", text_version, "\nstage ", stage_names[raw(function_.stage)]);
-    if (function_.stage == Stage::compute) {
-      for (const unsigned size : function_.group_size) append_all(out_, ' ', size);
+    append_all(out_, "shale-ir ", text_version, "\nstage ", stage_names[raw(entry_.stage)]);
+    if (entry_.stage == Stage::compute) {
+      for (const unsigned size : entry_.group_size) append_all(out_, ' ', size);
     }
     out_ += '\n';
     for (const FileId id : function_.files.ids()) {
@@ -169,6 +170,7 @@ class TextWriter {
     }
   }
 
+  const EntryPoint& entry_;
   const Function& function_;
   Printer printer_;
   const Bindings& bindings_;
@@ -268,9 +270,12 @@ std::string Printer::terminator(BlockId block) const {
   return out;
 }
 
-std::string print_text(const Function& function, const Labels& labels, const Bindings& bindings,
+std::string print_text(const Module& module, Labelling labelling, const Bindings& bindings,
                        Texels texels) {
-  return TextWriter(function, labels, bindings, texels).run();
+  const Function& function = module.main();
+  const Labels labels =
+      labelling == Labelling::dense ? dense_labels(function) : id_labels(function);
+  return TextWriter(module.entry, function, labels, bindings, texels).run();
 }
 
 }  // namespace shale::ir

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "ir/function.hpp"
+#include "ir/module.hpp"
 
 namespace shale::ir {
 
@@ -65,11 +65,12 @@ class Printer {
 };
 
 enum class Texels : std::uint8_t { included, left_out };
-std::string print_text(const Function& function, const Labels& labels, const Bindings& bindings,
+enum class Labelling : std::uint8_t { dense, ids };
+std::string print_text(const Module& module, Labelling labelling, const Bindings& bindings,
                        Texels texels);
 
 /// Labels edges and shows each statement. The function must be linked.
-std::string print_dot(const Function& function, const Labels& labels, std::string_view title);
+std::string print_dot(const Module& module, Labelling labelling, std::string_view title);
 /// A graph whose blocks have the given attributes, for other views of a function.
 std::string print_graph(const Function& function, std::string_view graph_attributes,
                         const IdMap<BlockId, std::string>& block_attributes);
@@ -77,6 +78,7 @@ std::string print_graph(const Function& function, std::string_view graph_attribu
 std::string escape_markup(std::string_view text);
 
 struct ParsedFunction {
+  EntryPoint entry;
   Function function;
   /// The labels that the text gave.
   Labels labels;

@@ -17,6 +17,8 @@ class Renumberer {
     source_.leaf_table_ = {};
     Schedule schedule = find_schedule(source_);
     import_resources(schedule);
+    keep_names(schedule);
+    result_.summary = source_.summary;
     copy_values(schedule);
     source_.values_ = {};
     copy_operands(schedule);
@@ -37,6 +39,14 @@ class Renumberer {
     };
     import(schedule.uniforms, source_.uniforms, result_.uniforms);
     import(schedule.textures, source_.textures, result_.textures);
+  }
+
+  void keep_names(const Schedule& schedule) {
+    pass_names_to_sources(source_);
+    for (auto& [id, name] : source_.names) {
+      if (schedule.position[id] != ValueId::none)
+        result_.names.emplace(schedule.position[id], std::move(name));
+    }
   }
 
   /// Their operands stay where they are for now.

@@ -42,8 +42,11 @@ class Scheduler {
         if (op == Op::phi) ++schedule_.block_end[block];
         if (info(op).foldable) continue;
         note_resource(function_[id]);
-        if (info(op).effect == Effect::reads) reads.push_back(id);
-        if (info(op).effect != Effect::writes) continue;
+        const Effect effect = function_.effect_of(id);
+        // A call may discard, after which a derivative has lost its neighbours.
+        if (effect == Effect::reads || (effect == Effect::convergent && function_.has(Op::call)))
+          reads.push_back(id);
+        if (effect != Effect::writes) continue;
         for (const Operand operand : function_.operands(id)) visit(operand.value);
         for (const ValueId read : reads) visit(read);
         reads.clear();

@@ -80,8 +80,14 @@ class SsaBuilder {
   }
   void rename(Operand& operand) const { operand.value = value_of(operand.value); }
   void bind(ValueId variable, ValueId value) {
+    if (!function_.names.empty()) pass_name_on(variable, value);
     if (!ifs_.empty() || !loops_.empty()) log_.push_back({variable, current_[variable]});
     current_[variable] = value;
+  }
+  void pass_name_on(ValueId variable, ValueId value) {
+    const auto name = function_.names.find(variable);
+    if (name != function_.names.end() && !is_leaf(function_[value].op))
+      function_.names.emplace(value, name->second);
   }
   void undo_to(std::size_t log_size) {
     for (; log_.size() > log_size; log_.pop()) current_[log_.back().variable] = log_.back().value;

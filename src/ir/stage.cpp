@@ -36,11 +36,11 @@ Requirement requirement_of(const Function& function, ValueId id) {
   return {};
 }
 
-std::string interface_fault(const Function& function) {
+std::string interface_fault(const Function& function, const EntryPoint& entry) {
   const auto is_pointer = [](const Port& port) { return port.pointee_size != 0; };
-  if (function.stage == Stage::compute) {
+  if (entry.stage == Stage::compute) {
     if (!function.outputs.empty()) return "a compute shader returns nothing; store through a Ptr";
-    const auto& [x, y, z] = function.group_size;
+    const auto& [x, y, z] = entry.group_size;
     if (x == 0 || y == 0 || z == 0 || x > 1024 || y > 1024 || z > 64 || x * y * z > 1024) {
       return concat("a group cannot be ", x, " x ", y, " x ", z,
                     ": it has from 1 to 1024 invocations, and at most 64 along z. Give all three "
@@ -52,14 +52,14 @@ std::string interface_fault(const Function& function) {
       std::any_of(function.outputs.begin(), function.outputs.end(), is_pointer)) {
     return "only a compute shader can take a Ptr";
   }
-  if (function.stage == Stage::vertex &&
+  if (entry.stage == Stage::vertex &&
       (function.outputs.empty() || function.outputs[0].type != vector_type(ScalarType::f32, 4))) {
     return concat(
         "a vertex shader's first output is the clip position, a Vec4, but this one gives ",
         describe(function.outputs));
   }
   for (const Port& port : function.outputs) {
-    if (function.stage == Stage::fragment && port.type.is_matrix()) {
+    if (entry.stage == Stage::fragment && port.type.is_matrix()) {
       return concat("a fragment shader cannot write a matrix to a render target: ", describe(port));
     }
   }
@@ -68,14 +68,14 @@ std::string interface_fault(const Function& function) {
 
 }  // namespace
 
-std::optional<Fault> find_stage_fault(const Function& function) {
-  if (function.stage == Stage::none) return std::nullopt;
+std::optional<Fault> find_stage_fault(const Function& function, Stage stage) {
+  if (stage == Stage::none) return std::nullopt;
   std::optional<Fault> fault;
   const auto require = [&](Requirement needed, BlockId block, ValueId id) {
-    if (needed.stage == Stage::none || needed.stage == function.stage || fault) return;
+    if (needed.stage == Stage::none || needed.stage == stage || fault) return;
     fault = {block, id,
              concat(needed.what, " needs a ", stage_names[raw(needed.stage)],
-                    " shader, and this is a ", stage_names[raw(function.stage)], " shader")};
+                    " shader, and this is a ", stage_names[raw(stage)], " shader")};
   };
   const bool has_suspects = function.has_any([](Op op) {
     return op == Op::builtin ||
@@ -99,14 +99,17 @@ std::optional<Fault> find_stage_fault(const Function& function) {
   return fault;
 }
 
-void check_stage(const Function& function, CallSite site) {
-  if (function.stage == Stage::none) return;
-  if (const std::optional<Fault> fault = find_stage_fault(function)) {
-    fail(fault->value == ValueId::none ? function.site(function[fault->block].location)
-                                       : function.site(fault->value),
-         fault->message);
+void check_stage(const Module& module, CallSite site) {
+  if (module.entry.stage == Stage::none) return;
+  for (const Function& function : module.functions()) {
+    if (const std::optional<Fault> fault = find_stage_fault(function, module.entry.stage)) {
+      fail(fault->value == ValueId::none ? function.site(function[fault->block].location)
+                                         : function.site(fault->value),
+           fault->message);
+    }
   }
-  if (const std::string fault = interface_fault(function); !fault.empty()) fail(site, fault);
+  if (const std::string fault = interface_fault(module.main(), module.entry); !fault.empty())
+    fail(site, fault);
 }
 
 std::string describe(const Port& port) {

@@ -53,6 +53,8 @@ class TypeChecker {
       case Rule::array: return function_.arrays.contains(it_.array()) && array();
       case Rule::buffer: return buffer(fits);
       case Rule::output: return result_ == no_type && output();
+      case Rule::call: return it_.op == Op::call ? call() : later_result();
+      case Rule::labels: return takes && labels();
       case Rule::statement: return result_ == no_type && (it_.op == Op::barrier || print());
     }
     return false;
@@ -172,6 +174,29 @@ class TypeChecker {
     return it_.index < function_.outputs.size() && type(0) == function_.outputs[it_.index].type;
   }
 
+  [[nodiscard]] bool call() const {
+    if (!function_.callees.contains(it_.callee())) return false;
+    const Function& callee = function_.callee_of(it_);
+    if (count_ != callee.inputs.size()) return false;
+    for (unsigned i = 0; i < count_; ++i) {
+      if (type(i) != callee.inputs[i].type) return false;
+    }
+    return result_ == (callee.outputs.empty() ? no_type : callee.outputs[0].type);
+  }
+
+  [[nodiscard]] bool later_result() const {
+    const Operand read = function_.operand(id_, 0);
+    if (function_.op_of(read) != Op::call || !function_.is_whole(read)) return false;
+    const std::vector<Port>& outputs = function_.callee_of(function_[read.value]).outputs;
+    return it_.index > 0 && it_.index < outputs.size() && result_ == outputs[it_.index].type;
+  }
+
+  [[nodiscard]] bool labels() const {
+    const auto is_constant = [&](Operand label) { return function_.is_constant(label); };
+    return count_ > 1 && result_ == bool_type && type(0).rows == 1 && all_are(type(0)) &&
+           std::ranges::all_of(function_.operands(id_).subspan(1), is_constant);
+  }
+
   [[nodiscard]] bool print() const {
     for (unsigned i = 0; i < count_; ++i) {
       if (!is_vector(type(i))) return false;
@@ -193,6 +218,13 @@ std::string type_fault(const Function& function, ValueId id) {
   std::string types;
   for (const Operand operand : function.operands(id)) {
     append_all(types, types.empty() ? "" : ", ", type_name(function.type_of(operand)));
+  }
+  if (function[id].op == Op::call && function.callees.contains(function[id].callee())) {
+    const Function& callee = function.callee_of(function[id]);
+    return concat("this call passes (", types, ") and expects ",
+                  function[id].type == no_type ? "nothing" : type_name(function[id].type), ", but ",
+                  in_quotes(callee.name), " is ", describe(callee.inputs), " -> ",
+                  describe(callee.outputs));
   }
   return concat("ill-typed: ", info(function[id].op).name, " cannot take (", types, ") and give ",
                 type_name(function[id].type));

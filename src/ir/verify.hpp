@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "ir/function.hpp"
+#include "ir/module.hpp"
 
 namespace shale::ir {
 
@@ -25,10 +25,10 @@ void verify(const Function& function, Form form, std::string_view step);
 /// What is wrong with the types of an instruction whose operands exist; empty if nothing is.
 std::string type_fault(const Function& function, ValueId id);
 
-/// Throws a user's error if the code or the interface does not suit the function's stage.
-void check_stage(const Function& function, CallSite site);
-/// The same for the code alone. A function with no stage may hold anything.
-std::optional<Fault> find_stage_fault(const Function& function);
+/// Throws a user's error if the code or the interface does not suit the module's stage.
+void check_stage(const Module& module, CallSite site);
+/// The same for one function's code. With no stage it may hold anything.
+std::optional<Fault> find_stage_fault(const Function& function, Stage stage);
 
 /// "(vec3 normal, float)"
 std::string describe(const std::vector<Port>& ports);

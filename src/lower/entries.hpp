@@ -13,12 +13,18 @@ struct Entries {
         uniforms(function.uniforms.size()),
         textures(function.textures.size()),
         buffers(buffer_uses) {
-    for (const Layout::UniformEntry& entry : layout.uniforms) {
-      const ir::UniformId id = function.uniforms.find(entry.source.shale_data().get());
-      if (id != ir::UniformId::none) uniforms[id] = &entry;
-    }
-    for (const Layout::TextureEntry& entry : layout.textures)
-      textures[function.textures.find(entry.source.shale_data().get())] = &entry;
+    for (const ir::UniformId id : uniforms.ids())
+      uniforms[id] = find(layout.uniforms, *function.uniforms[id]);
+    for (const ir::TextureId id : textures.ids())
+      textures[id] = find(layout.textures, *function.textures[id]);
+  }
+
+  /// A layout lists its resources as they were declared.
+  template <class Entry>
+  static const Entry* find(const std::vector<Entry>& entries, const ir::Global& global) {
+    return &*std::ranges::lower_bound(entries, global.serial, {}, [](const Entry& entry) {
+      return entry.source.shale_data()->serial;
+    });
   }
 
   /// The position in both `buffers` and `layout.buffers`.

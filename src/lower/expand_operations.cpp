@@ -69,11 +69,11 @@ Term minor_of(const std::vector<Term>& columns, unsigned rows, unsigned kept_col
 
 class Expander {
  public:
-  Expander(Function& function, const Capabilities& has)
+  Expander(Function& function, Stage stage, const Capabilities& has)
       : function_(function),
         builder_(function),
         has_(has),
-        lacks_trigonometry_(!has.vertex_trigonometry && function.stage == Stage::vertex) {}
+        lacks_trigonometry_(!has.vertex_trigonometry && stage == Stage::vertex) {}
 
   bool run() {
     if (!function_.has_any([&](Op op) { return may_be_lacking(op); })) return false;
@@ -254,8 +254,8 @@ class Expander {
 
 }  // namespace
 
-bool expand_operations(Function& function, const Capabilities& has) {
-  return Expander(function, has).run();
+bool expand_operations(Function& function, Stage stage, const Capabilities& has) {
+  return Expander(function, stage, has).run();
 }
 
 }  // namespace shale::lower

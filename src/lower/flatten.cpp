@@ -24,8 +24,9 @@ constexpr std::uint64_t most_steps = 2 * std::uint64_t{max_values};
 
 class Flattener {
  public:
-  explicit Flattener(const Function& source)
+  Flattener(const Function& source, Stage stage)
       : source_(source),
+        stage_(stage),
         builder_(result_),
         importer_(source, result_),
         values_(source.value_count()),
@@ -350,7 +351,7 @@ class Flattener {
                            Operand& old = elements_of(it.array())[number];
                            old = condition.select(term(operands_.back()), term(old));
                          });
-    } else if (source_.stage == Stage::vertex && array.is_read_only() &&
+    } else if (stage_ == Stage::vertex && array.is_read_only() &&
                !std::ranges::all_of(operands_,
                                     [&](Operand index) { return result_.is_constant(index); })) {
       // A vertex program can index its parameters. The load now runs unguarded, so it is checked
@@ -365,6 +366,7 @@ class Flattener {
   }
 
   const Function& source_;
+  Stage stage_;
   Function result_;
   Builder builder_;
   Importer importer_;
@@ -417,13 +419,13 @@ void close_loops(Function& function) {
 
 }  // namespace
 
-bool flatten(Function& function) {
+bool flatten(Function& function, Stage stage) {
   function.link();
   if (!function.has_branches() && !function.has_loops() && function.arrays.empty() &&
       function.last_block() == function.entry())
     return false;
   close_loops(function);
-  function = Flattener(function).run();
+  function = Flattener(function, stage).run();
   return true;
 }
 

@@ -76,6 +76,7 @@ Operand float_leaf(Function& function, Operand operand, bool is_subtrahend) {
 
 void retype_declarations(Function& function) {
   for (Port& port : function.inputs) retype(port.type);
+  for (Port& port : function.outputs) retype(port.type);
   for (const ArrayId id : function.arrays.ids()) {
     ir::Array& array = function.arrays[id];
     const ScalarType scalar = array.type.scalar;

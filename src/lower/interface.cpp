@@ -5,7 +5,8 @@ namespace shale::lower {
 
 using namespace ir;
 
-bool lower_interface(Function& function, const Capabilities& has) {
+bool lower_interface(Module& module, const Capabilities& has) {
+  Function& function = module.main();
   Builder builder(function);
   bool changed = false;
   const auto start = [&] {
@@ -32,18 +33,17 @@ bool lower_interface(Function& function, const Capabilities& has) {
   }
 
   std::optional<Builtin> written;
-  if (function.stage == Stage::vertex && !has.default_point_size) written = Builtin::point_size;
+  if (module.entry.stage == Stage::vertex && !has.default_point_size) written = Builtin::point_size;
+  if (module.has(Op::set_builtin))
+    written = module.entry.stage == Stage::vertex ? Builtin::point_size : Builtin::frag_depth;
   const bool has_bool_output = has.integers && std::ranges::any_of(function.outputs, is_bool);
   const auto visit = [&](ValueId id) {
-    if (function[id].op == Op::set_builtin) written = function[id].builtin();
-    if (!has_bool_output || function[id].op != Op::output ||
-        !is_bool(function.outputs[function[id].index]))
-      return;
+    if (function[id].op != Op::output || !is_bool(function.outputs[function[id].index])) return;
     builder.move_before(id);
     const Operand number = builder.convert(ScalarType::u32, function.operand(id, 0));
     function.operands(id)[0] = number;
   };
-  if (has_bool_output || function.has(Op::set_builtin)) function.for_each_instruction(visit);
+  if (has_bool_output) function.for_each_instruction(visit);
   for (Port& port : function.outputs) {
     if (has_bool_output && is_bool(port)) port.type.scalar = ScalarType::u32;
   }

@@ -9,15 +9,14 @@ using namespace ir;
 
 namespace {
 
-void offset_group_ids(Function& function, KernelParameters& parameters) {
-  const Type type = vector_type(ScalarType::u32, 3);
-  parameters.first_group = std::make_shared<detail::UniformData>("first_group", type);
-  parameters.group_count = std::make_shared<detail::UniformData>("group_count", type);
+void offset_group_ids(Function& function, const EntryPoint& entry,
+                      const KernelParameters& parameters) {
+  const Type type = parameters.first_group->type;
   const std::uint32_t old_values = function.value_count();
   Builder builder(function);
   move_to_start(builder);
   const Term first(builder, function.uniform(parameters.first_group));
-  const auto& [x, y, z] = function.group_size;
+  const auto& [x, y, z] = entry.group_size;
   const Operand group = first.with(function.builtin(Builtin::group_id)) + first;
   const Operand global = first.with(function.builtin(Builtin::global_id)) +
                          first * first.with(function.constant({type, {x, y, z}}));
@@ -36,7 +35,8 @@ void offset_group_ids(Function& function, KernelParameters& parameters) {
 
 }  // namespace
 
-KernelParameters bind_parameters(Function& function, bool splits_launch) {
+KernelParameters bind_parameters(Module& module, bool splits_launch) {
+  Function& function = module.main();
   KernelParameters parameters;
   parameters.ports = function.inputs;
   std::vector<Operand> replacements;
@@ -52,18 +52,25 @@ KernelParameters bind_parameters(Function& function, bool splits_launch) {
   }
   replace_inputs(function, replacements);
   function.inputs.clear();
-  if (splits_launch) offset_group_ids(function, parameters);
+  if (!splits_launch) return parameters;
+  const Type type = vector_type(ScalarType::u32, 3);
+  parameters.first_group = std::make_shared<detail::UniformData>("first_group", type);
+  parameters.group_count = std::make_shared<detail::UniformData>("group_count", type);
+  for (Function& each : module.functions()) {
+    if (each.has(Op::builtin)) offset_group_ids(each, module.entry, parameters);
+  }
   return parameters;
 }
 
-bool clear_shared_arrays(Function& function) {
+bool clear_shared_arrays(Module& module) {
+  Function& function = module.main();
   IdMap<ArrayId, bool> is_used(function.arrays.size());
   function.for_each_instruction([&](ValueId id) {
     if (ir::info(function[id].op).rule == Rule::array) is_used[function[id].array()] = true;
   });
   Builder builder(function);
   bool changed = false;
-  const auto& [x, y, z] = function.group_size;
+  const auto& [x, y, z] = module.entry.group_size;
   for (const ArrayId id : function.arrays.ids()) {
     const ir::Array array = function.arrays[id];
     if (array.storage != Storage::shared || !is_used[id]) continue;
@@ -82,8 +89,10 @@ bool clear_shared_arrays(Function& function) {
   return changed;
 }
 
-std::vector<PrintFormat> lower_prints(Function& function, std::uint32_t buffer_number) {
-  std::vector<PrintFormat> formats;
+namespace {
+
+void lower_prints(Function& function, Stage stage, std::uint32_t buffer_number,
+                  std::vector<PrintFormat>& formats) {
   Builder builder(function);
   function.for_each_instruction([&](ValueId id) {
     if (function[id].op != Op::print) return;
@@ -99,8 +108,8 @@ std::vector<PrintFormat> lower_prints(Function& function, std::uint32_t buffer_n
                                          site.line,
                                          {}});
     const Term buffer(builder, function.constant(uint_type, buffer_number));
-    const Term position = buffer.with(function.builtin(
-        function.stage == Stage::compute ? Builtin::global_id : Builtin::frag_coord));
+    const Term position = buffer.with(
+        function.builtin(stage == Stage::compute ? Builtin::global_id : Builtin::frag_coord));
     std::vector<Term> record{
         buffer.number(size_of(formats) - 1),
         buffer.with(Operand(position).swizzled(Swizzle::identity(3))).as(ScalarType::u32)};
@@ -127,6 +136,14 @@ std::vector<PrintFormat> lower_prints(Function& function, std::uint32_t buffer_n
     builder.end_if();
     function.remove(id);
   });
+}
+
+}  // namespace
+
+std::vector<PrintFormat> lower_prints(Module& module, std::uint32_t buffer_number) {
+  std::vector<PrintFormat> formats;
+  for (Function& function : module.functions())
+    lower_prints(function, module.entry.stage, buffer_number, formats);
   return formats;
 }
 

@@ -1,9 +1,9 @@
-// Rewrites that targets need, so that their emitters only print. Each takes a function in SSA
-// form, and returns whether it changed it.
+// Rewrites that targets need, so that their emitters only print. Each takes a function or a module
+// in SSA form, and returns whether it changed it.
 #pragma once
 
 #include "eval/bindings.hpp"
-#include "ir/function.hpp"
+#include "ir/module.hpp"
 #include "target/capabilities.hpp"
 
 namespace shale::lower {
@@ -12,7 +12,7 @@ using target::Capabilities;
 
 /// For ARB. Unrolls every loop, and turns branches and local arrays into selects. What is left is
 /// straight-line code with at most one `if`, which discards. Throws for a loop with no fixed bound.
-bool flatten(ir::Function& function);
+bool flatten(ir::Function& function, Stage stage);
 
 /// Gives every array one dimension, and every access an index that is surely in range.
 bool check_array_bounds(ir::Function& function, const Capabilities& has);
@@ -26,11 +26,14 @@ bool avoid_undefined_cases(ir::Function& function, const Capabilities& has);
 /// Rewrites the loop tests from which Mesa would guess a wrong number of turns. Comes last.
 bool disguise_loop_bounds(ir::Function& function);
 
+/// Makes plain comparisons of the tests of a switch that the target cannot print as one.
+bool lower_switches(ir::Function& function, const Capabilities& has);
+
 /// Builds the operations that a target lacks out of those that it has.
-bool expand_operations(ir::Function& function, const Capabilities& has);
+bool expand_operations(ir::Function& function, Stage stage, const Capabilities& has);
 
 /// Makes bool inputs and outputs numbers, and gives the depth and point size a value on every path.
-bool lower_interface(ir::Function& function, const Capabilities& has);
+bool lower_interface(ir::Module& module, const Capabilities& has);
 
 /// A buffer that the shader uses, as an array of scalars.
 struct BufferUse {
@@ -42,7 +45,7 @@ struct BufferUse {
 
 /// Traces each pointer to its buffers. Afterwards each access names its buffer, moves one scalar
 /// of that buffer's type, is guarded, and has the word's index in both lanes of its pointer.
-bool lower_pointers(ir::Function& function, std::uint32_t buffer_count, std::uint64_t empty_buffers,
+bool lower_pointers(ir::Module& module, std::uint32_t buffer_count, std::uint64_t empty_buffers,
                     std::vector<BufferUse>& used);
 /// Part of that: divides byte offsets by 4 where they are made, so that no division is left.
 bool scale_byte_offsets(ir::Function& function);
@@ -57,9 +60,9 @@ struct KernelParameters {
   std::uint32_t buffer_count = 0;
 };
 /// Turns a kernel's inputs into constant pointers and uniforms.
-KernelParameters bind_parameters(ir::Function& function, bool splits_launch);
+KernelParameters bind_parameters(ir::Module& module, bool splits_launch);
 /// Clears shared arrays as the group starts. Comes after check_array_bounds.
-bool clear_shared_arrays(ir::Function& function);
+bool clear_shared_arrays(ir::Module& module);
 
 /// How to read a record in the print buffer. Word 0 of the buffer counts the words asked for
 /// after it. A record is its format's number, three words that name the invocation, and the values.
@@ -71,6 +74,6 @@ struct PrintFormat {
 };
 inline constexpr std::uint32_t print_header_words = 4;
 /// Turns prints into stores to a buffer. Comes before lower_pointers.
-std::vector<PrintFormat> lower_prints(ir::Function& function, std::uint32_t buffer_number);
+std::vector<PrintFormat> lower_prints(ir::Module& module, std::uint32_t buffer_number);
 
 }  // namespace shale::lower

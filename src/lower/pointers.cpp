@@ -1,7 +1,7 @@
 // Turns loads and stores through pointers into indexed accesses to buffers. A pointer's first lane
 // is a buffer's number, which only ever moves, so its possible values can be listed. Where there
 // are several, the access is repeated for each, under a test of that lane.
-#include "analysis/lane_analysis.hpp"
+#include "analysis/module_lanes.hpp"
 #include "lower/lower.hpp"
 #include "lower/term.hpp"
 #include "support/diagnostics.hpp"
@@ -28,30 +28,32 @@ struct Numbers {
 };
 
 struct Access {
+  Function* function;
   ValueId id;
   Numbers::Set buffers;
 };
 
 class PointerLowering {
  public:
-  PointerLowering(Function& function, std::uint32_t buffer_count, Numbers::Set empty_buffers)
-      : function_(function),
-        builder_(function),
-        uses_(buffer_count + 1),
-        empty_buffers_(empty_buffers) {}
+  PointerLowering(std::uint32_t buffer_count, Numbers::Set empty_buffers)
+      : uses_(buffer_count + 1), empty_buffers_(empty_buffers) {}
 
-  std::vector<BufferUse> run(std::vector<Access> accesses) {
-    const LaneAnalysis<Numbers> numbers(function_);
+  std::vector<BufferUse> run(Module& module, std::vector<Access> accesses) {
+    const ModuleLanes<Numbers> numbers(module);
     for (Access& access : accesses) {
-      access.buffers = numbers(function_.operand(access.id, 0), 0);
+      enter(*access.function);
+      access.buffers = numbers[*function_](function_->operand(access.id, 0), 0);
       if (access.buffers != 0 && buffers_in(access).empty()) {
-        fail(function_.site(access.id),
+        fail(function_->site(access.id),
              "this pointer has no buffer behind it.\n  Derive it from one of the kernel's Ptr "
              "parameters.");
       }
-      if (function_[access.id].op != Op::buffer_words) note_use(access);
+      if ((*function_)[access.id].op != Op::buffer_words) note_use(access);
     }
-    for (const Access& access : accesses) rewrite(access);
+    for (const Access& access : accesses) {
+      enter(*access.function);
+      rewrite(access);
+    }
     std::vector<BufferUse> used;
     std::ranges::copy_if(uses_, std::back_inserter(used),
                          [](const BufferUse& use) { return use.number != 0; });
@@ -59,6 +61,11 @@ class PointerLowering {
   }
 
  private:
+  void enter(Function& function) {
+    function_ = &function;
+    builder_.emplace(function);
+  }
+
   [[nodiscard]] std::vector<std::uint32_t> buffers_in(const Access& access) const {
     std::vector<std::uint32_t> numbers;
     for (std::uint32_t number = 1; number < uses_.size(); ++number) {
@@ -68,14 +75,14 @@ class PointerLowering {
   }
 
   [[nodiscard]] Type moved_type(ValueId id) const {
-    return function_[id].op == Op::buffer_store ? function_.type_of(function_.operand(id, 1))
-                                                : function_[id].type;
+    return (*function_)[id].op == Op::buffer_store ? function_->type_of(function_->operand(id, 1))
+                                                   : (*function_)[id].type;
   }
 
   /// A buffer takes the type of its accesses. Where they differ it is an integer, since only those
   /// have atomics and surely keep every bit pattern; a signed minimum or maximum must have its way.
   void note_use(const Access& access) {
-    const Instruction& it = function_[access.id];
+    const Instruction& it = (*function_)[access.id];
     const ScalarType scalar = moved_type(access.id).scalar;
     const bool compares =
         it.op == Op::buffer_atomic && (it.atomic == Atomic::min || it.atomic == Atomic::max);
@@ -83,7 +90,7 @@ class PointerLowering {
       BufferUse& use = uses_[number];
       const bool is_fixed = (fixed_types_ >> number & 1U) != 0;
       if (compares && is_fixed && use.scalar != scalar) {
-        fail(function_.site(access.id),
+        fail(function_->site(access.id),
              "one buffer cannot have both signed and unsigned atomicMin or atomicMax.\n  Pass it "
              "twice, as two parameters.");
       }
@@ -97,38 +104,39 @@ class PointerLowering {
 
   Term size_of_buffer(std::uint32_t number) {
     uses_[number].number = number;
-    if ((empty_buffers_ >> number & 1U) != 0) return {builder_, function_.constant(uint_type, 0)};
-    return {builder_, builder_.emit({Op::buffer_words, uint_type, number},
-                                    {function_.constant(uint_type, number)})};
+    if ((empty_buffers_ >> number & 1U) != 0) return {*builder_, function_->constant(uint_type, 0)};
+    return {*builder_, builder_->emit({Op::buffer_words, uint_type, number},
+                                      {function_->constant(uint_type, number)})};
   }
 
   /// The scalar accesses, for a pointer that is known to be inside the buffer.
   Operand move_words(ValueId id, std::uint32_t number, Term word) {
-    const Instruction it = function_[id];
+    const Instruction it = (*function_)[id];
     const Type type = moved_type(id);
     const ScalarType stored = uses_[number].scalar;
     Operand lanes[4];
     for (unsigned lane = 0; lane < type.rows; ++lane) {
       std::vector<Operand> operands{Operand(lane == 0 ? word : word + lane).spread(2)};
       for (std::uint32_t i = 1; i < it.operand_count; ++i)
-        operands.push_back(word.with(function_.operand(id, i))[lane].bits_as(stored));
-      lanes[lane] = builder_.emit(
+        operands.push_back(word.with(function_->operand(id, i))[lane].bits_as(stored));
+      lanes[lane] = builder_->emit(
           {it.op, it.type == no_type ? no_type : vector_type(stored), number, it.atomic, true},
           operands);
     }
-    return it.type == no_type ? Operand{}
-                              : word.with(builder_.vector({lanes, type.rows})).bits_as(type.scalar);
+    return it.type == no_type
+               ? Operand{}
+               : word.with(builder_->vector({lanes, type.rows})).bits_as(type.scalar);
   }
 
   void rewrite(const Access& access) {
     const ValueId id = access.id;
-    const Instruction it = function_[id];
-    builder_.move_before(id);
-    const Term pointer(builder_, function_.operand(id, 0));
-    Operand result = it.type == no_type ? Operand{} : function_.constant(it.type, 0);
+    const Instruction it = (*function_)[id];
+    builder_->move_before(id);
+    const Term pointer(*builder_, function_->operand(id, 0));
+    Operand result = it.type == no_type ? Operand{} : function_->constant(it.type, 0);
     for (const std::uint32_t number : buffers_in(access)) {
       Term applies = std::has_single_bit(access.buffers)
-                         ? pointer.with(function_.constant(bool_type, 1))
+                         ? pointer.with(function_->constant(bool_type, 1))
                          : pointer[0].equals(number);
       const Term size = size_of_buffer(number);
       if (it.op == Op::buffer_words) {
@@ -138,34 +146,37 @@ class PointerLowering {
       applies = applies && pointer[1] < size;
       if (const unsigned lanes = moved_type(id).rows; lanes > 1)
         applies = applies && pointer[1] + (lanes - 1) < size;
-      builder_.begin_if(applies);
+      builder_->begin_if(applies);
       const Operand value = move_words(id, number, pointer[1]);
-      builder_.begin_else();
-      builder_.end_if();
-      if (value.exists()) result = builder_.emit({Op::phi, it.type}, {value, result});
+      builder_->begin_else();
+      builder_->end_if();
+      if (value.exists()) result = builder_->emit({Op::phi, it.type}, {value, result});
     }
-    result.exists() ? function_.replace(id, result) : function_.remove(id);
+    result.exists() ? function_->replace(id, result) : function_->remove(id);
   }
 
-  Function& function_;
-  Builder builder_;
+  Function* function_ = nullptr;
+  std::optional<Builder> builder_;
   std::vector<BufferUse> uses_;
   Numbers::Set empty_buffers_, fixed_types_ = 0;
 };
 
 }  // namespace
 
-bool lower_pointers(Function& function, std::uint32_t buffer_count, std::uint64_t empty_buffers,
+bool lower_pointers(Module& module, std::uint32_t buffer_count, std::uint64_t empty_buffers,
                     std::vector<BufferUse>& used) {
   if (buffer_count > most_buffers)
     throw Error(concat("a kernel takes at most ", most_buffers - 1, " pointers"));
-  const bool scaled = scale_byte_offsets(function);
+  bool scaled = false;
   std::vector<Access> accesses;
-  function.for_each_instruction([&](ValueId id) {
-    if (ir::info(function[id].op).rule == Rule::buffer) accesses.push_back({id, 0});
-  });
+  for (Function& function : module.functions()) {
+    scaled |= scale_byte_offsets(function);
+    function.for_each_instruction([&](ValueId id) {
+      if (ir::info(function[id].op).rule == Rule::buffer) accesses.push_back({&function, id, 0});
+    });
+  }
   if (accesses.empty()) return scaled;
-  used = PointerLowering(function, buffer_count, empty_buffers).run(std::move(accesses));
+  used = PointerLowering(buffer_count, empty_buffers).run(module, std::move(accesses));
   return true;
 }
 

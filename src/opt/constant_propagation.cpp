@@ -145,7 +145,9 @@ class ConstantPropagation {
   /// The quick test that most instructions pass.
   [[nodiscard]] bool is_plainly_unknown(ValueId id) const {
     const Op op = function_[id].op;
-    if (op == Op::vector || op == Op::both || op == Op::either || op == Op::load) return false;
+    if (op == Op::vector || op == Op::both || op == Op::either || op == Op::load ||
+        op == Op::is_case)
+      return false;
     if (!info(op).foldable) return true;
     const auto is_unknown = [&](Operand operand) {
       return cells_[operand.value].known == 0 && !function_.is_constant(operand);
@@ -159,6 +161,11 @@ class ConstantPropagation {
     if (cells_[id].is_set && cells_[id].known == 0) return;
     if (it.op == Op::load && function_.arrays[it.array()].storage == Storage::constant)
       return read_table(id);
+    if (it.op == Op::is_case) {
+      const Operand selector = function_.operand(id, 0);
+      const bool matches = is_case(function_, id, value_of(selector).bits[0]);
+      return meet(id, known_lanes(selector), {bool_type, {matches ? 1U : 0U}});
+    }
     const LaneMask known = info(it.op).foldable ? result_lanes(id) : 0;
     if (known == 0) return meet(id, 0, {});
     Constant operands[4];

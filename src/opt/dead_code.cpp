@@ -51,7 +51,7 @@ class DeadCode {
 
   void pass(ValueId id) {
     const Instruction& it = function_[id];
-    const bool writes = info(it.op).effect == Effect::writes;
+    const bool writes = function_.effect_of(id) == Effect::writes;
     const bool awaits_load = writes && info(it.op).rule == Rule::array &&
                              function_.arrays[it.array()].storage == Storage::local &&
                              !is_loaded_[it.array()];

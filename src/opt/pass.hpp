@@ -4,21 +4,28 @@
 
 #include <span>
 
+#include "analysis/calls.hpp"
 #include "eval/bindings.hpp"
-#include "ir/function.hpp"
+#include "ir/module.hpp"
 #include "support/diagnostics.hpp"
 
 namespace shale::opt {
 
 /// Work on uniforms alone that the host does in the shader's place.
 struct LiftedWork {
-  /// It has no inputs, and one output for each of `results`.
-  ir::Function function;
+  /// Its one function has no inputs, and an output for each of `results`.
+  ir::Module host{{}, ir::Function()};
   std::vector<std::shared_ptr<detail::UniformData>> results;
+  /// The vec4s that the results take, and the work of the calls that have been considered.
+  unsigned slots = 0;
+  std::uint32_t call_work = 0;
 };
 
 struct Context {
+  ir::EntryPoint entry{};
   bool fast_math = false;
+  /// Whether parameters and results may lose the lanes that nobody reads.
+  bool narrows_vectors = true;
   /// Null where nobody would run the work, which turns uniform-lifting off.
   LiftedWork* lifted = nullptr;
   /// How many vec4s of derived uniforms the target has room for.
@@ -48,7 +55,13 @@ using PassFunction = bool(ir::Function& function, const Context& context);
 PassFunction propagate_copies, propagate_constants, simplify_algebra, number_values,
     remove_dead_code, straighten, propagate_array_copies, forward_stores, remove_dead_components,
     substitute_forward, vectorize, convert_branches, unroll_loops, hoist_invariants,
-    remove_bounds_checks, lift_uniforms, fuse_multiply_add;
+    remove_bounds_checks, lift_uniforms, fuse_multiply_add, fold_calls;
+
+/// The passes that change a function and all the calls to it together.
+using SignaturePass = bool(ir::Function& callee, const analysis::Calls& calls,
+                           const Context& context);
+
+SignaturePass propagate_constant_arguments, remove_dead_results, remove_dead_parameters;
 
 /// Part of array-copy-propagation: splits arrays along dimensions whose indices are all constant.
 bool split_arrays(ir::Function& function, const Context& context);
@@ -57,13 +70,24 @@ bool unspill(ir::Function& function, const Context& context);
 
 struct Pass {
   enum class When : std::uint8_t {
-    loop,      // until nothing changes
-    settled,   // once, when the loop has settled, which then runs again if need be
-    last,      // once, at the end: its result would hide work from the others
-    pipeline,  // on two stages together; src/compile/varyings.cpp has these
+    loop,           // until nothing changes
+    settled,        // once, when the loop has settled, which then runs again if need be
+    last,           // once, at the end: its result would hide work from the others
+    callers_first,  // on a function and its calls, once its callers have settled
+    callees_first,  // the same, once it has settled itself
+    pipeline,       // on two stages together; src/compile/varyings.cpp has these
   };
   /// What a function must have for the pass to be worth running.
-  enum class Needs : std::uint8_t { nothing, moves, vectors, blocks, branches, loops, arrays };
+  enum class Needs : std::uint8_t {
+    nothing,
+    moves,
+    vectors,
+    blocks,
+    branches,
+    loops,
+    arrays,
+    calls
+  };
   /// Tells the runner which changes can give it new work.
   enum class Role : std::uint8_t {
     folds,     // looks only at where operands come from, so not at dead code
@@ -78,6 +102,8 @@ struct Pass {
   Needs needs;
   Role role;
   std::string_view summary;
+  /// In place of `run`.
+  SignaturePass* run_on_calls = nullptr;
 };
 
 /// In the order in which they run.

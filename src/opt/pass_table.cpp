@@ -11,6 +11,7 @@ using enum Pass::Role;
 constexpr Pass passes[] = {
   {"copy-propagation",           propagate_copies,       1, loop,     moves,    folds,    "reads each component from where it was computed"},
   {"constant-propagation",       propagate_constants,    2, loop,     nothing,  folds,    "folds constant components and decides branches"},
+  {"call-folding",               fold_calls,             2, loop,     calls,    folds,    "works out calls whose arguments are all constant"},
   {"algebraic-simplification",   simplify_algebra,       2, loop,     nothing,  folds,    "applies identities, and fuses saturation"},
   {"value-numbering",            number_values,          2, loop,     nothing,  folds,    "reuses equal values, and conditions already tested"},
   {"dead-code",                  remove_dead_code,       1, loop,     nothing,  sweeps,   "removes values, stores, branches and loops with no effect"},
@@ -24,6 +25,9 @@ constexpr Pass passes[] = {
   {"loop-unrolling",             unroll_loops,           2, loop,     loops,    reshapes, "unrolls small loops with a constant count"},
   {"vectorization",              vectorize,              2, loop,     vectors,  reshapes, "merges lane-by-lane code into vector operations"},
   {"bounds-check-removal",       remove_bounds_checks,   2, loop,     arrays,   reshapes, "marks indices that cannot be out of range"},
+  {"constant-arguments",         nullptr,                2, callers_first, calls, reshapes, "folds into a function what all its callers pass", propagate_constant_arguments},
+  {"dead-results",               nullptr,                1, callers_first, calls, reshapes, "removes results, and lanes of them, that no caller reads", remove_dead_results},
+  {"dead-parameters",            nullptr,                1, callees_first, calls, reshapes, "removes parameters, and lanes of them, that are not read", remove_dead_parameters},
   {"uniform-lifting",            lift_uniforms,          2, settled,  nothing,  reshapes, "moves work on uniforms alone to the host, in the GL runtime"},
   {"multiply-add-fusion",        fuse_multiply_add,      2, last,     nothing,  reshapes, "fuses a product into the sum that uses it"},
   {"varying-elimination",        nullptr,                2, pipeline, nothing,  reshapes, "removes unread and constant varyings"},

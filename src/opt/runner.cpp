@@ -8,6 +8,7 @@
 #include <cstdlib>
 #include <filesystem>
 
+#include "analysis/summary.hpp"
 #include "ir/print.hpp"
 #include "ir/ssa.hpp"
 
@@ -53,8 +54,16 @@ bool has_what_it_needs(const Pass& pass, const ir::Function& function) {
     case Pass::Needs::branches: return function.has_branches();
     case Pass::Needs::loops: return function.has_loops();
     case Pass::Needs::arrays: return !function.arrays.empty();
+    case Pass::Needs::calls: return pass.run == nullptr || function.has(ir::Op::call);
   }
   return true;
+}
+
+/// Returns whether it has changed.
+bool update_summary(const ir::Module& module, ir::Function& function) {
+  if (&function == &module.main()) return false;
+  const ir::Summary summary = analysis::summarize(function);
+  return std::exchange(function.summary, summary) != summary;
 }
 
 }  // namespace
@@ -70,7 +79,8 @@ void Context::send(const ir::Function& function, ir::BlockId id, const std::stri
 }
 
 Runner::Runner(const Options& options, Stage stage, Dump where)
-    : verifies_(switched("SHALE_VERIFY", options.verify)),
+    : inlines_(options.inline_functions),
+      verifies_(switched("SHALE_VERIFY", options.verify)),
       keeps_prints_(switched("SHALE_DEBUG", options.debug)) {
   const int level = chosen_level(options);
   for (const Pass& pass : pass_table()) enabled_[index_of(pass)] = pass.level <= level;
@@ -80,6 +90,8 @@ Runner::Runner(const Options& options, Stage stage, Dump where)
     if (!name.empty()) enabled_.reset(index_of(pass_named(name)));
     rest.remove_prefix(std::min(name.size() + 1, rest.size()));
   }
+  static const Pass& narrowing = pass_named("dead-components");
+  context.narrows_vectors = is_enabled(narrowing);
   context.fast_math = options.fast_math;
   context.trace = options.trace;
   if (!context.trace && switched("SHALE_TRACE", false)) {
@@ -107,44 +119,83 @@ void Runner::save_shader(std::string_view extension, std::string_view contents) 
   if (dump_folder_) dump_folder_->add_shader(extension, contents);
 }
 
-void Runner::dump(std::string_view step, const ir::Function& function) {
+void Runner::dump(std::string_view step, const ir::Module& module) {
   if (!dump_folder_) return;
   const std::string title = dump_folder_->next_title(step);
-  const ir::Labels labels = ir::id_labels(function);
   dump_folder_->add_step(
-      title, ir::print_dot(function, labels, title),
-      ir::print_text(function, labels, detail::host_bindings(), ir::Texels::left_out));
+      title, ir::print_dot(module, ir::Labelling::ids, title),
+      ir::print_text(module, ir::Labelling::ids, detail::host_bindings(), ir::Texels::left_out));
 }
 
-bool Runner::after(std::string_view step, ir::Function& function, bool changed) {
-  if (verifies_) ir::verify(function, ir::Form::ssa, step);
-  function.link();
-  if (changed) dump(step, function);
+bool Runner::after(std::string_view step, ir::Module& module, bool changed) {
+  for (ir::Function& function : module.functions()) {
+    if (verifies_) ir::verify(function, ir::Form::ssa, step);
+    function.link();
+  }
+  if (changed) dump(step, module);
   return changed;
 }
 
-ir::Function Runner::begin(const ir::Function& recorded) {
-  if (verifies_) ir::verify(recorded, ir::Form::recorded, "recording");
+ir::Module Runner::begin(const ir::Module& recorded, Calls calls) {
+  context.entry = recorded.entry;
+  for (const ir::Function& function : recorded.functions()) {
+    if (verifies_) ir::verify(function, ir::Form::recorded, "recording");
+  }
   dump("recorded", recorded);
-  ir::Function function = recorded.copy_with_room();
-  if (!keeps_prints_) ir::remove_prints(function);
-  after("ssa", function, ir::to_ssa(function));
-  return function;
+  ir::Module module = ir::working_copy(
+      recorded, inlines_ || calls == Calls::inlined ? ir::Inlining::all : ir::Inlining::unnamed);
+  if (module.function_count() < recorded.function_count()) dump("inlining", module);
+  in_each("ssa", module, [&](ir::Function& function) {
+    if (!keeps_prints_) ir::remove_prints(function);
+    const bool changed = ir::to_ssa(function);
+    function.link();
+    update_summary(module, function);
+    return changed;
+  });
+  return module;
 }
 
-bool Runner::run(const Pass& pass, ir::Function& function) {
+bool Runner::run(const Pass& pass, ir::Module& module, ir::Function& function,
+                 const analysis::Calls* calls) {
   if (!has_what_it_needs(pass, function)) return false;
   context.pass_name = pass.name;
-  if (statistics == nullptr) return after(pass.name, function, pass.run(function, context));
-  const auto start = std::chrono::steady_clock::now();
-  const bool changed = pass.run(function, context);
-  statistics->resize(pass_table().size());
-  PassStatistics& entry = (*statistics)[index_of(pass)];
-  entry.name = pass.name;
-  entry.seconds += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-  ++entry.runs;
-  entry.changes += changed ? 1 : 0;
-  return after(pass.name, function, changed);
+  using Clock = std::chrono::steady_clock;
+  const Clock::time_point start = statistics != nullptr ? Clock::now() : Clock::time_point();
+  const bool changed =
+      calls != nullptr ? pass.run_on_calls(function, *calls, context) : pass.run(function, context);
+  if (statistics != nullptr) {
+    statistics->resize(pass_table().size());
+    PassStatistics& entry = (*statistics)[index_of(pass)];
+    entry.name = pass.name;
+    entry.seconds += std::chrono::duration<double>(Clock::now() - start).count();
+    ++entry.runs;
+    entry.changes += changed ? 1 : 0;
+  }
+  // Its callers are verified when they next settle.
+  if (verifies_) ir::verify(function, ir::Form::ssa, pass.name);
+  function.link();
+  if (changed && dump_folder_) dump(pass.name, module);
+  return changed;
+}
+
+bool Runner::run(const Pass& pass, ir::Module& module) {
+  if (pass.run_on_calls != nullptr) {
+    Unsettled unsettled;  // a change leaves at least the callers there
+    sweep(module, pass.when, PassSet().set(index_of(pass)), unsettled);
+    after(pass.name, module, false);
+    return !unsettled.empty();
+  }
+  // Callers first, so that lifting a whole call is preferred to lifting from inside it.
+  bool changed = false;
+  std::unordered_set<const ir::Function*> called;
+  for (ir::Function& function : std::views::reverse(module.functions())) {
+    if (&function != &module.main() && !called.contains(&function)) continue;
+    changed |= run(pass, module, function);
+    function.for_each_call(
+        [&](ir::ValueId id) { called.insert(&function.callee_of(function[id])); });
+  }
+  module.relist();
+  return changed;
 }
 
 Runner::PassSet Runner::set_of(std::initializer_list<std::string_view> names) {
@@ -153,7 +204,7 @@ Runner::PassSet Runner::set_of(std::initializer_list<std::string_view> names) {
   return set;
 }
 
-void Runner::loop(ir::Function& function, PassSet chosen) {
+void Runner::loop(ir::Module& module, ir::Function& function, PassSet chosen) {
   const std::span<const Pass> table = pass_table();
   static const PassSet finishing = set_of({"dead-code", "straightening"});
   PassSet reshaping;
@@ -173,39 +224,99 @@ void Runner::loop(ir::Function& function, PassSet chosen) {
     for (std::size_t i = 0; i < table.size(); ++i) {
       if (!pending[i]) continue;
       pending.reset(i);
-      if (run(table[i], function))
+      if (run(table[i], module, function))
         pending |= table[i].role == Pass::Role::sweeps ? reshaping : chosen;
     }
   }
 }
 
-void Runner::settle(ir::Function& function) { loop(function, enabled_); }
-
-void Runner::tidy(ir::Function& function) {
-  static const PassSet tidying = set_of({"copy-propagation", "constant-propagation",
-                                         "value-numbering", "dead-code", "straightening"});
-  loop(function, enabled_ & tidying);
+// A function settles before the sweep moves on, so one sweep carries a constant down, or an unused
+// parameter up, through any depth of calls.
+void Runner::sweep(ir::Module& module, Pass::When direction, PassSet chosen, Unsettled& unsettled) {
+  const bool is_downward = direction == Pass::When::callers_first;
+  // Going up, the calls to a function are in callers that the sweep has not yet touched.
+  ir::FunctionMap<analysis::Calls> calls_to;
+  for (ir::Function& function : module.functions()) {
+    if (!is_downward) analysis::list_calls(function, calls_to);
+  }
+  const auto visit = [&](ir::Function& function) {
+    const analysis::Calls& calls = calls_to[&function];
+    if (calls.sites.empty() && &function != &module.main()) return;
+    bool affects_callers = false;
+    const auto settle_function = [&] {
+      if (unsettled.erase(&function) == 0) return;
+      loop(module, function, chosen);
+      affects_callers |= update_summary(module, function);
+    };
+    if (!is_downward) settle_function();
+    for (const Pass& pass : pass_table()) {
+      if (pass.when != direction || !chosen[index_of(pass)] || calls.sites.empty() ||
+          !run(pass, module, function, &calls)) {
+        continue;
+      }
+      affects_callers = true;
+      unsettled.insert(&function);
+    }
+    if (is_downward) {
+      settle_function();
+      analysis::list_calls(function, calls_to);
+    }
+    for (const analysis::Call& call : calls.sites) {
+      if (affects_callers) unsettled.insert(call.caller);
+    }
+  };
+  if (is_downward) {
+    std::ranges::for_each(std::views::reverse(module.functions()), visit);
+  } else {
+    std::ranges::for_each(module.functions(), visit);
+  }
+  module.relist();
 }
 
-bool Runner::optimize(ir::Function& function) {
-  settle(function);
+void Runner::loop(ir::Module& module, PassSet chosen) {
+  if (module.function_count() == 1) return loop(module, module.main(), chosen);
+  Unsettled unsettled;
+  for (const ir::Function& function : module.functions()) unsettled.insert(&function);
+  const auto is_unsettled = [&](const ir::Function& function) {
+    return unsettled.contains(&function);
+  };
+  for (std::uint64_t round = 0;
+       round < usual_rounds && std::ranges::any_of(module.functions(), is_unsettled); ++round) {
+    sweep(module, Pass::When::callees_first, chosen, unsettled);
+    sweep(module, Pass::When::callers_first, chosen, unsettled);
+  }
+}
+
+void Runner::settle(ir::Module& module) { loop(module, enabled_); }
+
+void Runner::tidy(ir::Module& module) {
+  static const PassSet tidying = set_of({"copy-propagation", "constant-propagation",
+                                         "value-numbering", "dead-code", "straightening"});
+  loop(module, enabled_ & tidying);
+}
+
+bool Runner::optimize(ir::Module& module) {
+  settle(module);
   bool is_unsettled = false;
   for (const Pass& pass : pass_table()) {
     if (!is_enabled(pass)) continue;
-    if (pass.when == Pass::When::settled && run(pass, function)) settle(function);
-    if (pass.when == Pass::When::last) is_unsettled |= run(pass, function);
+    if (pass.when == Pass::When::settled && run(pass, module)) settle(module);
+    if (pass.when == Pass::When::last) is_unsettled |= run(pass, module);
   }
   return is_unsettled;
 }
 
-void Runner::optimize_fully(ir::Function& function) {
-  for (std::uint64_t round = 0; round < usual_rounds && optimize(function); ++round) {
+void Runner::optimize_fully(ir::Module& module) {
+  for (std::uint64_t round = 0; round < usual_rounds && optimize(module); ++round) {
   }
 }
 
-void Runner::end(ir::Function& function) {
-  ir::renumber(function);
-  if (verifies_) ir::verify(function, ir::Form::ssa, "renumbering");
+void Runner::end(ir::Module& module) {
+  module.relist();
+  for (ir::Function& function : module.functions()) {
+    ir::renumber(function);
+    if (verifies_) ir::verify(function, ir::Form::ssa, "renumbering");
+  }
 }
 
 }  // namespace shale::opt

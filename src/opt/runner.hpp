@@ -1,8 +1,10 @@
-// Takes one function through the steps of compilation: chooses, verifies, times and dumps them.
+// Takes a module through the steps of compilation: chooses, verifies, times and dumps them.
 #pragma once
 
 #include <bitset>
+#include <unordered_set>
 
+#include "ir/inline.hpp"
 #include "ir/verify.hpp"
 #include "opt/pass.hpp"
 #include "shale/compile.hpp"
@@ -23,23 +25,31 @@ class Runner {
   /// Applies the environment to the options.
   Runner(const Options& options, Stage stage, Dump where = Dump::directly);
 
-  /// A copy of a program's function in SSA form.
-  ir::Function begin(const ir::Function& recorded);
+  enum class Calls : std::uint8_t { as_asked, inlined };
+  /// A copy of a program's module in SSA form, without the calls that are to be inlined.
+  ir::Module begin(const ir::Module& recorded, Calls calls = Calls::as_asked);
   /// Runs the enabled passes until none changes anything.
-  void settle(ir::Function& function);
+  void settle(ir::Module& module);
   /// Runs only the passes that tidy up after lowering, and cannot undo it.
-  void tidy(ir::Function& function);
+  void tidy(ir::Module& module);
   /// Settles, then runs the passes that come once. Returns whether the last of those changed it.
-  bool optimize(ir::Function& function);
+  bool optimize(ir::Module& module);
   /// Also settles what the last passes leave, so that optimizing again changes nothing. That finds
   /// too little to be worth its time on the way to a shader.
-  void optimize_fully(ir::Function& function);
+  void optimize_fully(ir::Module& module);
   /// Renumbers.
-  void end(ir::Function& function);
+  void end(ir::Module& module);
   /// Runs one pass, enabled or not.
-  bool run(const Pass& pass, ir::Function& function);
+  bool run(const Pass& pass, ir::Module& module);
   /// Verifies and dumps after a step that is not a pass. Returns `changed`.
-  bool after(std::string_view step, ir::Function& function, bool changed = true);
+  bool after(std::string_view step, ir::Module& module, bool changed = true);
+  /// Takes a step that is not a pass in each function. Returns whether it changed any.
+  template <class Step>
+  bool in_each(std::string_view name, ir::Module& module, const Step& step) {
+    bool changed = false;
+    for (ir::Function& function : module.functions()) changed |= step(function);
+    return after(name, module, changed);
+  }
   /// Saves the finished shader beside the dumps.
   void save_shader(std::string_view extension, std::string_view contents) const;
 
@@ -56,12 +66,19 @@ class Runner {
     return static_cast<std::size_t>(&pass - pass_table().data());
   }
   static PassSet set_of(std::initializer_list<std::string_view> names);
-  void loop(ir::Function& function, PassSet chosen);
+  /// The functions that have changed, or whose callees have, since they last settled.
+  using Unsettled = std::unordered_set<const ir::Function*>;
+
+  void loop(ir::Module& module, PassSet chosen);
+  void loop(ir::Module& module, ir::Function& function, PassSet chosen);
+  void sweep(ir::Module& module, Pass::When direction, PassSet chosen, Unsettled& unsettled);
+  bool run(const Pass& pass, ir::Module& module, ir::Function& function,
+           const analysis::Calls* calls = nullptr);
   void open_dump_folder(const Options& options, Stage stage, std::string_view subfolder);
-  void dump(std::string_view step, const ir::Function& function);
+  void dump(std::string_view step, const ir::Module& module);
 
   PassSet enabled_;
-  bool verifies_, keeps_prints_;
+  bool inlines_, verifies_, keeps_prints_;
   std::optional<DumpFolder> dump_folder_;
 };
 

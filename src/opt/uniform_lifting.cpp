@@ -5,7 +5,8 @@
 // Reading a uniform is not free either, so a result must save more than its own read costs:
 // lifting `1 - k` from a shader that reads `k` anyway would trade a subtraction for a load.
 #include "analysis/accesses.hpp"
-#include "ir/cloner.hpp"
+#include "analysis/summary.hpp"
+#include "ir/inline.hpp"
 #include "opt/pass.hpp"
 
 namespace shale::opt {
@@ -13,6 +14,9 @@ namespace {
 
 using namespace ir;
 using namespace analysis;
+
+/// The host's function has its own copy of each call that it makes.
+constexpr std::uint32_t most_call_work = 100'000;
 
 class Lifter {
  public:
@@ -24,11 +28,11 @@ class Lifter {
     find_read();
     choose_roots();
     std::ranges::sort(roots_, {}, [&](ValueId id) { return std::pair{-states_[id].saving, id}; });
-    unsigned room = context_.lifting_slots;
+    unsigned& taken = context_.lifted->slots;
     std::erase_if(roots_, [&](ValueId id) {
       const unsigned slots = function_[id].type.columns;
-      if (slots > room) return true;
-      room -= slots;
+      if (taken + slots > context_.lifting_slots) return true;
+      taken += slots;
       return false;
     });
     if (roots_.empty()) return false;
@@ -57,6 +61,15 @@ class Lifter {
     return context_.uniform_cost * function_[id].type.components();
   }
 
+  [[nodiscard]] unsigned own_cost(ValueId id) const {
+    const Instruction& it = function_[id];
+    if (it.op == Op::call) return function_.callee_of(it).summary.work + info(it.op).cost;
+    const unsigned work =
+        info(it.op).cost * std::max(it.type.components(), function_.operand(id, 0).size());
+    if (it.op != Op::load) return work;
+    return (constant_element(function_, id) ? 0 : work) + cost_of_reading(id);
+  }
+
   void find_fixed() {
     for (const ValueId id : function_.value_ids()) {
       if (function_[id].op == Op::constant) states_[id].is_fixed = true;
@@ -69,11 +82,21 @@ class Lifter {
           it.op == Op::load && function_.arrays[it.array()].is_read_only() && !it.in_bounds;
       State state{is_load || info(it.op).foldable,
                   is_load && function_.arrays[it.array()].storage == Storage::uniform};
+      if (it.op == Op::call) {
+        const Function& callee = function_.callee_of(it);
+        state = {callee.outputs.size() == 1 && is_liftable(callee.summary),
+                 callee.summary.reads_uniforms};
+      }
       for (const Operand operand : function_.operands(id)) {
         state.is_fixed &= states_[operand.value].is_fixed;
         state.reads_uniform |= states_[operand.value].reads_uniform;
       }
       state.is_fixed &= context_.lifts_unsigned || it.type.scalar != ScalarType::u32;
+      if (state.is_fixed && it.op == Op::call) {
+        std::uint32_t& work = context_.lifted->call_work;
+        state.is_fixed = work < most_call_work;
+        if (state.is_fixed) work += function_.callee_of(it).summary.work;
+      }
       states_[id] = state;
     });
   }
@@ -94,11 +117,7 @@ class Lifter {
     function_.for_each_instruction([&](ValueId id) {
       State& state = states_[id];
       if (!state.is_fixed || !state.reads_uniform) return;
-      const Instruction& it = function_[id];
-      const unsigned lanes = std::max(it.type.components(), function_.operand(id, 0).size());
-      const bool is_load = it.op == Op::load;
-      unsigned saving = is_load && constant_element(function_, id) ? 0 : info(it.op).cost * lanes;
-      if (is_load) saving += cost_of_reading(id);
+      unsigned saving = own_cost(id);
       for (const Operand operand : function_.operands(id)) {
         // Its users share what it saves.
         const State& read = states_[operand.value];
@@ -132,9 +151,11 @@ class Lifter {
       if (std::exchange(states_[id].is_needed, true)) continue;
       for (const Operand operand : function_.operands(id)) stack.push_back(operand.value);
     }
-    Function& host = context_.lifted->function;
+    Function& host = context_.lifted->host.main();
+    host.link();
     Builder builder(host);
-    Cloner cloner(function_, builder);
+    builder.move_to_end(host.last_block());
+    CallExpander cloner(function_, builder, Inlining::all);
     function_.for_each_instruction([&](ValueId id) {
       if (states_[id].is_needed) cloner.clone_instruction(id);
     });
@@ -156,8 +177,8 @@ class Lifter {
 }  // namespace
 
 bool lift_uniforms(Function& function, const Context& context) {
-  return context.lifted != nullptr && context.lifted->results.empty() &&
-         !function.uniforms.empty() && Lifter(function, context).run();
+  return context.lifted != nullptr && (!function.uniforms.empty() || function.has(Op::call)) &&
+         Lifter(function, context).run();
 }
 
 }  // namespace shale::opt

@@ -32,7 +32,7 @@ class ValueNumbering {
         const Op op = function_[id].op;
         if (op == Op::copy || (op == Op::phi && is_header)) continue;
         if (changed_) follow_copies(function_, id);
-        if (op != Op::phi && !facts_.empty()) {
+        if (op != Op::phi && op != Op::result && !facts_.empty()) {
           for (Operand& operand : function_.operands(id)) apply_fact(operand, block);
         }
         replaced_phi |= is_repeatable(id) && number(id) && op == Op::phi;
@@ -83,11 +83,14 @@ class ValueNumbering {
   [[nodiscard]] bool is_repeatable(ValueId id) const {
     const Instruction& it = function_[id];
     if (info(it.op).foldable || it.op == Op::phi) return it.operand_count > 0;
-    return info(it.op).effect != Effect::writes && !function_.reads_what_may_change(it);
+    // Each test of a switch stays with its own if.
+    return it.op != Op::is_case && function_.effect_of(id) != Effect::writes &&
+           !function_.reads_what_may_change(it);
   }
 
   [[nodiscard]] Key key_of(ValueId id) const {
     const Operands operands = function_.operands(id);
+    if (operands.empty()) return {function_[id].op, {}, {}};
     Key key{function_[id].op, operands[0], operands[operands.size() > 1 ? 1 : 0]};
     if (key.op == Op::ne) key = {Op::eq, key.first, key.second, true};
     // Not for floats, where a NaN makes both false.
@@ -118,6 +121,8 @@ class ValueNumbering {
   /// Where an equal value is listed, or else this one should be.
   ValueId& entry_for(ValueId id) {
     const Operands operands = function_.operands(id);
+    if (operands.empty())
+      return calls_without_arguments_.grown_to(function_[id].callee(), ValueId::none);
     const ValueId newest = std::max(operands[0].value, operands[operands.size() > 1 ? 1 : 0].value);
     ValueId& first = first_readers_.grown_to(newest, ValueId::none);
     if (first == ValueId::none) return first;
@@ -147,6 +152,7 @@ class ValueNumbering {
   Function& function_;
   const Context& context_;
   IdMap<ValueId, ValueId> first_readers_;
+  IdMap<CalleeId, ValueId> calls_without_arguments_;
   ValueSet others_;
   IdMap<ValueId, Fact> facts_;
   bool changed_ = false;

@@ -45,34 +45,42 @@ std::shared_ptr<Composition> node_over(Kind kind, const Program& f, const Progra
   return node;
 }
 
+/// A named part is only called.
+detail::ProgramSize size_as_part(const ProgramData& data) {
+  const ProgramData::Part& part = data.part();
+  const bool is_called =
+      part.composition->kind == Kind::function && !part.composition->function->name.empty();
+  return is_called ? detail::ProgramSize{1, 1 + part.outputs.size()} : data.size;
+}
+
 Program join(const std::shared_ptr<Composition>& node, const Program& f, const Program& g,
              const PortList& inputs, const PortList& outputs, CallSite site) {
   const ProgramData& a = f.shale_data();
   const ProgramData& b = g.shale_data();
-  if (a.stage != Stage::none && b.stage != Stage::none) {
-    if (a.stage != b.stage) {
-      refuse_join(f, g,
-                  concat("the first is a ", ir::stage_names[ir::raw(a.stage)],
-                         " shader and the second a ", ir::stage_names[ir::raw(b.stage)], " shader"),
-                  site);
+  if (a.entry.stage != Stage::none && b.entry.stage != Stage::none) {
+    if (a.entry.stage != b.entry.stage) {
+      refuse_join(
+          f, g,
+          concat("the first is a ", ir::stage_names[ir::raw(a.entry.stage)],
+                 " shader and the second a ", ir::stage_names[ir::raw(b.entry.stage)], " shader"),
+          site);
     }
-    if (a.group_size != b.group_size) refuse_join(f, g, "their group sizes differ", site);
+    if (a.entry.group_size != b.entry.group_size)
+      refuse_join(f, g, "their group sizes differ", site);
   }
-  const ProgramData& staged = a.stage != Stage::none ? a : b;
+  const ProgramData& staged = a.entry.stage != Stage::none ? a : b;
   node->input_count = inputs.size();
-  const detail::ProgramSize size{a.size.operations + b.size.operations,
-                                 a.size.values + b.size.values};
-  return Program(std::make_shared<ProgramData>(node, staged.stage, staged.group_size, inputs,
-                                               outputs, size, site));
+  const detail::ProgramSize size{size_as_part(a).operations + size_as_part(b).operations,
+                                 size_as_part(a).values + size_as_part(b).values};
+  return Program(std::make_shared<ProgramData>(node, staged.entry, inputs, outputs, size, site));
 }
 
 Program with_interface(const Program& f, std::shared_ptr<Composition> node,
                        const std::vector<Port>& inputs, const std::vector<Port>& outputs,
                        CallSite site) {
   const ProgramData& data = f.shale_data();
-  return Program(std::make_shared<ProgramData>(std::move(node), data.stage, data.group_size,
-                                               PortList(inputs), PortList(outputs), data.size,
-                                               site));
+  return Program(std::make_shared<ProgramData>(std::move(node), data.entry, PortList(inputs),
+                                               PortList(outputs), data.size, site));
 }
 
 Wires counting(std::size_t first, std::size_t count) {

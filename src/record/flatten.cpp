@@ -1,7 +1,6 @@
-// Inlines the parts of a composition, in order, with an explicit stack.
+// Calls or inlines the parts of a composition, in order, with an explicit stack.
 #include <list>
 
-#include "ir/inline.hpp"
 #include "record/program_data.hpp"
 
 namespace shale::detail {
@@ -39,8 +38,9 @@ Values joined(Values first, Values second) {
 
 std::vector<ir::Operand> in_a_row(const Values& values) { return {values.begin(), values.end()}; }
 
-Values call(const ir::Function& callee, const Values& arguments, ir::Builder& builder) {
-  const std::vector<ir::Operand> results = ir::Inliner(callee, builder).call(in_a_row(arguments));
+Values call(const std::shared_ptr<ir::Function>& callee, const Values& arguments,
+            ir::Builder& builder) {
+  const std::vector<ir::Operand> results = call_or_inline(builder, callee, in_a_row(arguments));
   return {results.begin(), results.end()};
 }
 
@@ -97,14 +97,15 @@ Composition::~Composition() {
   outermost = nullptr;
 }
 
-ir::Function flatten(const Composition& root, const ir::Interface& interface) {
+ir::Function flatten(const Composition& root, std::vector<Port> inputs, std::vector<Port> outputs) {
   ir::Function function = root.kind == Kind::function ? *root.function : ir::Function();
-  static_cast<ir::Interface&>(function) = interface;
+  function.inputs = std::move(inputs);
+  function.outputs = std::move(outputs);
   if (root.kind == Kind::function) return function;
 
   ir::Builder builder(function);
   Values values;
-  for (std::uint32_t port = 0; port < interface.inputs.size(); ++port)
+  for (std::uint32_t port = 0; port < function.inputs.size(); ++port)
     values.push_back(function.input(port));
   std::vector<Frame> stack{{&root, std::exchange(values, {})}};
   while (!stack.empty()) {
@@ -113,7 +114,7 @@ ir::Function flatten(const Composition& root, const ir::Interface& interface) {
     const Composition* next = frame.parts_done == 0   ? node.first.get()
                               : frame.parts_done == 1 ? node.second.get()
                                                       : nullptr;
-    values = node.kind == Kind::function ? call(*node.function, frame.kept, builder)
+    values = node.kind == Kind::function ? call(node.function, frame.kept, builder)
                                          : advance(frame, std::move(values), function);
     if (next == nullptr) {
       stack.pop_back();
@@ -122,8 +123,6 @@ ir::Function flatten(const Composition& root, const ir::Interface& interface) {
     }
   }
   write_outputs(builder, in_a_row(values));
-  function.shrink_to_fit();
-  function.link();
   return function;
 }
 

@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include "ir/builder.hpp"
+#include "ir/module.hpp"
 #include "record/port_list.hpp"
 #include "shale/program.hpp"
 
@@ -23,7 +24,7 @@ struct Composition {
   ~Composition();
 
   Kind kind = Kind::function;
-  std::shared_ptr<const ir::Function> function;
+  std::shared_ptr<ir::Function> function;
   std::shared_ptr<Composition> first, second;
   std::size_t input_count = 0;
   /// Only for `wired`, in which `second` may be null. A `zero` wire goes only to `first`.
@@ -31,22 +32,23 @@ struct Composition {
   std::vector<ValueType> zero_types;
 };
 
-/// How much of the limits a program takes.
+/// How much of the limits a program takes, with the parts that have no name inlined.
 struct ProgramSize {
   std::uint64_t operations = 0, values = 0;
 };
 
 struct ProgramData {
-  /// For a function that is complete and that suits its stage.
-  ProgramData(ir::Function&& complete, std::uint64_t operations);
-  ProgramData(std::shared_ptr<Composition> root, Stage stage_of_parts,
-              std::array<unsigned, 3> group, PortList input_ports, PortList output_ports,
-              ProgramSize total, CallSite where);
+  /// For a function that is complete.
+  ProgramData(ir::Function&& complete, ir::EntryPoint its_entry, ProgramSize total);
+  ProgramData(std::shared_ptr<Composition> root, ir::EntryPoint entry_of_parts,
+              PortList input_ports, PortList output_ports, ProgramSize total, CallSite where);
 
-  /// Linked, and in recorded or SSA form.
-  [[nodiscard]] const ir::Function& function() const;
+  /// Linked, and in recorded or SSA form. Other programs share it, so nothing may change it.
+  [[nodiscard]] const std::shared_ptr<ir::Function>& shared_function() const;
+  [[nodiscard]] const ir::Function& function() const { return *shared_function(); }
+  [[nodiscard]] const ir::Module& module() const;
   /// The same, after checking that it has a stage and suits it.
-  [[nodiscard]] const ir::Function& shader_function() const;
+  [[nodiscard]] const ir::Module& shader_module() const;
 
   /// The program as a part of a larger one.
   struct Part {
@@ -55,23 +57,36 @@ struct ProgramData {
   };
   [[nodiscard]] const Part& part() const;
 
-  Stage stage;
-  std::array<unsigned, 3> group_size;
+  ir::EntryPoint entry;
   ProgramSize size;
 
  private:
   // One of these is given, and the other is made from it at most once.
-  mutable std::shared_ptr<const ir::Function> function_;
+  mutable std::shared_ptr<ir::Function> function_;
   mutable Part part_;
   bool is_composed_;
   mutable std::once_flag once_;
+  // Listing every function that a program reaches is not worth it for a part of another.
+  mutable std::optional<ir::Module> module_;
+  mutable std::once_flag module_once_;
   CallSite site_ = latest_site;
 };
 
-Program make_program(ir::Function&& function);
+/// For a function that was not recorded. Its callees must have their summaries.
+Program make_program(ir::Function&& function, ir::EntryPoint entry = {});
+/// The same, for a module whose functions no program shares.
+Program make_program(ir::Module&& module);
+
+/// Whether a use of a program is recorded as a call. One with no name is, if it is large, so that
+/// nothing is copied until the whole is known to fit.
+bool stays_a_call(const ir::Function& callee);
+/// Calls a function, or inlines it if it does not stay a call.
+std::vector<ir::Operand> call_or_inline(ir::Builder& builder,
+                                        const std::shared_ptr<ir::Function>& callee,
+                                        ir::Operands arguments);
 
 /// Builds one function out of a composition.
-ir::Function flatten(const Composition& root, const ir::Interface& interface);
+ir::Function flatten(const Composition& root, std::vector<Port> inputs, std::vector<Port> outputs);
 
 /// Writes every output, in order, at the builder's position.
 void write_outputs(ir::Builder& builder, ir::Operands outputs);

@@ -2,7 +2,9 @@
 
 #include <atomic>
 
+#include "analysis/summary.hpp"
 #include "eval/arithmetic.hpp"
+#include "eval/interpreter.hpp"
 #include "support/diagnostics.hpp"
 
 namespace shale::detail {
@@ -18,11 +20,10 @@ std::atomic<std::uint32_t> next_recording{0};
 
 }  // namespace
 
-Recorder::Recorder(Stage stage, CallSite site)
+Recorder::Recorder(CallSite site)
     : start(site),
       id_(next_recording.fetch_add(1, std::memory_order_relaxed)),
       region_is_open_(1, true) {
-  function.stage = stage;
   function.reserve(128, 192, 8);
   at(site);
 }
@@ -52,7 +53,7 @@ void Recorder::fail_too_large() const {
 
 void Recorder::make_room(std::uint64_t more_operations, std::uint64_t more_values) {
   if (operations + more_operations > ir::max_operations ||
-      function.value_count() + more_values > ir::max_values)
+      function.value_count() + deferred_values + more_values > ir::max_values)
     fail_too_large();
   operations += static_cast<std::uint32_t>(more_operations);
 }
@@ -116,11 +117,35 @@ void Recorder::write(const Handle& target, Swizzle lanes, Operand value) {
   builder.assign({ir::ValueId{id}, lanes}, value);
 }
 
+bool Recorder::is_untouched(const Handle& target) const {
+  const ir::ValueId id{target.recorded.id};
+  return target.kind == Handle::Kind::variable && function[id].op == Op::copy &&
+         (raw(id) >= marks_.size() || marks_[raw(id)] == 0);
+}
+
+void Recorder::initialise_with_result(const Handle& target, Operand result) {
+  // A member's initialiser may have read the variable, which then cannot move.
+  const ir::ValueId id{target.recorded.id};
+  const auto is_read = [&] {
+    constexpr unsigned farthest = 64;
+    unsigned distance = 0;
+    for (ir::ValueId later = function[id].next; later != ir::ValueId::none;
+         later = function[later].next) {
+      const auto reads = [&](Operand operand) { return operand.value == id; };
+      if (++distance > farthest || std::ranges::any_of(function.operands(later), reads))
+        return true;
+    }
+    return false;
+  };
+  if (!is_untouched(target) || function[id].block != builder.block() || is_read())
+    return initialise(target, result);
+  function.operands(id)[0] = result;
+  function.move(id, builder.block());
+}
+
 void Recorder::initialise(const Handle& target, Operand value) {
   const ir::ValueId id{target.recorded.id};
-  const bool is_untouched = target.kind == Handle::Kind::variable && function[id].op == Op::copy &&
-                            (raw(id) >= marks_.size() || marks_[raw(id)] == 0);
-  if (is_untouched && ir::is_leaf(function.op_of(value))) {
+  if (is_untouched(target) && ir::is_leaf(function.op_of(value))) {
     function.operands(id)[0] = value;
   } else {
     write(target, Swizzle::identity(target.type.rows), value);
@@ -131,15 +156,20 @@ std::optional<ir::Constant> Recorder::constant_value(Operand operand, unsigned& 
   if (function.is_constant(operand)) return function.constant_of(operand);
   const ir::Instruction& instruction = function[operand.value];
   if (raw(operand.value) >= marks_.size()) marks_.resize(function.value_count());
-  const bool is_load = instruction.op == Op::load;
-  if (budget == 0 || !(is_load || ir::info(instruction.op).foldable) || was_assigned(operand.value))
+  const Op op = instruction.op;
+  const bool looks_further = op == Op::load || op == Op::call || op == Op::result;
+  if (budget == 0 || !(looks_further || ir::info(op).foldable) || was_assigned(operand.value))
     return std::nullopt;
   --budget;
   marks_[raw(operand.value)] |= relied_on;
-  if (is_load) {
-    const std::optional<ir::Constant> element = constant_element(operand.value, budget);
-    if (!element) return std::nullopt;
-    return ir::Constant::read(element->type, element->bits, operand);
+  if (looks_further) {
+    const std::optional<ir::Constant> whole =
+        op == Op::load ? constant_element(operand.value, budget)
+        : op == Op::call
+            ? constant_result(operand.value, 0, budget)
+            : constant_result(function.operand(operand.value, 0).value, instruction.index, budget);
+    if (!whole) return std::nullopt;
+    return ir::Constant::read(whole->type, whole->bits, operand);
   }
   ir::Constant operands[4];
   for (std::uint32_t i = 0; i < instruction.operand_count; ++i) {
@@ -151,6 +181,19 @@ std::optional<ir::Constant> Recorder::constant_value(Operand operand, unsigned& 
   ir::Constant result;
   eval::evaluate(instruction, operands, instruction.operand_count, result);
   return ir::Constant::read(result.type, result.bits, operand);
+}
+
+std::optional<ir::Constant> Recorder::constant_result(ir::ValueId call, std::uint32_t port,
+                                                      unsigned& budget) {
+  const std::shared_ptr<ir::Function>& callee = function.callees[function[call].callee()];
+  if (!analysis::is_foldable(callee->summary)) return std::nullopt;
+  std::vector<ir::Constant> arguments;
+  for (const Operand argument : function.operands(call)) {
+    const std::optional<ir::Constant> value = constant_value(argument, budget);
+    if (!value) return std::nullopt;
+    arguments.push_back(*value);
+  }
+  return eval::fold_call(callee, arguments)[port];
 }
 
 std::optional<std::uint32_t> Recorder::known_element(ir::ValueId access, unsigned& budget) {

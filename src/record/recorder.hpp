@@ -27,7 +27,7 @@ struct Place {
 
 class Recorder {
  public:
-  Recorder(Stage stage, CallSite site);
+  explicit Recorder(CallSite site);
   Recorder(const Recorder&) = delete;
   Recorder& operator=(const Recorder&) = delete;
   ~Recorder();
@@ -41,7 +41,8 @@ class Recorder {
     if (operations > ir::max_operations || function.value_count() > ir::max_values)
       fail_too_large();
   }
-  /// Counts operations that are about to be copied in, and fails first if they would not fit.
+  /// Counts the operations of a program that is about to be inlined, now or later, and fails first
+  /// if they would not fit.
   void make_room(std::uint64_t more_operations, std::uint64_t more_values);
   [[nodiscard]] CallSite site() const { return function.site(builder.location); }
   [[noreturn]] void fail(std::string_view message) const;
@@ -79,6 +80,10 @@ class Recorder {
     return raw(id) < marks_.size() && (marks_[raw(id)] & assigned) != 0;
   }
 
+  /// Like `initialise`, for the result of a call, which then follows from constants if its
+  /// arguments do.
+  void initialise_with_result(const Handle& target, ir::Operand result);
+
   Handle add_place(ValueType type, const Place& place);
   const Place& place_of(const Handle& handle);
   Handle column_place(std::span<const Handle> columns, ir::Operand index);
@@ -100,6 +105,8 @@ class Recorder {
   ir::Function function;
   ir::Builder builder{function};
   std::uint32_t operations = 0;
+  /// Of the calls that will be inlined later.
+  std::uint64_t deferred_values = 0;
 
   struct OpenIf {
     std::uint32_t value_count, block_count;
@@ -152,6 +159,9 @@ class Recorder {
   }
   /// The constant that `load` reads, if its own block stored it.
   std::optional<ir::Constant> constant_element(ir::ValueId load, unsigned& budget);
+  std::optional<ir::Constant> constant_result(ir::ValueId call, std::uint32_t port,
+                                              unsigned& budget);
+  [[nodiscard]] bool is_untouched(const Handle& target) const;
   std::optional<std::uint32_t> known_element(ir::ValueId access, unsigned& budget);
   ir::Operand read_other(const Handle& handle);
   ir::Operand read_uniform(const Handle::UniformPart& part);
@@ -183,6 +193,8 @@ struct ThreadState {
   /// Tells the jump that is pending from all others, on any thread.
   std::uint32_t jump_number = 0;
   std::uint32_t host_loops = 0;
+  /// The SH_SWITCH that an SH_CASE would belong to.
+  struct SwitchState* open_switch = nullptr;
   /// Arrays made now get one element, which stands for all of them.
   bool making_pattern = false;
   CallSite host_site = latest_site;

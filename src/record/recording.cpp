@@ -13,8 +13,9 @@ namespace {
 
 /// A recording, and what its thread was doing before it.
 struct Nested {
-  Nested(Stage stage, CallSite site)
-      : recorder(stage, site), outer(std::exchange(thread_state, {&recorder})) {}
+  Nested(Stage its_stage, CallSite site)
+      : stage(its_stage), recorder(site), outer(std::exchange(thread_state, {&recorder})) {}
+  Stage stage;
   Recorder recorder;
   ThreadState outer;
 };
@@ -98,27 +99,41 @@ void count_writes_at_returns(Recorder& recorder) {
 void call_in_recording(Recorder& recorder, const ProgramData& callee, const Leaves& arguments,
                        const Leaves& results) {
   const ir::Function& function = callee.function();
-  if (recorder.depth() + ir::nesting_depth(function) > ir::max_nesting) {
-    recorder.fail("this call nests control flow past the limit of 1,000 levels.");
+  const bool is_call = stays_a_call(function);
+  if (!function.name.empty()) {
+    recorder.make_room(1, 1);
+  } else {
+    const std::uint32_t nesting = is_call ? function.summary.nesting : ir::nesting_depth(function);
+    if (recorder.depth() + nesting > ir::max_nesting)
+      recorder.fail("this call nests control flow past the limit of 1,000 levels.");
+    recorder.make_room(callee.size.operations, callee.size.values);
+    if (is_call || function.has(Op::call))
+      recorder.deferred_values +=
+          callee.size.values -
+          (is_call ? 0 : std::min<std::uint64_t>(callee.size.values, function.value_count()));
   }
-  recorder.make_room(callee.size.operations, callee.size.values);
   std::vector<Operand> operands = arguments.read(recorder);
   for (std::size_t i = 0; i < operands.size(); ++i) {
     operands[i] = recorder.builder.convert(function.inputs[i].type.scalar, operands[i]);
   }
-  const std::vector<Operand> outputs = ir::Inliner(function, recorder.builder).call(operands);
+  const std::vector<Operand> outputs =
+      call_or_inline(recorder.builder, callee.shared_function(), operands);
   for (std::size_t i = 0; i < results.list.size(); ++i) {
     for (unsigned c = 0; c < results.ports[i].type.columns; ++c) {
-      recorder.initialise(column_of(results.list[i], c), recorder.builder.column(outputs[i], c));
+      const Handle& target = column_of(results.list[i], c);
+      const Operand column = recorder.builder.column(outputs[i], c);
+      is_call ? recorder.initialise_with_result(target, column)
+              : recorder.initialise(target, column);
     }
   }
 }
 
-void call_on_host(const ir::Function& function, const Leaves& arguments, const Leaves& results) {
+void call_on_host(const ir::Module& module, const Leaves& arguments, const Leaves& results) {
+  const ir::Function& function = module.main();
   // After a jump a call must have no effect, but its result may be for a static.
   const bool is_skipped = thread_state.jump != ThreadState::Pending::none;
-  if (is_skipped && function.has(Op::image_store)) return;
-  eval::Interpreter interpreter(function);
+  if (is_skipped && module.has(Op::image_store)) return;
+  eval::Interpreter interpreter(module);
   eval::Invocation invocation;
   interpreter.start(invocation);
   auto input = interpreter.inputs(invocation).begin();
@@ -144,6 +159,10 @@ void call_on_host(const ir::Function& function, const Leaves& arguments, const L
 }  // namespace
 
 Recording::Recording(Stage stage, CallSite site) : recorder_(new Nested(stage, site)) {}
+
+Recording::Recording(std::string_view name, CallSite site) : Recording(Stage::none, site) {
+  static_cast<Nested*>(recorder_)->recorder.function.name = name;
+}
 
 Recording::~Recording() {
   const auto* nested = static_cast<Nested*>(recorder_);
@@ -171,8 +190,12 @@ Program Recording::finish(Objects results) {
     }
     write_results(recorder, early.values);
   }
-  ir::check_stage(function, recorder.start);
-  return Program(std::make_shared<ProgramData>(std::move(function), recorder.operations));
+  const ir::EntryPoint entry{static_cast<Nested*>(recorder_)->stage};
+  const ProgramSize size{recorder.operations,
+                         function.value_count() + recorder.deferred_values + 1};
+  const auto data = std::make_shared<ProgramData>(std::move(function), entry, size);
+  if (entry.stage != Stage::none) ir::check_stage(data->module(), recorder.start);
+  return Program(data);
 }
 
 void add_input(Object object, std::string_view name, CallSite site) {
@@ -216,6 +239,31 @@ void add_output(Object object, std::string_view name, CallSite site) {
   });
 }
 
+void name_object(Object object, std::string_view name, CallSite site) {
+  constexpr std::size_t longest_name = 200;
+  Recorder* recorder = recorder_at(site);
+  if (recorder == nullptr || name.empty()) return;
+  const auto visit = [&](const auto& self, Object part, const std::string& path) -> void {
+    // The elements of an array are in memory, and are not values.
+    if (part.shape->kind == Shape::Kind::array) return;
+    for (std::uint32_t i = 0; !is_leaf(part) && i < part.shape->count; ++i)
+      self(self, member_of(part, i), concat(path, '.', part.shape->members[i].name));
+    for (unsigned c = 0; is_leaf(part) && c < part.shape->type.columns; ++c) {
+      const Handle& handle = column_of(part, c);
+      if (handle.kind != Handle::Kind::variable) continue;
+      const ir::ValueId variable = recorder->read(handle).value;
+      // A matrix is a variable for each column, which most likely came from one value.
+      const ir::Function& function = recorder->function;
+      const Operand source = function.source_of(function.whole(variable));
+      const bool is_column = part.shape->type.is_matrix() && function.op_of(source) == Op::column;
+      if (is_column)
+        recorder->function.names.emplace(function.operand(source.value, 0).value, path);
+      recorder->function.names[variable] = part.shape->type.is_matrix() ? concat(path, c) : path;
+    }
+  };
+  visit(visit, object, std::string(name.substr(0, longest_name)));
+}
+
 void return_objects(Objects values, CallSite site) {
   Recorder& recorder = require_recorder(site, "SH_RETURN");
   if (!recorder.loops.empty() && recorder.loops.back().first_of_step != ir::ValueId::none) {
@@ -245,7 +293,7 @@ void call_program(const Program& program, Objects argument_objects, Objects resu
   if (recorder != nullptr) {
     call_in_recording(*recorder, program.shale_data(), arguments, results);
   } else {
-    call_on_host(function, arguments, results);
+    call_on_host(program.shale_data().module(), arguments, results);
   }
 }
 

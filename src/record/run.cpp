@@ -16,14 +16,14 @@ void check_renderable(const Program& program) {
   const std::vector<Port>& in = function.inputs;
   const std::vector<Port>& out = function.outputs;
   const bool takes_position = in.empty() || (in.size() == 1 && in[0].type == Vec2::shale_type);
-  if (function.stage == Stage::fragment && takes_position && out.size() == 1 &&
+  if (program.stage() == Stage::fragment && takes_position && out.size() == 1 &&
       out[0].type == Vec4::shale_type)
     return;
-  throw Error(
-      concat("render needs a fragment shader that takes nothing or one Vec2 and returns a Vec4.\n  "
-             "This is a ",
-             function.stage == Stage::none ? "stageless" : ir::stage_names[ir::raw(function.stage)],
-             " program: ", ir::describe(in), " -> ", ir::describe(out)));
+  throw Error(concat(
+      "render needs a fragment shader that takes nothing or one Vec2 and returns a Vec4.\n  "
+      "This is a ",
+      program.stage() == Stage::none ? "stageless" : ir::stage_names[ir::raw(program.stage())],
+      " program: ", ir::describe(in), " -> ", ir::describe(out)));
 }
 
 void flatten_arguments(const std::vector<Port>& parameters,
@@ -89,9 +89,9 @@ void interpret_kernel(const Program& kernel, Extent extent,
                       std::initializer_list<KernelArgument> arguments) try {
   if (kernel.stage() != Stage::compute)
     throw Error("cpu::run needs a program made by compute_shader()");
-  const ir::Function& function = kernel.shale_data().shader_function();
+  const ir::Module& module = kernel.shale_data().shader_module();
   std::vector<std::uint32_t> components;
-  flatten_arguments(function.inputs, arguments, components);
+  flatten_arguments(module.main().inputs, arguments, components);
   // The interpreter works on words, which may not alias the user's floats and structs.
   std::unordered_map<void*, std::vector<std::uint32_t>> copies;
   std::vector<std::span<std::uint32_t>> buffers;
@@ -103,8 +103,8 @@ void interpret_kernel(const Program& kernel, Extent extent,
                 reinterpret_cast<char*>(words.data()));
     buffers.emplace_back(words);
   }
-  eval::Interpreter(function).run_groups(count_groups(extent, function.group_size), components,
-                                         buffers);
+  eval::Interpreter(module).run_groups(count_groups(extent, module.entry.group_size), components,
+                                       buffers);
   for (const auto& [original, words] : copies) {
     std::copy_n(reinterpret_cast<const char*>(words.data()), 4 * words.size(),
                 static_cast<char*>(original));
@@ -120,7 +120,7 @@ namespace cpu {
 std::vector<double> evaluate(const Program& program, const std::vector<double>& inputs,
                              CallSite site) try {
   const ir::Function& function = program.shale_data().function();
-  eval::Interpreter interpreter(function);
+  eval::Interpreter interpreter(program.shale_data().module());
   eval::Invocation invocation;
   interpreter.start(invocation);
   const std::span<std::uint32_t> in = interpreter.inputs(invocation);
@@ -150,7 +150,7 @@ std::vector<double> evaluate(const Program& program, const std::vector<double>& 
 Image render(const Program& program, int width, int height, CallSite site) try {
   detail::check_renderable(program);
   Image image(width, height, site);
-  eval::Interpreter interpreter(program.shale_data().shader_function());
+  eval::Interpreter interpreter(program.shale_data().shader_module());
   std::array<eval::Invocation, 4> quad;
   for (int bottom = 0; bottom < height; bottom += 2) {
     for (int left = 0; left < width; left += 2) {

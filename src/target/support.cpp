@@ -1,5 +1,6 @@
 #include "target/support.hpp"
 
+#include "analysis/switch_chain.hpp"
 #include "ir/verify.hpp"
 #include "support/diagnostics.hpp"
 
@@ -49,6 +50,42 @@ const char* missing_for(const Function& function, ValueId id, Stage stage,
   return (it.op == Op::ddx || it.op == Op::ddy) && !has.derivatives ? "derivatives" : nullptr;
 }
 
+void check_webgl_limits(const Function& function) {
+  // A browser refuses a syntax tree 256 deep, to which each level adds two.
+  constexpr std::uint32_t deepest = 120;
+  // It allows a variable 64 KiB, and counts 16 bytes for an element of any type.
+  constexpr std::uint32_t longest_array = 4096;
+  // The cases of a switch are all on one level.
+  IdMap<BlockId, std::uint32_t> depths(function.block_count());
+  IdMap<BlockId, bool> is_later_case(function.block_count());
+  for (const BlockId id : function.blocks()) {
+    const Block& block = function[id];
+    if (!block.opens()) continue;
+    depths[id] = block.parent == BlockId::none ? 0 : depths[block.parent];
+    if (is_later_case[id]) continue;
+    if (const std::optional<analysis::SwitchChain> chain = analysis::find_switch(function, id)) {
+      for (std::size_t i = 1; i + 1 < chain->cases.size(); ++i)
+        is_later_case[function[chain->cases[i].first].previous] = true;
+      ++depths[id];
+    }
+    if (++depths[id] > deepest) {
+      fail(function.site(block.location),
+           concat("WebGL refuses control flow that is nested more than ", deepest,
+                  " deep, and each `else SH_IF` is a level.\n  Split the chain in two with an "
+                  "outer test, or use another target."));
+    }
+  }
+  if (function.arrays.empty()) return;
+  function.for_each_instruction([&](ValueId id) {
+    if (info(function[id].op).rule != Rule::array) return;
+    const ir::Array& array = function.arrays[function[id].array()];
+    if (array.storage == Storage::uniform || array.size() <= longest_array) return;
+    fail(function.site(id), concat("WebGL refuses an array of more than ", longest_array,
+                                   " elements, and this one has ", array.size(),
+                                   ".\n  Use a texture, or another target."));
+  });
+}
+
 }  // namespace
 
 void check_ports(const Function& function, Stage stage, const Capabilities& has) {
@@ -65,31 +102,20 @@ void check_ports(const Function& function, Stage stage, const Capabilities& has)
   }
 }
 
-void check_webgl_limits(const Function& function) {
-  // A browser refuses a syntax tree 256 deep, to which each level adds two.
-  constexpr std::uint32_t deepest = 120;
-  // It allows a variable 64 KiB, and counts 16 bytes for an element of any type.
-  constexpr std::uint32_t longest_array = 4096;
-  std::uint32_t depth = 0;
-  for (const BlockId id : function.blocks()) {
-    const Block& block = function[id];
-    if (block.exit == Exit::close_if || block.exit == Exit::close_loop) --depth;
-    if (block.opens() && ++depth > deepest) {
-      fail(function.site(block.location),
-           concat("WebGL refuses control flow that is nested more than ", deepest,
-                  " deep, and each `else SH_IF` is a level.\n  Split the chain in two with an "
-                  "outer test, or use another target."));
-    }
+void check_webgl_limits(const Module& module) {
+  constexpr std::uint32_t longest_chain_of_calls = 250;  // of ANGLE's 256
+  FunctionMap<std::uint32_t> heights;
+  for (const Function& function : module.functions()) {
+    check_webgl_limits(function);
+    function.for_each_call([&](ValueId id) {
+      const std::uint32_t height = heights[&function.callee_of(function[id])] + 1;
+      heights[&function] = std::max(heights[&function], height);
+      if (height <= longest_chain_of_calls) return;
+      fail(function.site(id),
+           concat("WebGL refuses calls that are nested more than ", longest_chain_of_calls,
+                  " deep.\n  Set Options::inline_functions, or use another target."));
+    });
   }
-  if (function.arrays.empty()) return;
-  function.for_each_instruction([&](ValueId id) {
-    if (info(function[id].op).rule != Rule::array) return;
-    const ir::Array& array = function.arrays[function[id].array()];
-    if (array.storage == Storage::uniform || array.size() <= longest_array) return;
-    fail(function.site(id), concat("WebGL refuses an array of more than ", longest_array,
-                                   " elements, and this one has ", array.size(),
-                                   ".\n  Use a texture, or another target."));
-  });
 }
 
 void check_code(const Function& function, Stage stage, const Capabilities& has) {

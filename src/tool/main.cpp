@@ -60,6 +60,7 @@ void declare(CLI::App& app, Arguments& arguments) {
       ->allow_extra_args(false);
   app.add_flag("--fast-math", options.fast_math,
                "Allows rewrites that may change rounding, NaN or infinity");
+  app.add_flag("--inline-functions", options.inline_functions, "Copies each function to its calls");
   app.add_flag("--line-info", options.line_info, "Puts C++ lines in SPIR-V");
   app.add_flag("--layout", arguments.prints_layout,
                "Gives the shader's layout as JSON in place of the shader");
@@ -86,16 +87,16 @@ Program run_passes(const Program& program, const Arguments& arguments,
                    std::vector<opt::PassStatistics>& statistics) {
   opt::Runner runner(arguments.options, program.stage());
   runner.statistics = &statistics;
-  ir::Function function = runner.begin(program.shale_data().function());
-  if (arguments.passes.empty()) runner.optimize_fully(function);
+  ir::Module module = runner.begin(program.shale_data().module());
+  if (arguments.passes.empty()) runner.optimize_fully(module);
   for (const std::string& name : arguments.passes) {
     const opt::Pass& pass = opt::pass_named(name);
-    if (pass.run == nullptr)
+    if (pass.when == opt::Pass::When::pipeline)
       throw Error(concat(name, " works on two stages together, so it cannot run on one program"));
-    runner.run(pass, function);
+    runner.run(pass, module);
   }
-  runner.end(function);
-  return detail::make_program(std::move(function));
+  runner.end(module);
+  return detail::make_program(std::move(module));
 }
 
 void print_statistics(const std::vector<opt::PassStatistics>& statistics,
@@ -110,9 +111,16 @@ void print_statistics(const std::vector<opt::PassStatistics>& statistics,
 }
 
 std::string describe_size(const Program& program) {
-  const ir::Function& function = program.shale_data().function();
-  return concat(function.instruction_count(), " instructions in ", function.block_count(),
-                " blocks");
+  const ir::Module& module = program.shale_data().module();
+  std::size_t instructions = 0;
+  std::size_t blocks = 0;
+  for (const ir::Function& function : module.functions()) {
+    instructions += function.instruction_count();
+    blocks += function.block_count();
+  }
+  return concat(
+      instructions, " instructions in ", blocks, " blocks",
+      module.function_count() > 1 ? concat(" of ", module.function_count(), " functions") : "");
 }
 
 std::string describe_size(const Shader& shader) {

@@ -15,9 +15,9 @@ Settled settle(const Program& program) {
   std::vector<opt::PassStatistics> statistics;
   opt::Runner runner({}, Stage::none);
   runner.statistics = &statistics;
-  ir::Function function = runner.begin(program.shale_data().function());
-  runner.settle(function);
-  runner.end(function);
+  ir::Module module = runner.begin(program.shale_data().module());
+  runner.settle(module);
+  runner.end(module);
   const unsigned rounds = std::ranges::max(statistics, {}, &opt::PassStatistics::runs).runs;
   return {detail::make_program(std::move(function)), rounds};
 }

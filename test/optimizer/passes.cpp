@@ -22,14 +22,14 @@ TEST(Passes, TurnEachCaseIntoItsExpectedText) {
     const std::string text = read_text(entry.path());
     const Program before = from_text(text);
     opt::Runner runner({}, Stage::none);
-    ir::Function function = runner.begin(before.shale_data().function());
+    ir::Module module = runner.begin(before.shale_data().module());
     const std::string list = after("# passes: ", text);
     std::istringstream names(list.substr(0, list.find('\n')));
     for (std::string name; std::getline(names, name, ',');) {
-      if (runner.run(opt::pass_named(name), function)) exercised.insert(name);
+      if (runner.run(opt::pass_named(name), module)) exercised.insert(name);
     }
-    runner.end(function);
-    const Program result = detail::make_program(std::move(function));
+    runner.end(module);
+    const Program result = detail::make_program(std::move(module));
     std::string expected = after("# after:\n", text);
     std::erase(expected, '#');
     EXPECT_EQ(after("body\n", to_text(result)), expected);

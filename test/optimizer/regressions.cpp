@@ -19,8 +19,7 @@ body
   store a0, in0, 2.0
 )";
   ir::ParsedFunction parsed = ir::parse_text(text, detail::host_bindings());
-  EXPECT_FALSE(
-      opt::Runner({}, Stage::none).run(opt::pass_named("array-copy-propagation"), parsed.function));
+  EXPECT_FALSE(opt::propagate_array_copies(parsed.function, {}));
   EXPECT_EQ(parsed.function.arrays.size(), 1);
 }
 

@@ -23,7 +23,7 @@ Program partly_spilled(const Program& program, std::uint32_t seed) {
     if (seen.insert(variable).second && random() % 3 == 0) chosen.push_back(variable);
   });
   ir::spill(function, chosen);
-  return detail::make_program(std::move(function));
+  return detail::make_program(std::move(function), program.shale_data().entry);
 }
 
 }  // namespace

@@ -17,22 +17,22 @@ namespace {
 Program shuffled(const Program& program, std::uint32_t seed, bool inspects) {
   std::mt19937 random(seed);
   opt::Runner runner({}, Stage::none);
-  ir::Function function = runner.begin(program.shale_data().function());
+  ir::Module module = runner.begin(program.shale_data().module());
   const auto text = [&] {
-    return inspects ? ir::print_text(function, ir::id_labels(function), detail::host_bindings(),
+    return inspects ? ir::print_text(module, ir::Labelling::ids, detail::host_bindings(),
                                      ir::Texels::left_out)
                     : "";
   };
   for (auto count = random() % 24; count > 0; --count) {
     const opt::Pass& pass =
         opt::pass_table()[random() % 3 == 0 ? 0 : random() % opt::pass_table().size()];
-    if (pass.run == nullptr) continue;
+    if (pass.when == opt::Pass::When::pipeline) continue;
     const std::string before = text();
-    if (!runner.run(pass, function) && text() != before)
+    if (!runner.run(pass, module) && text() != before)
       throw Error(std::string(pass.name) + " changed the program and said it had not");
   }
-  runner.end(function);
-  return detail::make_program(std::move(function));
+  runner.end(module);
+  return detail::make_program(std::move(module));
 }
 
 Dialect either_flavour(std::uint32_t seed) {
@@ -92,10 +92,13 @@ TEST(RandomPrograms, FlatteningKeepsResults) {
   for_random_programs(one_in(3), for_arb, [](const Script& script, std::uint32_t seed) {
     const Program shader = record_fragment(script, inputs_for(seed));
     ir::Function function =
-        optimize(shader, {.level = static_cast<int>(seed % 3)}).shale_data().function();
-    lower::flatten(function);
+        optimize(shader, {.level = static_cast<int>(seed % 3), .inline_functions = true})
+            .shale_data()
+            .function();
+    lower::flatten(function, Stage::fragment);
     return difference("the flattened shader",
-                      pixels_of(cpu::render(detail::make_program(std::move(function)), width, 1)),
+                      pixels_of(cpu::render(
+                          detail::make_program(std::move(function), {Stage::fragment}), width, 1)),
                       pixels_of(cpu::render(shader, width, 1)));
   });
 }

@@ -1,0 +1,64 @@
+// A whole program: the function that it starts in, and all that this calls.
+//
+// A function holds its callees, so the programs that call one share it. It is also complete in
+// itself, with its own tables of resources; what two of them have in common is known by its
+// address. Only the main function has shared arrays, and there is no recursion.
+#pragma once
+
+#include <ranges>
+
+#include "ir/function.hpp"
+
+namespace shale::ir {
+
+struct EntryPoint {
+  Stage stage = Stage::none;
+  std::array<unsigned, 3> group_size{1, 1, 1};
+};
+
+class Module {
+ public:
+  Module(EntryPoint its_entry, std::shared_ptr<Function> main);
+  Module(EntryPoint its_entry, Function&& main)
+      : Module(its_entry, std::make_shared<Function>(std::move(main))) {}
+  // A copy would share the functions that passes change. See working_copy in inline.hpp.
+  Module(const Module&) = delete;
+  Module& operator=(const Module&) = delete;
+  Module(Module&&) = default;
+  Module& operator=(Module&&) = default;
+  ~Module() = default;
+
+  EntryPoint entry;
+
+  Function& main() { return *functions_.back(); }
+  [[nodiscard]] const Function& main() const { return *functions_.back(); }
+  /// Each after all that it calls, so the main function is last.
+  auto functions() { return std::views::transform(functions_, Follow<Function>{}); }
+  [[nodiscard]] auto functions() const {
+    return std::views::transform(functions_, Follow<const Function>{});
+  }
+  [[nodiscard]] std::uint32_t function_count() const { return size_of(functions_); }
+  [[nodiscard]] const std::shared_ptr<Function>& shared_main() const { return functions_.back(); }
+  /// Lists the functions anew, after calls have been added or removed.
+  void relist();
+
+  /// Whether any function has this operation.
+  [[nodiscard]] bool has(Op op) const;
+  /// Those in any function's table, as they were declared.
+  [[nodiscard]] std::vector<std::shared_ptr<Global>> uniforms() const;
+  [[nodiscard]] std::vector<std::shared_ptr<Global>> textures() const;
+
+ private:
+  template <class Target>
+  struct Follow {
+    Target& operator()(const std::shared_ptr<Function>& function) const { return *function; }
+  };
+
+  std::vector<std::shared_ptr<Function>> functions_;
+};
+
+/// Something for each function of a module.
+template <class T>
+using FunctionMap = std::unordered_map<const Function*, T>;
+
+}  // namespace shale::ir
