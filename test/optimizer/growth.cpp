@@ -19,7 +19,7 @@ Settled settle(const Program& program) {
   runner.settle(module);
   runner.end(module);
   const unsigned rounds = std::ranges::max(statistics, {}, &opt::PassStatistics::runs).runs;
-  return {detail::make_program(std::move(function)), rounds};
+  return {detail::make_program(std::move(module)), rounds};
 }
 
 using Link = void (*)(Float& x, Int& k, int number);

@@ -55,7 +55,7 @@ TEST(Regressions, FlatteningSkipsWhatFollowsAnArmThatJumpedTwice) {
     return x;
   });
   ir::Function function = optimize(program, {.level = 0}).shale_data().function();
-  lower::flatten(function);
+  lower::flatten(function, Stage::none);
   EXPECT_THAT(cpu::evaluate(detail::make_program(std::move(function)), {5}),
               testing::ElementsAre(5));
 }
