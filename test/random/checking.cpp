@@ -95,6 +95,7 @@ Options random_options(std::uint32_t seed) {
   for (const std::string& name : pass_names()) {
     if (leaves_some_out && random() % 4 == 0) options.disabled.push_back(name);
   }
+  options.inline_functions = random() % 4 == 0;
   return options;
 }
 

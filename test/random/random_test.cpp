@@ -46,9 +46,16 @@ TEST(RandomPrograms, HostAndInterpreterAgreeBeforeAndAfterThePasses) {
     const Numbers inputs = inputs_for(seed);
     bool is_exact = true;
     const Numbers expected = run_on_host(script, inputs, is_exact);
-    const Program changed = seed / 2 % 2 == 0 ? optimize(program, random_options(seed))
-                                              : shuffled(program, seed, false);
+    const bool has_calls = program.shale_data().module().function_count() > 1;
+    Options options = random_options(seed);
+    options.inline_functions = false;
+    const Program changed =
+        seed / 2 % 2 == 0 ? optimize(program, options) : shuffled(program, seed, false);
+    options.inline_functions = true;
     return difference("the interpreter", cpu::evaluate(program, inputs), expected) +
+           (has_calls ? difference("the inlined program",
+                                   cpu::evaluate(optimize(program, options), inputs), expected)
+                      : "") +
            difference("the optimized program", cpu::evaluate(changed, inputs), expected);
   });
 }

@@ -1,5 +1,6 @@
 #include "random/script.hpp"
 
+#include <optional>
 #include <span>
 
 struct Item {
@@ -30,6 +31,20 @@ const Uniform<Row>& table() {
 
 /// Leaves the program. On the host there is none, and an exception takes its place.
 struct Returned {};
+
+/// A function that any part of a script may call, so that it has several callers.
+struct Helper {
+  const Node* node;
+  std::optional<Program> recorded{};
+};
+
+/// Some are reserved, some are not identifiers, and they repeat.
+const char* name_from(std::uint32_t choice) {
+  static constexpr const char* names[] = {"shade", "shade", "main", "mix",
+                                          "table", "gl_x",  "2 b",  "t0",
+                                          "float", "a__b",  "i",    "\xC3\xA9\n*/"};
+  return names[choice % std::size(names)];
+}
 
 class Player {
  public:
@@ -68,6 +83,8 @@ class Player {
 
   std::vector<Ptr<Float>> pointers;
   bool may_discard = false;
+  /// Null in the helper itself.
+  Helper* helper = nullptr;
 
  private:
   [[nodiscard]] bool is_wild() const { return dialect_.flavour == Flavour::wild; }
@@ -248,17 +265,125 @@ class Player {
     }
   }
 
+  using Outcome = std::tuple<Vec3, Float, Row, Int, Boolean, Mat2>;
+
+  /// The player for the body of a call.
+  Player callee(const Node& node, const Float& x, const Vec3& v, const Int& n,
+                const Row& row) const {
+    Player player(dialect_, is_exact_, x, v, n);
+    player.may_discard = may_discard;
+    player.helper = helper != nullptr && &node == helper->node ? nullptr : helper;
+    if (side(node, 1) != 0) player.rows_[1] = row;
+    if (side(node, 2) != 0) {
+      SH_NAME(x);
+      player.v_[0] = name_value(player.v_[0], name_from(node.kind));
+    }
+    return player;
+  }
+
+  [[nodiscard]] Outcome outcome() const {
+    return {v_[0] + f_[0], f_[1], rows_[1], n_[0], b_, Mat2(v_[1].xy(), Vec2(f_[2], 1))};
+  }
+
+  template <class Body>
+  Program recorded(const Node& node, const Body& body) {
+    const bool is_helper = helper != nullptr && &node == helper->node;
+    if (is_helper && helper->recorded) return *helper->recorded;
+    Program program =
+        node.kind / 24 % 4 == 0 ? record(body) : record(name_from(node.kind / 96), body);
+    if (node.kind / 24 % 5 == 0) program = optimize(program);
+    if (is_helper) helper->recorded = program;
+    return program;
+  }
+
+  /// Gives a way to call the function that has a node's later children for its body.
+  std::function<Outcome(const Float&, const Vec3&, const Int&, const Row&)> function(
+      const Node& node) {
+    const auto body = [this, &node](const Float& x, const Vec3& v, const Int& n, const Row& row) {
+      return callee(node, x, v, n, row).play(rest(node, 1), std::mem_fn(&Player::outcome));
+    };
+    if (is_exact_ != nullptr) return body;
+    if (pointers.empty())
+      return [program = recorded(node, body)](const auto&... all) {
+        return program.call<Outcome>(all...);
+      };
+    using Moved = std::tuple<Vec3, Ptr<Float>, Float>;
+    const Program program =
+        recorded(node, [&](const Float& x, const Vec3& v, const Int& n, const Row& row,
+                           const Ptr<Float>& p, const Ptr<Float>& q) {
+          Player player = callee(node, x, v, n, row);
+          player.pointers = {p, q};
+          return player.play(rest(node, 1), [](const Player& all) {
+            return Moved{all.v_[0], all.pointers[0], all.f_[1]};
+          });
+        });
+    return [this, program](const Float& x, const Vec3& v, const Int& n, const Row& row) {
+      const auto [vector, pointer, real] =
+          program.call<Moved>(x, v, n, row, pointers[0], pointers[1]);
+      pointers[0] = pointers[1];
+      pointers[1] = pointer;
+      return Outcome{vector, real, row, n, b_, Mat2(1)};
+    };
+  }
+
+  /// Reads only some of the results, and of their lanes.
+  static Vec3 pick(std::uint32_t choice, const Outcome& outcome) {
+    const auto& [v, x, row, n, b, m] = outcome;
+    switch (choice % 8) {
+      case 0: return v.zzx();
+      case 1: return {x, row[n], v.y()};
+      case 2: return select(b, v, Vec3(row[1]));
+      case 3: return {m[1], Float(n)};
+      case 4: return {1, 2, 3};
+      default: return v;
+    }
+  }
+
   Vec3 call(const Node& node) {
     const Vec3 argument = vector(node.children[0]);
-    const auto body = [&](const Float& x, const Vec3& v, const Int& n) {
-      return Player(dialect_, is_exact_, x, v, n).play(rest(node, 1), [](const Player& callee) {
-        return callee.v_[0] + callee.f_[0];
-      });
+    const auto run = function(helper != nullptr && node.detail % 4 == 0 ? *helper->node : node);
+    const auto once = [&](std::uint32_t choice) {
+      const Row& row = choice / 8 % 3 == 0 ? static_cast<const Row&>(table()) : rows_[0];
+      switch (choice / 24 % 5) {
+        case 0: return pick(choice, run(2, Vec3(1, 0, -1), 1, Row{3, 1, 2}));
+        case 1: return pick(choice, run(2, Vec3(argument.xy(), 4), n_[0], row));
+        case 2: return pick(choice, run(table()[1], Vec3(table()[0]), 2, table()));
+        default: return pick(choice, run(f_[0], argument, n_[0], row));
+      }
     };
-    if (is_exact_ != nullptr) return body(f_[0], argument, n_[0]);
-    const auto program = record(body);
-    return side(node) != 0 ? program(f_[0], argument, n_[0])
-                           : optimize(program).call<Vec3>(f_[0], argument, n_[0]);
+    const Vec3 first = once(node.detail >> 2);
+    return side(node, 3) != 0 ? first
+                              : Vec3(first - once(node.detail >> (side(node, 4) != 0 ? 2 : 9)));
+  }
+
+  void choose(const Node& node) {
+    const Int selector = whole(child(node, 0));
+    const auto arm = [&](std::size_t number) {
+      block(rest(node, 1 + number).first(std::min<std::size_t>(rest(node, 1 + number).size(), 1)));
+      f_[lane(node, 1)] += static_cast<int>(number);
+      if (node.kind / 256 % 8 == number) jump(node);
+    };
+    const auto cases = [&] {
+      if (node.detail % 3 == 0) {
+        SH_DEFAULT arm(3);
+      }
+      SH_CASE (1) arm(0);
+      SH_CASE (0, 3) arm(1);
+      if (side(node, 1) != 0) {
+        SH_CASE (2, 4, 5, 6, 7) arm(2);
+      }
+      if (node.detail % 3 == 1) {
+        SH_DEFAULT arm(3);
+      }
+    };
+    if (side(node) != 0) {
+      SH_SWITCH (UInt(abs(selector))) cases();
+      return;
+    }
+    SH_SWITCH (selector) {
+      cases();
+      SH_CASE (-1) arm(4);
+    }
   }
 
   void jump(const Node& node) {
@@ -354,6 +479,7 @@ class Player {
     if (choice >= 30) return move_pointer(node);
     if (choice >= 26) return copy_row(node);
     if (choice >= 21) return counters_.size() < 3 ? loop(node) : jump(node);
+    if (choice == 20) return choose(node);
     if (choice >= 16) {
       SH_IF (truth(first)) {
         block(rest(node, 1).first(std::min(rest(node, 1).size(), 1 + side(node))));
@@ -368,8 +494,8 @@ class Player {
       case 0:
       case 1: f_[lane(node)] = real(first); break;
       case 2: f_[lane(node)] += real(first); break;
-      case 3:
-      case 4: v = vector(first); break;
+      case 3: v = name_value(vector(first), name_from(node.detail)); break;
+      case 4: v = node.children.empty() || side(node, 5) != 0 ? vector(first) : call(node); break;
       case 5: v[lane(node)] = real(first); break;
       case 6: v.zx() = vector(first).xy(); break;
       case 7: v.zyx().xy() += real(first); break;
@@ -407,8 +533,10 @@ class Player {
 };
 
 Results play(const Script& script, bool* is_exact, const Float& x, const Vec3& v, const Int& n) {
-  return Player(script.dialect, is_exact, x, v, n)
-      .play(script.body.children, std::mem_fn(&Player::results));
+  Helper helper{&child(script.body, 0)};
+  Player player(script.dialect, is_exact, x, v, n);
+  player.helper = &helper;
+  return player.play(script.body.children, std::mem_fn(&Player::results));
 }
 
 }  // namespace
@@ -427,6 +555,8 @@ Vec4 weighed(const Results& results) {
 Vec4 play_in_fragment(const Script& script, const Float& x, const Vec3& v, const Int& n) {
   table();
   Player player(script.dialect, nullptr, x, v, n);
+  Helper helper{&child(script.body, 0)};
+  player.helper = &helper;
   player.may_discard = true;
   return player.play(script.body.children, [](Player& all) { return weighed(all.results()); });
 }
@@ -447,6 +577,8 @@ Program record_kernel(const Script& script) {
   return compute_shader(
       {1, 1, 1}, [&](const Ptr<Float>& a, const Ptr<Float>& b, Ptr<Float> out, const Int& n) {
         Player player(script.dialect, nullptr, a[0], *pointer_to<Vec3>(address_of(b)), n);
+        Helper helper{&child(script.body, 0)};
+        player.helper = &helper;
         player.pointers = {a, b + 1};
         player.block(script.body.children);
         const auto store = [&]<int N>(const Vec<float, N>& vector) {
