@@ -1,11 +1,13 @@
 #pragma once
 
-#include "lower/entries.hpp"
+#include "ir/module.hpp"
+#include "lower/lower.hpp"
+#include "shale/layout.hpp"
 
 namespace shale::spirv {
 
-/// Writes a SPIR-V 1.0 module for a function that has been lowered for `target` and renumbered.
-std::vector<std::uint32_t> emit(const ir::Function& function, const Layout& layout,
+/// Writes a SPIR-V 1.0 module for a program that has been lowered for the target and renumbered.
+std::vector<std::uint32_t> emit(const ir::Module& program, const Layout& layout,
                                 std::span<const lower::BufferUse> buffers,
                                 const target::Capabilities& has, bool with_lines);
 

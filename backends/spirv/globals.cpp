@@ -1,42 +1,39 @@
 #include "spirv/globals.hpp"
 
+#include "eval/bindings.hpp"
 #include "support/diagnostics.hpp"
 
 namespace shale::spirv {
 
 using namespace ir;
 
-Globals::Globals(Module& module, const Function& function, const lower::Entries& entries,
-                 const target::Capabilities& has)
-    : uniforms(function.uniforms.size()),
-      arrays(function.arrays.size()),
-      textures(function.textures.size()),
-      module_(module),
-      function_(function),
-      entries_(entries),
-      is_vulkan_(has.descriptor_sets) {
-  const Layout& layout = entries.layout;
+Globals::Globals(Module& module, const ir::Module& program, const Layout& layout,
+                 std::span<const lower::BufferUse> buffers, const target::Capabilities& has)
+    : module_(module), layout_(layout), buffer_uses_(buffers), is_vulkan_(has.descriptor_sets) {
   interface_.reserve(layout.inputs.size() + layout.outputs.size() + 2);
   inputs.reserve(layout.inputs.size());
   for (const Layout::Variable& port : layout.inputs)
     inputs.push_back(declare_port(spv::StorageClassInput, port));
-  declare_uniforms();
-  for (const TextureId id : function.textures.ids()) {
-    const Layout::TextureEntry& entry = *entries.textures[id];
-    textures[id] = module.variable(
-        spv::StorageClassUniformConstant,
-        entry.storage ? module.image(entry.kind, true) : module.sampled_image(entry.kind),
-        entry.identifier);
-    bind(textures[id], entry);
-    if (entry.storage)
-      module.decorations.add(spv::OpDecorate, textures[id], spv::DecorationNonReadable);
-  }
-  declare_buffers();
-  declare_arrays();
-  // After the local arrays, which must come first in their block.
-  if (entries.layout.stage == Stage::vertex) declare_per_vertex();
+  for (std::uint32_t i = 0; i < layout.uniforms.size(); ++i)
+    resource(*layout.uniforms[i].source.shale_data()).position = i;
+  declare_textures();
+  if (!buffers.empty()) declare_buffers(program.has(Op::barrier));
+  if (layout.stage == Stage::vertex) declare_per_vertex(program.main().outputs[0].type);
   for (const Layout::Variable& port : layout.outputs)
-    outputs.push_back(declare_port(spv::StorageClassOutput, port));
+    outputs.push_back({spv::StorageClassOutput, declare_port(spv::StorageClassOutput, port)});
+}
+
+void Globals::declare_textures() {
+  for (const Layout::TextureEntry& entry : layout_.textures) {
+    const Word variable = module_.variable(
+        spv::StorageClassUniformConstant,
+        entry.storage ? module_.image(entry.kind, true) : module_.sampled_image(entry.kind),
+        entry.identifier);
+    bind(variable, entry);
+    if (entry.storage)
+      module_.decorations.add(spv::OpDecorate, variable, spv::DecorationNonReadable);
+    resource(*entry.source.shale_data()).variable = variable;
+  }
 }
 
 template <class Entry>
@@ -62,23 +59,19 @@ Word Globals::declare_builtin(spv::StorageClass storage, Type type, spv::BuiltIn
   return id;
 }
 
-void Globals::declare_per_vertex() {
-  const Word position = module_.type(function_.outputs[0].type);
+void Globals::declare_per_vertex(Type position) {
+  const Word position_type = module_.type(position);
   const Word size = module_.type(float_type);
   const Word block = module_.new_id();
-  module_.globals.add(spv::OpTypeStruct, block, position, size);
+  module_.globals.add(spv::OpTypeStruct, block, position_type, size);
   module_.name(block, "gl_PerVertex");
   module_.decorations.add(spv::OpDecorate, block, spv::DecorationBlock);
   module_.decorations.add(spv::OpMemberDecorate, block, 0, spv::DecorationBuiltIn,
                           spv::BuiltInPosition);
   module_.decorations.add(spv::OpMemberDecorate, block, 1, spv::DecorationBuiltIn,
                           spv::BuiltInPointSize);
-  const Word variable =
-      interface_.emplace_back(module_.variable(spv::StorageClassOutput, block, ""));
-  outputs.push_back(pointer({spv::StorageClassOutput, variable, 0, function_.outputs[0].type}));
-  if (function_.has(Op::set_builtin))
-    builtins_[raw(Builtin::point_size)] =
-        pointer({spv::StorageClassOutput, variable, 1, float_type});
+  per_vertex_ = interface_.emplace_back(module_.variable(spv::StorageClassOutput, block, ""));
+  outputs.push_back({spv::StorageClassOutput, per_vertex_, 0, position});
 }
 
 spv::BuiltIn Globals::name_of(Builtin which) const {
@@ -110,20 +103,21 @@ spv::ExecutionModel Globals::model_of(Stage stage) {
   internal_error("an entry point has no stage");
 }
 
-Word Globals::builtin(Builtin which) {
+Globals::Storage Globals::builtin(Builtin which) {
+  const Type type = info(which).type;
+  if (which == Builtin::point_size) return {spv::StorageClassOutput, per_vertex_, 1, type};
+  const spv::StorageClass storage =
+      info(which).is_output ? spv::StorageClassOutput : spv::StorageClassInput;
   Word& id = builtins_[raw(which)];
-  if (id == 0)
-    id = declare_builtin(info(which).is_output ? spv::StorageClassOutput : spv::StorageClassInput,
-                         info(which).type, name_of(which));
-  return id;
+  if (id == 0) id = declare_builtin(storage, type, name_of(which));
+  return {storage, id, {}, type};
 }
 
 Word Globals::declare_block() {
-  const Layout& layout = entries_.layout;
   const Word block = module_.new_id();
   std::vector<Word> members;
-  members.reserve(layout.uniforms.size());
-  for (const Layout::UniformEntry& entry : layout.uniforms) {
+  members.reserve(layout_.uniforms.size());
+  for (const Layout::UniformEntry& entry : layout_.uniforms) {
     const auto decorate = [&](auto... decoration) {
       module_.decorations.add(spv::OpMemberDecorate, block, members.size(), decoration...);
     };
@@ -141,36 +135,34 @@ Word Globals::declare_block() {
   module_.globals.add(spv::OpTypeStruct, block);
   module_.globals.extend(members);
   module_.decorations.add(spv::OpDecorate, block, spv::DecorationBlock);
-  module_.name(block, layout.block.identifier);
+  module_.name(block, layout_.block.identifier);
   const Word variable = module_.variable(spv::StorageClassUniform, block, "");
-  bind(variable, layout.block);
+  bind(variable, layout_.block);
   return variable;
 }
 
-void Globals::declare_uniforms() {
-  const Word block = entries_.layout.block.declared && !uniforms.empty() ? declare_block() : 0;
-  for (const UniformId id : uniforms.ids()) {
-    const Layout::UniformEntry& entry = *entries_.uniforms[id];
-    if (block != 0) {
-      uniforms[id] = {spv::StorageClassUniform, block,
-                      static_cast<std::uint32_t>(&entry - entries_.layout.uniforms.data()),
-                      entry.type};
-      continue;
-    }
+Globals::Storage Globals::uniform(const Global& global) {
+  Resource& known = resource(global);
+  const Layout::UniformEntry& entry = layout_.uniforms[known.position];
+  if (layout_.block.declared) {
+    if (block_ == 0) block_ = declare_block();
+    return {spv::StorageClassUniform, block_, known.position, entry.type};
+  }
+  if (known.variable == 0) {
     const Word type = module_.type(entry.type);
-    const Word variable = module_.variable(
+    known.variable = module_.variable(
         spv::StorageClassUniformConstant,
         entry.array_size == 0 ? type : module_.array(type, entry.array_size), entry.identifier);
-    module_.decorations.add(spv::OpDecorate, variable, spv::DecorationLocation, entry.location);
-    uniforms[id] = {spv::StorageClassUniformConstant, variable, {}, entry.type};
+    module_.decorations.add(spv::OpDecorate, known.variable, spv::DecorationLocation,
+                            entry.location);
   }
+  return {spv::StorageClassUniformConstant, known.variable, {}, entry.type};
 }
 
-void Globals::declare_buffers() {
-  const bool has_barrier = function_.has(Op::barrier);
+void Globals::declare_buffers(bool has_barrier) {
   Word blocks[4] = {};
-  for (std::size_t i = 0; i < entries_.buffers.size(); ++i) {
-    const Type type = vector_type(entries_.buffers[i].scalar);
+  for (std::size_t i = 0; i < buffer_uses_.size(); ++i) {
+    const Type type = vector_type(buffer_uses_[i].scalar);
     Word& block = blocks[raw(type.scalar)];
     if (block == 0) {
       const Word words = module_.new_id();
@@ -183,36 +175,43 @@ void Globals::declare_buffers() {
         module_.decorations.add(spv::OpMemberDecorate, block, 0, spv::DecorationCoherent);
     }
     const Word variable =
-        module_.variable(spv::StorageClassUniform, block, entries_.layout.buffers[i].identifier);
-    bind(variable, entries_.layout.buffers[i]);
+        module_.variable(spv::StorageClassUniform, block, layout_.buffers[i].identifier);
+    bind(variable, layout_.buffers[i]);
     // Unlike GLSL, SPIR-V assumes by default that two buffers are not the same.
-    if (entries_.buffers.size() > 1)
+    if (buffer_uses_.size() > 1)
       module_.decorations.add(spv::OpDecorate, variable, spv::DecorationAliased);
-    buffers.push_back({spv::StorageClassUniform, variable, 0, type});
+    buffers_.push_back(variable);
   }
 }
 
-void Globals::declare_arrays() {
-  for (const ArrayId id : arrays.ids()) {
-    const ir::Array& array = function_.arrays[id];
-    if (array.storage == ir::Storage::uniform) {
-      arrays[id] = uniforms[array.uniform];
-      continue;
-    }
-    const Word type = module_.array(module_.type(array.type), array.size());
-    Word initial = 0;
-    if (array.storage == ir::Storage::constant) {
-      std::vector<Word> elements;
-      for (std::size_t i = 0; i < array.size(); ++i)
-        elements.push_back(module_.constant(array.element(i)));
-      module_.globals.add(spv::OpConstantComposite, type, initial = module_.new_id());
-      module_.globals.extend(elements);
-    }
-    const spv::StorageClass storage = array.is_shared() ? spv::StorageClassWorkgroup
-                                      : initial != 0    ? spv::StorageClassPrivate
-                                                        : spv::StorageClassFunction;
-    arrays[id] = {storage, module_.variable(storage, type, "", initial), {}, array.type};
+Globals::Storage Globals::buffer(std::uint32_t number) const {
+  const auto use = std::ranges::find(buffer_uses_, number, &lower::BufferUse::number);
+  const Word variable = buffers_[static_cast<std::size_t>(use - buffer_uses_.begin())];
+  return {spv::StorageClassUniform, variable, 0, vector_type(use->scalar)};
+}
+
+Word Globals::declare_table(const ir::Array& array, Word type) {
+  std::vector<Word> elements(array.size());
+  for (std::size_t i = 0; i < elements.size(); ++i)
+    elements[i] = module_.constant(array.element(i));
+  const Word initial = module_.new_id();
+  module_.globals.add(spv::OpConstantComposite, type, initial);
+  module_.globals.extend(elements);
+  return module_.variable(spv::StorageClassPrivate, type, "", initial);
+}
+
+Globals::Storage Globals::array(const Function& function, ArrayId id) {
+  const ir::Array& array = function.arrays[id];
+  if (array.storage == ir::Storage::uniform) return uniform(*function.uniforms[array.uniform]);
+  const Word type = module_.array(module_.type(array.type), array.size());
+  if (array.storage == ir::Storage::constant) {
+    Word& variable = tables_[{type, array.constants.get()}];
+    if (variable == 0) variable = declare_table(array, type);
+    return {spv::StorageClassPrivate, variable, {}, array.type};
   }
+  const spv::StorageClass storage =
+      array.is_shared() ? spv::StorageClassWorkgroup : spv::StorageClassFunction;
+  return {storage, module_.variable(storage, type, ""), {}, array.type};
 }
 
 Word Globals::pointer(const Storage& storage, Word index) {
@@ -228,12 +227,12 @@ Word Globals::pointer(const Storage& storage, Word index) {
 }
 
 void Globals::declare_entry_point(Word function) {
-  const Stage stage = entries_.layout.stage;
+  const Stage stage = layout_.stage;
   Section& entry = module_.entry;
   entry.add(spv::OpEntryPoint, model_of(stage), function);
   entry.extend("main");
   entry.extend(interface_);
-  const auto& [x, y, z] = entries_.layout.group_size;
+  const auto& [x, y, z] = layout_.group_size;
   if (stage == Stage::compute)
     entry.add(spv::OpExecutionMode, function, spv::ExecutionModeLocalSize, x, y, z);
   if (stage == Stage::fragment)

@@ -117,23 +117,32 @@ bool is_float(Type type) { return type.scalar == ScalarType::f32; }
 
 }  // namespace
 
-Instructions::Instructions(Module& module, const Function& function, const lower::Entries& entries,
-                           Globals& globals)
+Instructions::Instructions(Module& module, const Function& function, Globals& globals,
+                           const Signatures& signatures)
     : module_(module),
       function_(function),
-      entries_(entries),
       globals_(globals),
+      signatures_(signatures),
+      arrays_(function.arrays.size()),
       block_(function.entry()),
       results_(function.value_count()),
       lane_uses_(function.value_count()) {
+  if (const auto own = signatures.find(&function); own != signatures.end()) {
+    signature_ = &own->second;
+    returned_.resize(function.outputs.size());
+  }
+  for (const ArrayId id : arrays_.ids()) arrays_[id] = globals.array(function, id);
   if (function.has_branches()) count_lane_uses();
   for (const ValueId id : function.value_ids()) {
     const Instruction& it = function[id];
     if (!is_leaf(it.op)) break;  // renumbering puts the leaves first
-    if (it.op == Op::uniform) results_[id] = load(globals.uniforms[it.uniform()], it.type);
-    if (it.op == Op::input) results_[id] = emit(spv::OpLoad, it.type, globals.inputs[it.index]);
-    if (it.op == Op::builtin)
-      results_[id] = emit(spv::OpLoad, it.type, globals.builtin(it.builtin()));
+    if (it.op == Op::uniform)
+      results_[id] = load(globals.uniform(*function.uniforms[it.uniform()]), it.type);
+    if (it.op == Op::input) {
+      results_[id] = signature_ != nullptr ? signature_->input(module, it.index)
+                                           : emit(spv::OpLoad, it.type, globals.inputs[it.index]);
+    }
+    if (it.op == Op::builtin) results_[id] = load(globals.builtin(it.builtin()), it.type);
     if (it.op != Op::constant) extract_shared_lanes(id);
   }
 }
@@ -314,7 +323,8 @@ Word Instructions::convert(Type to, Type from, Word value) {
 Word Instructions::look_up(ValueId id) {
   const Instruction& it = function_[id];
   const Operands in = function_.operands(id);
-  const TextureKind kind = entries_.textures[it.texture()]->kind;
+  const Global& texture = *function_.textures[it.texture()];
+  const TextureKind kind = texture.kind;
   const auto typed = [&](spv::Op op, Word type, Word from) {
     const Word result = module_.new_id();
     module_.code.add(op, type, result, from);
@@ -322,7 +332,7 @@ Word Instructions::look_up(ValueId id) {
   };
   const bool stores = it.op == Op::image_store;
   Word image = typed(spv::OpLoad, stores ? module_.image(kind, true) : module_.sampled_image(kind),
-                     globals_.textures[it.texture()]);
+                     globals_.texture(texture));
   if (it.op == Op::fetch || it.op == Op::texture_size)
     image = typed(spv::OpImage, module_.image(kind, false), image);
   const bool samples = is_sampling(it.op);
@@ -340,8 +350,7 @@ Word Instructions::look_up(ValueId id) {
   }
 
   // Only a fragment has neighbours to take a level from.
-  const Op op =
-      it.op == Op::sample && entries_.layout.stage != Stage::fragment ? Op::sample_lod : it.op;
+  const Op op = it.op == Op::sample && globals_.stage() != Stage::fragment ? Op::sample_lod : it.op;
   if (op != it.op) words.push_back(module_.constant(float_type, 0));
   Word mask = op == Op::sample_bias   ? spv::ImageOperandsBiasMask
               : op == Op::sample_lod  ? spv::ImageOperandsLodMask
@@ -367,9 +376,8 @@ Word Instructions::look_up(ValueId id) {
 Word Instructions::access(ValueId id) {
   const Instruction& it = function_[id];
   const Operands in = function_.operands(id);
-  const Globals::Storage& storage = info(it.op).rule == Rule::array
-                                        ? globals_.arrays[it.array()]
-                                        : globals_.buffers[entries_.buffer_position(it.index)];
+  const Globals::Storage storage =
+      info(it.op).rule == Rule::array ? arrays_[it.array()] : globals_.buffer(it.index);
   if (it.op == Op::buffer_words) return emit(spv::OpArrayLength, it.type, storage.variable, 0);
   if (it.op == Op::clear) {
     module_.code.add(spv::OpStore, storage.variable,
@@ -438,19 +446,63 @@ Word Instructions::compute(ValueId id) {
   }
 }
 
+Word Instructions::call(ValueId id) {
+  const Instruction& it = function_[id];
+  const ValueId whole = it.op == Op::result ? function_.operand(id, 0).value : id;
+  const Signature& callee = signatures_.at(&function_.callee_of(function_[whole]));
+  if (it.op == Op::result) return callee.results.unpack(module_, bundles_[raw(whole)], it.index);
+  std::vector<Word> arguments;
+  arguments.reserve(it.operand_count);
+  for (const Operand argument : function_.operands(id)) arguments.push_back(operand(argument));
+  const Word bundle = callee.call(module_, std::move(arguments));
+  if (callee.results.size() > 1) bundles_[raw(id)] = bundle;
+  return it.type == no_type ? 0 : callee.results.unpack(module_, bundle, 0);
+}
+
+void Instructions::output(ValueId id) {
+  const Instruction& it = function_[id];
+  const Word value = operand(function_.operand(id, 0));
+  if (it.op == Op::output && signature_ != nullptr) {
+    returned_[it.index] = value;
+    return;
+  }
+  const Word pointer = globals_.pointer(it.op == Op::output ? globals_.outputs[it.index]
+                                                            : globals_.builtin(it.builtin()));
+  module_.code.add(spv::OpStore, pointer, value);
+}
+
+void Instructions::write_return() {
+  if (returned_.empty()) return module_.code.add(spv::OpReturn);
+  module_.code.add(spv::OpReturnValue, signature_->results.pack(module_, returned_));
+}
+
+void Instructions::write_names() {
+  if (function_.names.empty() && signature_ == nullptr) return;
+  // A copy has the id of what it copies, which keeps its first name, or is shared if a constant.
+  FlatMap<bool> is_taken;
+  const auto name = [&](Word id, std::string_view text) {
+    if (id != 0 && !text.empty() && !std::exchange(is_taken[id], true)) module_.name(id, text);
+  };
+  for (const ValueId id : function_.value_ids()) {
+    if (!is_leaf(function_[id].op)) break;
+    if (function_[id].op == Op::constant) is_taken[results_[id]] = true;
+  }
+  for (const auto& [id, text] : function_.names) {
+    if (function_[id].op == Op::input) name(results_[id], text);
+  }
+  for (std::size_t port = 0; signature_ != nullptr && port < function_.inputs.size(); ++port)
+    name(signature_->parameter(port), function_.inputs[port].name);
+  for (const auto& [id, text] : function_.names) name(results_[id], text);
+}
+
 void Instructions::write(ValueId id) {
   const Instruction& it = function_[id];
   switch (info(it.op).rule) {
     case Rule::texture: results_[id] = look_up(id); break;
     case Rule::array:
     case Rule::buffer: results_[id] = access(id); break;
-    case Rule::output: {
-      const Word value = operand(function_.operand(id, 0));
-      module_.code.add(
-          spv::OpStore,
-          it.op == Op::output ? globals_.outputs[it.index] : globals_.builtin(it.builtin()), value);
-      break;
-    }
+    case Rule::call: results_[id] = call(id); break;
+    case Rule::output: output(id); break;
     case Rule::statement: {
       if (it.op != Op::barrier)
         internal_error(concat(info(it.op).name, " was not lowered for SPIR-V"));

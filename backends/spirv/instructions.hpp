@@ -2,18 +2,26 @@
 #pragma once
 
 #include "spirv/globals.hpp"
+#include "spirv/signature.hpp"
 
 namespace shale::spirv {
 
+using Signatures = ir::FunctionMap<Signature>;
+
 class Instructions {
  public:
-  /// Loads the function's inputs and uniforms, once for all its blocks.
-  Instructions(Module& module, const ir::Function& function, const lower::Entries& entries,
-               Globals& globals);
+  /// Declares the function's arrays and loads its inputs and uniforms, once for all its blocks, so
+  /// its first block must have just begun. `signatures` has every function up to this, but main.
+  Instructions(Module& module, const ir::Function& function, Globals& globals,
+               const Signatures& signatures);
 
   void enter(ir::BlockId block) { block_ = block; }
   /// Anything but a phi.
   void write(ir::ValueId id);
+  /// Ends a block that has written every output.
+  void write_return();
+  /// Comes after all the code.
+  void write_names();
   void define(ir::ValueId id, Word result) { results_[id] = result; }
   [[nodiscard]] Word result(ir::ValueId id) const { return results_[id]; }
   /// Swizzles and negates it if need be, unless that was done where this block can see it.
@@ -27,6 +35,8 @@ class Instructions {
   void extract_shared_lanes(ir::ValueId id);
   Word rearranged(ir::Operand operand);
   Word load(const Globals::Storage& storage, ir::Type type, Word index = 0);
+  Word call(ir::ValueId id);
+  void output(ir::ValueId id);
   Word compute(ir::ValueId id);
   Word vector(ir::ValueId id);
   Word sum(ir::Type type, ir::Operand a, ir::Operand b);
@@ -43,8 +53,14 @@ class Instructions {
 
   Module& module_;
   const ir::Function& function_;
-  const lower::Entries& entries_;
   Globals& globals_;
+  const Signatures& signatures_;
+  /// Null in main.
+  const Signature* signature_ = nullptr;
+  ir::IdMap<ir::ArrayId, Globals::Storage> arrays_;
+  /// What the next return gives, and the bundle that each call of several results gave.
+  std::vector<Word> returned_;
+  FlatMap<Word> bundles_;
   ir::BlockId block_;
   ir::IdMap<ir::ValueId, Word> results_;
   struct LaneUses {

@@ -3,16 +3,43 @@
 #include <algorithm>
 
 #include "shale/sampler.hpp"
+#include "support/text.hpp"
 
 namespace shale::spirv {
 namespace {
 
 /// What a key of `declared_` is about. Each kind packs its details into the bits below.
-enum class Kind : std::uint8_t { pointer, array, image, sampled_image, null, list };
+enum class Kind : std::uint8_t {
+  pointer,
+  array,
+  image,
+  sampled_image,
+  null,
+  list,
+  nothing,
+  function
+};
 
 /// `small` has 28 bits, which holds any id.
 std::uint64_t key_of(Kind kind, std::uint64_t small, Word word) {
   return std::uint64_t{ir::raw(kind)} << 60 | small << 32 | word;
+}
+
+constexpr std::size_t longest_string = 65'535;
+
+bool is_plain(std::string_view text) {
+  return text.size() <= longest_string &&
+         std::ranges::all_of(text, [](unsigned char c) { return c != 0 && c < 0x80; });
+}
+
+/// UTF-8 that is short enough, and has no zero, which would end it early.
+std::string as_literal(std::string_view text) {
+  std::string literal = as_utf8(text);
+  std::ranges::replace(literal, '\0', ' ');
+  std::size_t size = std::min(literal.size(), longest_string);
+  while ((literal[size] & 0xC0) == 0x80) --size;  // not within a character
+  literal.resize(size);
+  return literal;
 }
 
 }  // namespace
@@ -33,6 +60,8 @@ void Section::extend(std::span<const Word> more) {
 }
 
 void Section::extend(std::string_view text) {
+  std::string mended;
+  if (!is_plain(text)) text = mended = as_literal(text);
   const std::size_t first = words.size();
   words.resize(first + text.size() / 4 + 1);
   for (std::size_t i = 0; i < text.size(); ++i)
@@ -62,6 +91,24 @@ Word Module::type(ir::Type wanted) {
     globals.add(spv::OpTypeBool, id = new_id());
   }
   return id;
+}
+
+Word Module::listed_type(spv::Op op, std::span<const Word> operands) {
+  Word& id = listed_types_[{op, {operands.begin(), operands.end()}}];
+  if (id != 0) return id;
+  globals.add(op, id = new_id());
+  globals.extend(operands);
+  return id;
+}
+
+Word Module::void_type() { return shared_type(key_of(Kind::nothing, 0, 0), spv::OpTypeVoid); }
+
+Word Module::function_type(Word result, std::span<const Word> parameters) {
+  if (parameters.empty())
+    return shared_type(key_of(Kind::function, 0, result), spv::OpTypeFunction, result);
+  std::vector<Word> operands(1 + parameters.size(), result);
+  std::ranges::copy(parameters, operands.begin() + 1);
+  return listed_type(spv::OpTypeFunction, operands);
 }
 
 Word Module::pointer(spv::StorageClass storage, Word pointee) {
@@ -146,6 +193,14 @@ Word Module::variable(spv::StorageClass storage, Word of_type, std::string_view 
   section.add(spv::OpVariable, pointer_type, id, storage);
   if (initial != 0) section.extend({initial});
   if (!text.empty()) name(id, text);
+  return id;
+}
+
+Word Module::file(std::string_view path) {
+  Word& id = files_[path];
+  if (id != 0) return id;
+  strings.add(spv::OpString, id = new_id());
+  strings.extend(path);
   return id;
 }
 

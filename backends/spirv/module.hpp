@@ -3,6 +3,7 @@
 
 #include <spirv/unified1/spirv.hpp>
 
+#include <map>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -30,6 +31,7 @@ class Section {
   /// These lengthen the last instruction.
   void extend(std::span<const Word> more);
   void extend(std::initializer_list<Word> more) { extend(std::span(more)); }
+  /// Any text will do: it is made a string that SPIR-V allows.
   void extend(std::string_view text);
 
   Table<Word> words;
@@ -81,6 +83,10 @@ class Module {
   Word new_ids(Word count) { return std::exchange(next_id_, next_id_ + count); }
 
   Word type(ir::Type type);
+  Word void_type();
+  /// A struct for values, with no layout in memory.
+  Word structure(std::span<const Word> members) { return listed_type(spv::OpTypeStruct, members); }
+  Word function_type(Word result, std::span<const Word> parameters);
   Word pointer(spv::StorageClass storage, Word pointee);
   /// With a stride, it is a type apart, for use in a block.
   Word array(Word element, std::uint32_t length, std::size_t stride = 0);
@@ -92,6 +98,8 @@ class Module {
   }
   Word null(Word of_type);
   Word variable(spv::StorageClass storage, Word of_type, std::string_view name, Word initial = 0);
+  /// `path` must outlive the module.
+  Word file(std::string_view path);
   Word instruction_set();
   void require(spv::Capability capability);
   void name(Word id, std::string_view text);
@@ -104,12 +112,15 @@ class Module {
   /// Declares something that has no result type, unless an equal one is there.
   template <class... Operands>
   Word shared_type(std::uint64_t key, spv::Op op, Operands... operands);
+  Word listed_type(spv::Op op, std::span<const Word> operands);
   Word scalar(ScalarType type, Word bits);
 
   Word next_id_ = 1;
   Word instruction_set_ = 0;
   Word value_types_[4][4][4] = {};
   FlatMap<Word> declared_, scalars_;
+  std::map<std::pair<spv::Op, std::vector<Word>>, Word> listed_types_;
+  std::map<std::string_view, Word> files_;
   std::vector<spv::Capability> capabilities_;
 };
 

@@ -174,24 +174,80 @@ Float offsets_from_an_array(int operations, Float x, const Float& y) {
   return x;
 }
 
+using Step = Callable<Float, Float, Float>;
+
+/// Each is called twice, and they all read one uniform.
+Float many_functions(int operations, Float x, const Float& y) {
+  const Uniform<Float> gain{"gain"};
+  for (int i = 0; i < operations / 6; ++i) {
+    const Step step =
+        record("step", [&](const Float& a, const Float& b) { return sin(a * gain + i) - b; });
+    x = step(step(x, y), y);
+  }
+  return x;
+}
+
+/// The chains grow until they are 900 deep, and from then on there are more of them.
+Float deep_calls(int operations, Float x, const Float& y) {
+  const int depth = std::min(900, operations / 100);
+  for (int chain = 0; chain < operations / 4 / depth; ++chain) {
+    Step step = record("leaf", [&](const Float& a, const Float& b) { return a * b + chain; });
+    for (int level = 1; level < depth; ++level)
+      step =
+          record("level", [&](const Float& a, const Float& b) { return step(sin(a) * b, b) + b; });
+    x = step(x, y);
+  }
+  return x;
+}
+
+/// Forty levels that each call the one below twice, so it could never be inlined.
+Float doubling_calls(int operations, const Float& x, const Float& y) {
+  constexpr int levels = 40;
+  Step step = record("leaf", [](const Float& a, const Float& b) { return a * b; });
+  for (int level = 0; level < levels; ++level) {
+    step = record("level", [&](const Float& a, const Float& b) {
+      return step(long_chain(operations / levels, step(a, b), b), b);
+    });
+  }
+  return step(x, y);
+}
+
+/// The switches grow until they have 900 cases, and from then on there are more of them.
+Float long_switches(int operations, Float x, const Float& y) {
+  const int cases = std::min(900, operations / 100);
+  for (int i = 0; i < operations / 4 / cases; ++i) {
+    SH_SWITCH(Int(x)) {
+      for (int label = 0; label < cases; ++label) {
+        SH_CASE(label) { x = sin(x + label) * y; }
+      }
+    }
+  }
+  return x;
+}
+
 }  // namespace
 
 const std::vector<Shape>& shapes() {
-  static const std::vector<Shape> table{{"chain", as_shader(long_chain)},
-                                        {"branches", as_shader(many_branches)},
-                                        {"nesting", as_shader(nested)},
-                                        {"variables", as_shader(many_variables)},
-                                        {"loops", as_shader(many_loops), 20'000},
-                                        {"arrays", as_shader(large_arrays)},
-                                        {"cascade", as_shader(cascade), 20'000},
-                                        {"breaks", as_shader(variables_and_breaks), 2'000},
-                                        {"cursor", as_shader(loop_cursor)},
-                                        {"unrolling", as_shader(small_loops), 20'000},
-                                        {"lanes", as_shader(lane_by_lane)},
-                                        {"composition", composition},
-                                        {.name = "offsets",
-                                         .record = as_shader(offsets_from_an_array),
-                                         .impossible_on = {Target::glsl120, Target::arb}}};
+  static const std::vector<Shape> table{
+      {"chain", as_shader(long_chain)},
+      {"branches", as_shader(many_branches)},
+      {"nesting", as_shader(nested)},
+      {"variables", as_shader(many_variables)},
+      {"loops", as_shader(many_loops), 20'000},
+      {"arrays", as_shader(large_arrays)},
+      {"cascade", as_shader(cascade), 20'000},
+      {"breaks", as_shader(variables_and_breaks), 2'000},
+      {"cursor", as_shader(loop_cursor)},
+      {"unrolling", as_shader(small_loops), 20'000},
+      {"lanes", as_shader(lane_by_lane)},
+      {"composition", composition},
+      {"functions", as_shader(many_functions)},
+      {"calls", as_shader(deep_calls)},
+      {.name = "doubling", .record = as_shader(doubling_calls), .impossible_on = {Target::arb}},
+      {"switch", as_shader(long_switches)},
+      {.name = "offsets",
+       .record = as_shader(offsets_from_an_array),
+       .impossible_on = {Target::glsl120, Target::arb}}};
   return table;
 }
 

@@ -135,7 +135,7 @@ Shader emit(Unit& unit, const Request& request) {
       unit.runner.save_shader("glsl", shader.text);
       break;
     case Language::spirv:
-      shader.words = spirv::emit(unit.module.main(), shader.layout, unit.buffers, unit.has,
+      shader.words = spirv::emit(unit.module, shader.layout, unit.buffers, unit.has,
                                  request.options.line_info);
       unit.runner.save_shader(
           "spv", {reinterpret_cast<const char*>(shader.words.data()), 4 * shader.words.size()});
