@@ -3,6 +3,7 @@
 #include "compile/unit.hpp"
 #include "glsl/emit.hpp"
 #include "ir/inline.hpp"
+#include "ir/parse.hpp"
 #include "ir/print.hpp"
 #include "record/program_data.hpp"
 #include "spirv/emit.hpp"
@@ -232,8 +233,7 @@ std::string to_text(const Program& program) {
 }
 
 Program from_text(std::string_view text) {
-  ir::ParsedFunction parsed = ir::parse_text(text, detail::host_bindings());
-  return detail::make_program(ir::Module(parsed.entry, std::move(parsed.function)));
+  return detail::make_program(ir::parse_text(text, detail::host_bindings()).module);
 }
 
 Shader::Shader(std::shared_ptr<const detail::ShaderData> data) : data_(std::move(data)) {}

@@ -1,9 +1,11 @@
 // Draws the control-flow graph for Graphviz.
+#include "ir/dot.hpp"
+
 #include <boost/graph/depth_first_search.hpp>
 #include <boost/range/iterator_range.hpp>
 
 #include "ir/graph.hpp"
-#include "ir/print.hpp"
+#include "ir/printer.hpp"
 #include "support/diagnostics.hpp"
 #include "support/text.hpp"
 
@@ -80,9 +82,9 @@ std::string print_graph(const Function& function, std::string_view graph_attribu
 
 std::string print_dot(const Module& module, Labelling labelling, std::string_view title) {
   const Function& function = module.main();
-  const Labels labels =
-      labelling == Labelling::dense ? dense_labels(function) : id_labels(function);
-  const Printer printer(function, labels, true);
+  const Labels labels = labels_of(function, labelling);
+  const ModuleNumbers numbers(module);
+  const Printer printer(numbers, function, labels, Printer::Spelling::names);
   const IdMap<BlockId, bool> reached = reachable_blocks(function);
   IdMap<BlockId, std::string> attributes(function.block_count());
   for (const BlockId block : function.blocks()) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "ir/operations.hpp"
 #include "support/diagnostics.hpp"
 
 namespace shale::ir {
@@ -116,6 +117,38 @@ std::optional<std::uint32_t> Scanner::accept_numbered(std::string_view prefix) {
   }
   rest_.remove_prefix(prefix.size());
   return number();
+}
+
+std::optional<std::uint32_t> Scanner::accept_reference(std::string_view prefix, std::size_t count) {
+  const TextPosition start = position();
+  const std::optional<std::uint32_t> index = accept_numbered(prefix);
+  if (index && *index >= count) fail_at(start, concat(prefix, *index, " is not declared"));
+  return index;
+}
+
+std::uint32_t Scanner::reference(std::string_view prefix, std::size_t count) {
+  const std::optional<std::uint32_t> index = accept_reference(prefix, count);
+  if (!index) expected(concat("a name like ", prefix, '0'));
+  return *index;
+}
+
+std::optional<Type> Scanner::accept_type() {
+  const std::string_view word = peek_word();
+  for (std::uint8_t columns = 1; columns <= 4; ++columns) {
+    for (std::uint8_t rows = columns == 1 ? 1 : 2; rows <= 4; ++rows) {
+      for (unsigned scalar = 0; scalar < (columns == 1 ? 4U : 1U); ++scalar) {
+        const Type each{static_cast<ScalarType>(scalar), rows, columns};
+        if (word == type_name(each) && accept(word)) return each;
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+Type Scanner::type() {
+  const std::optional<Type> found = accept_type();
+  if (!found) expected("a type");
+  return *found;
 }
 
 template <class T>

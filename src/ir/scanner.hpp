@@ -40,6 +40,11 @@ class Scanner {
   std::size_t one_of(std::span<const std::string_view> words);
   /// A word like "u3".
   std::optional<std::uint32_t> accept_numbered(std::string_view prefix);
+  /// The same, if it must name one of `count` things.
+  std::optional<std::uint32_t> accept_reference(std::string_view prefix, std::size_t count);
+  std::uint32_t reference(std::string_view prefix, std::size_t count);
+  std::optional<Type> accept_type();
+  Type type();
 
   std::uint32_t number(std::uint32_t highest = ~0U);
   double real();

@@ -7,6 +7,7 @@
 #include <map>
 #include <unordered_map>
 
+#include "ir/dot.hpp"
 #include "support/diagnostics.hpp"
 
 namespace shale::tool {
@@ -29,8 +30,10 @@ struct Row {
 };
 
 std::vector<Row> rows_of(const Step& step) {
-  const Function& function = step.parsed.function;
-  const Printer printer(function, step.parsed.labels, true);
+  const Function& function = step.parsed.module.main();
+  const ModuleNumbers numbers(step.parsed.module);
+  const Printer printer(numbers, function, step.parsed.labels.at(&function),
+                        Printer::Spelling::names);
   const auto place = [&](Location location) {
     const CallSite site = function.site(location);
     if (site.file == nullptr) return std::string();
@@ -169,7 +172,7 @@ std::string make_report(const Dump& dump, std::string_view title) {
   std::string body = concat("<title>", escape_markup(title), " - Shale</title>\n");
   std::vector<Row> before;
   for (const Step& step : dump.steps) {
-    const Function& function = step.parsed.function;
+    const Function& function = step.parsed.module.main();
     std::vector<Row> own = rows_of(step);
     const std::vector<Row> rows =
         &step == dump.steps.data() ? own : compare(before, own, function.entry());

@@ -1,13 +1,13 @@
 // Reads a dump back.
 #pragma once
 
-#include "ir/print.hpp"
+#include "ir/parse.hpp"
 
 namespace shale::tool {
 
 struct Step {
   std::string name;
-  ir::ParsedFunction parsed;
+  ir::ParsedModule parsed;
 };
 
 struct Dump {

@@ -141,7 +141,7 @@ TEST(Text, ErrorsHaveALineAndAColumn) {
   const std::string head = "shale-ir 1\ninput in0 vec2\nbody\n";
   const std::pair<std::string, std::string> cases[] = {
       {"", "line 1, column 1: this is not Shale IR text"},
-      {"shale-ir 2\n", "line 1, column 10: this is version 2"},
+      {"shale-ir 3\n", "line 1, column 10: this is version 3"},
       {head + "  %0: float = frob in0", "line 4, column 15: expected an operation"},
       {head + "%0: float = add in0, 1.0",
        "line 4, column 1: ill-typed: add cannot take (vec2, float)"},

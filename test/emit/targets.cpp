@@ -227,7 +227,7 @@ TEST(Limits, TheDeepestNestingCanBeStored) {
     EXPECT_EQ(to_text(from_text(text)), text);
     EXPECT_THAT(cpu::evaluate(from_text(text), {1}), testing::ElementsAre(2));
   }
-  std::string deeper = to_text(record([] {}));
+  std::string deeper = "shale-ir 2\nfunction fn0\nbody\n";
   for (int level = 0; level < 1003; ++level) deeper += "loop {\n";
   EXPECT_THAT(error_of([&] { from_text(deeper); }), HasSubstr("nests at most 1002 deep"));
 }

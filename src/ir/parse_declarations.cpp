@@ -1,0 +1,200 @@
+// Reads the lines of IR text that are not in a body.
+#include <algorithm>
+
+#include "ir/parse_state.hpp"
+#include "support/diagnostics.hpp"
+
+namespace shale::ir {
+namespace {
+
+class DeclarationParser {
+ public:
+  explicit DeclarationParser(ParseState& state) : state_(state), in_(state.in) {}
+
+  bool accept_for_module() {
+    if (in_.accept("stage")) {
+      read_stage();
+    } else if (in_.accept("file")) {
+      declare("f", state_.files.size());
+      state_.files.push_back(in_.string());
+    } else if (in_.accept("uniform")) {
+      read_uniform();
+    } else if (in_.accept("texture")) {
+      read_texture();
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  bool accept_for_function(ParsedFunction& parsed) {
+    Function& function = *parsed.function;
+    if (in_.accept("input")) {
+      read_input(function);
+    } else if (in_.accept("output")) {
+      read_port("out", function.outputs);
+    } else if (in_.accept("array")) {
+      read_array(parsed);
+    } else if (in_.accept("message")) {
+      declare("m", function.messages.size());
+      function.messages.intern(std::make_shared<const std::string>(in_.string()));
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+ private:
+  void declare(std::string_view prefix, std::size_t next) { in_.expect(concat(prefix, next)); }
+
+  void read_stage() {
+    state_.entry.stage = static_cast<Stage>(in_.one_of(stage_names));
+    if (state_.entry.stage != Stage::compute) return;
+    for (unsigned& size : state_.entry.group_size) size = in_.number();
+  }
+
+  void read_port(std::string_view prefix, std::vector<Port>& ports) {
+    declare(prefix, ports.size());
+    Port& port = ports.emplace_back();
+    port.type = in_.type();
+    if (in_.peek() == '"') port.name = in_.string();
+    port.flat = in_.accept("flat");
+    if (in_.accept("pointer")) {
+      port.pointee_size = in_.number();
+      if (port.type != vector_type(ScalarType::u32, 2) || port.pointee_size % 4 != 0) {
+        in_.fail("a pointer is a uvec2, and its elements are a multiple of 4 bytes");
+      }
+    }
+  }
+
+  void read_input(Function& function) {
+    read_port("in", function.inputs);
+    if (in_.accept("as"))
+      function.names[function.input(size_of(function.inputs) - 1).value] = in_.string();
+  }
+
+  Extents read_extents() {
+    Extents extents;
+    while (in_.accept('[')) {
+      extents.push_back(in_.number(max_array_elements));
+      const std::uint64_t count = element_count(extents);
+      if (count == 0 || count > max_array_elements || extents.size() > max_array_rank) {
+        in_.fail(concat("an array has from 1 to ", max_array_elements, " elements, in at most ",
+                        max_array_rank, " dimensions"));
+      }
+      in_.expect(']');
+    }
+    return extents;
+  }
+
+  std::vector<std::uint32_t> read_numbers(ScalarType scalar, std::uint64_t count) {
+    in_.expect('=');
+    std::vector<std::uint32_t> bits;
+    while (bits.size() < count) bits.push_back(in_.literal(scalar));
+    return bits;
+  }
+
+  void read_uniform() {
+    declare("u", state_.uniforms.size());
+    const Type type = in_.type();
+    const Extents extents = read_extents();
+    Global declared{in_.string(), type, extents};
+    UniformValue value;
+    if (in_.accept("range")) {
+      const double low = in_.real();
+      value.range = {low, in_.real()};
+    }
+    value.bits = read_numbers(type.scalar, element_count(extents) * type.components());
+    state_.uniforms.push_back(state_.bindings.new_uniform(std::move(declared), std::move(value)));
+  }
+
+  void read_texture() {
+    declare("t", state_.textures.size());
+    const auto* kind = std::ranges::find_if(
+        texture_kinds, [&](TextureKind each) { return in_.accept(type_name(each)); });
+    if (kind == std::end(texture_kinds)) in_.expected("a sampler type");
+    Global declared{.name = in_.string(), .kind = *kind};
+    Sampler sampler;
+    sampler.filter = static_cast<Filter>(in_.one_of(filter_names));
+    sampler.wrap = static_cast<Wrap>(in_.one_of(wrap_names));
+    sampler.mipmaps = in_.accept("mipmaps");
+    const TextPosition start = in_.position();
+    std::vector<Image> layers(detail::is_cube(*kind) ? 6 : 1, Image(1, 1));
+    if (in_.accept("size")) layers = read_texels();
+    try {
+      state_.textures.push_back(
+          state_.bindings.new_texture(std::move(declared), sampler, std::move(layers)));
+    } catch (const Error& error) {
+      fail_at(start, error.what());
+    }
+  }
+
+  std::vector<Image> read_texels() {
+    std::uint64_t size[3];
+    for (std::uint64_t& side : size) side = in_.number(Image::max_size);
+    const std::vector<std::uint32_t> bits =
+        read_numbers(ScalarType::f32, size[0] * size[1] * size[2] * 4);
+    std::vector<Image> layers;
+    for (auto next = bits.begin(); next != bits.end();) {
+      Image& layer = layers.emplace_back(static_cast<int>(size[0]), static_cast<int>(size[1]));
+      for (Image::Pixel& pixel : std::span(layer.data(), size[0] * size[1])) {
+        for (float& channel : pixel) channel = from_bits<float>(*next++);
+      }
+    }
+    return layers;
+  }
+
+  void read_array(ParsedFunction& parsed) {
+    Function& function = *parsed.function;
+    declare("a", function.arrays.size());
+    Array array;
+    const TextPosition start = in_.position();
+    array.storage = static_cast<Storage>(in_.one_of(storage_names));
+    if (array.is_shared() && !parsed.first_shared_array) parsed.first_shared_array = start;
+    if (array.storage == Storage::uniform) {
+      array.uniform =
+          function.uniforms.intern(state_.uniforms[in_.reference("u", state_.uniforms.size())]);
+      array.type = function.uniforms[array.uniform]->type;
+      array.extents = function.uniforms[array.uniform]->extents;
+    } else {
+      array.type = in_.type();
+      array.extents = read_extents();
+      if (array.type.is_matrix()) in_.fail("only a uniform array holds matrices");
+    }
+    if (array.extents.empty()) in_.fail("an array needs a size, as in float[4]");
+    array.stays_whole = array.storage == Storage::local && in_.accept("whole");
+    if (array.storage == Storage::constant) {
+      array.constants = std::make_shared<std::vector<std::uint32_t>>(
+          read_numbers(array.type.scalar, std::uint64_t{array.size()} * array.type.components()));
+    }
+    function.arrays.add(array);
+  }
+
+  ParseState& state_;
+  Scanner& in_;
+};
+
+}  // namespace
+
+void read_module_declarations(ParseState& state) {
+  DeclarationParser parser(state);
+  Scanner& in = state.in;
+  while (in.next_line() && parser.accept_for_module()) in.end_line();
+  if (!in.accept("function")) in.expected("one of stage, file, uniform, texture, function");
+}
+
+void read_function_declarations(ParseState& state, ParsedFunction& parsed) {
+  DeclarationParser parser(state);
+  Scanner& in = state.in;
+  const bool is_mixed = state.version == 1;
+  while (in.next_line() &&
+         (parser.accept_for_function(parsed) || (is_mixed && parser.accept_for_module()))) {
+    in.end_line();
+  }
+  parsed.body_position = in.position();
+  if (in.accept("body") || (is_mixed && !in.next_line())) return;
+  in.expected(is_mixed ? "one of stage, file, input, output, uniform, texture, array, message, body"
+                       : "one of input, output, array, message, body");
+}
+
+}  // namespace shale::ir
