@@ -1,6 +1,7 @@
 #include "spirv/module.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "shale/sampler.hpp"
 #include "support/text.hpp"
@@ -64,8 +65,12 @@ void Section::extend(std::string_view text) {
   if (!is_plain(text)) text = mended = as_literal(text);
   const std::size_t first = words.size();
   words.resize(first + text.size() / 4 + 1);
-  for (std::size_t i = 0; i < text.size(); ++i)
-    words[first + i / 4] |= Word{static_cast<unsigned char>(text[i])} << 8 * (i % 4);
+  char* const bytes = reinterpret_cast<char*>(&words[first]);
+  std::ranges::copy(text, bytes);
+  // A word's first character is its lowest byte.
+  if constexpr (std::endian::native == std::endian::big) {
+    for (std::size_t i = 0; i <= text.size(); i += 4) std::reverse(bytes + i, bytes + i + 4);
+  }
   update_length();
 }
 
@@ -76,9 +81,8 @@ Word Module::shared_type(std::uint64_t key, spv::Op op, Operands... operands) {
   return id;
 }
 
-Word Module::type(ir::Type wanted) {
-  Word& id = value_types_[ir::raw(wanted.scalar)][wanted.rows - 1][wanted.columns - 1];
-  if (id != 0) return id;
+Word Module::declare_type(ir::Type wanted) {
+  Word id = 0;
   if (wanted.components() > 1) {
     const Word part = type(ir::vector_type(wanted.scalar, wanted.is_matrix() ? wanted.rows : 1));
     globals.add(wanted.is_matrix() ? spv::OpTypeMatrix : spv::OpTypeVector, id = new_id(), part,

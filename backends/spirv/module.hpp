@@ -82,7 +82,10 @@ class Module {
   /// The first of `count` new ids in a row.
   Word new_ids(Word count) { return std::exchange(next_id_, next_id_ + count); }
 
-  Word type(ir::Type type);
+  Word type(ir::Type wanted) {
+    Word& id = value_types_[ir::raw(wanted.scalar)][wanted.rows - 1][wanted.columns - 1];
+    return id != 0 ? id : id = declare_type(wanted);
+  }
   Word void_type();
   /// A struct for values, with no layout in memory.
   Word structure(std::span<const Word> members) { return listed_type(spv::OpTypeStruct, members); }
@@ -112,6 +115,7 @@ class Module {
   /// Declares something that has no result type, unless an equal one is there.
   template <class... Operands>
   Word shared_type(std::uint64_t key, spv::Op op, Operands... operands);
+  Word declare_type(ir::Type wanted);
   Word listed_type(spv::Op op, std::span<const Word> operands);
   Word scalar(ScalarType type, Word bits);
 
