@@ -8,10 +8,16 @@ namespace {
 
 /// Arithmetic, SH_ constructs and jumps, as the limit on a program counts them, and array accesses.
 double operations_in(const Program& program) {
-  const ir::Function& function = program.shale_data().function();
+  const ir::Module& module = program.shale_data().module();
   auto count = static_cast<double>(program.shale_data().size.operations);
-  function.for_each_instruction(
-      [&](ir::ValueId id) { count += ir::info(function[id].op).rule == ir::Rule::array ? 1 : 0; });
+  for (const ir::Function& function : module.functions()) {
+    // A program's own count leaves out its named functions.
+    const bool is_counted = &function == &module.main();
+    function.for_each_instruction([&](ir::ValueId id) {
+      const auto& row = ir::info(function[id].op);
+      count += row.rule == ir::Rule::array || (!is_counted && row.cost > 0) ? 1 : 0;
+    });
+  }
   return count;
 }
 
