@@ -1,8 +1,8 @@
 // The order of the steps from a Program to a Shader.
+#include "analysis/nesting.hpp"
 #include "arb/emit.hpp"
 #include "compile/unit.hpp"
 #include "glsl/emit.hpp"
-#include "ir/inline.hpp"
 #include "ir/parse.hpp"
 #include "ir/print.hpp"
 #include "record/program_data.hpp"
@@ -125,7 +125,7 @@ Shader emit(Unit& unit, const Request& request) {
   shader.target = request.target;
   shader.sets_point_size =
       unit.module.entry.stage == Stage::vertex && unit.module.has(ir::Op::set_builtin);
-  if (request.for_runtime) shader.nesting = ir::nesting_depth(unit.module);
+  if (request.for_runtime) shader.nesting = analysis::greatest_depth(unit.module);
   switch (unit.has.language) {
     case Language::arb:
       shader.text = arb::emit(unit.module.main(), shader.layout);

@@ -177,7 +177,21 @@ bool Function::reads_what_may_change(const Operation& it) const {
   return true;
 }
 
+Table<ValueId> Function::take_changes() {
+  Table<ValueId> changes = std::exchange(touched_, {});
+  for (std::uint32_t id = first_new_; notes_changes_ && id < value_count(); ++id) {
+    if (!is_leaf(values_[ValueId{id}].op)) changes.push_back(ValueId{id});
+  }
+  std::sort(changes.begin(), changes.end());
+  changes.resize(
+      static_cast<std::size_t>(std::unique(changes.begin(), changes.end()) - changes.begin()));
+  notes_changes_ = true;
+  first_new_ = value_count();
+  return changes;
+}
+
 void Function::remove(ValueId id) {
+  touch(id);
   Instruction& instruction = values_[id];
   Block& block = blocks_[instruction.block];
   const ValueId previous = instruction.previous;
@@ -189,6 +203,7 @@ void Function::remove(ValueId id) {
 }
 
 void Function::set_operands(ValueId id, Operands operands) {
+  touch(id);
   Instruction& instruction = values_[id];
   if (operands.size() > instruction.operand_count) {
     instruction.first_operand = size_of(operands_);

@@ -316,7 +316,11 @@ class Function : public Interface, private Blocks {
   void for_each_use(const Visit& visit) {
     for (const BlockId block : blocks()) {
       for (const ValueId id : instructions(block)) {
-        for (Operand& operand : operands(id)) visit(operand);
+        for (Operand& operand : operands(id)) {
+          const Operand before = operand;
+          visit(operand);
+          if (operand != before) touch(id);
+        }
       }
       if (blocks_[block].exit == Exit::open_if) visit(blocks_[block].condition);
     }
@@ -444,6 +448,15 @@ class Function : public Interface, private Blocks {
   void gather_phis(BlockId block);
   [[nodiscard]] ValueId first_after_phis(BlockId block) const;
 
+  /// Must follow a direct change to an instruction or its operands. The functions above call it.
+  void touch(ValueId id) {
+    if (notes_changes_) [[unlikely]]
+      touched_.push_back(id);
+  }
+  /// The instructions that have been added, removed, moved or changed since the last call, in the
+  /// order of their ids. Nothing is noted before the first.
+  Table<ValueId> take_changes();
+
   [[nodiscard]] Location location(ValueId id) const { return values_[id].location; }
   /// The file name is valid for as long as the function is unchanged.
   [[nodiscard]] CallSite site(Location location) const;
@@ -493,6 +506,11 @@ class Function : public Interface, private Blocks {
   IdMap<ValueId, Instruction> values_;
   Table<Operand> operands_;
   std::array<std::uint32_t, std::size(operation_table)> census_{};
+
+  bool notes_changes_ = false;
+  /// Those from `first_new_` on have all changed, and need not be listed.
+  Table<ValueId> touched_;
+  std::uint32_t first_new_ = 0;
 
   Table<std::uint32_t> constant_bits_;
   ValueSet leaf_table_;

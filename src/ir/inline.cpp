@@ -222,16 +222,6 @@ Module working_copy(const Module& module, Inlining which) {
   return {module.entry, copies[&module.main()]};
 }
 
-std::uint32_t nesting_depth(const Module& module) {
-  FunctionMap<std::uint32_t> depths;
-  for (const Function& function : module.functions()) {
-    const std::uint32_t depth =
-        deepest_nesting(function, [&](const Function& callee) { return depths[&callee]; });
-    depths[&function] = depth;
-  }
-  return depths[&module.main()];
-}
-
 std::uint32_t nesting_depth(const Function& function) {
   return deepest_nesting(function, [](const Function& callee) {
     return callee.name.empty() ? callee.summary.nesting : 0;

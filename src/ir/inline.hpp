@@ -58,7 +58,5 @@ Module working_copy(const Module& module, Inlining which);
 
 /// The deepest nesting of ifs and loops, once the callees with no name are inlined.
 std::uint32_t nesting_depth(const Function& function);
-/// The same once all are, as drivers do.
-std::uint32_t nesting_depth(const Module& module);
 
 }  // namespace shale::ir

@@ -135,4 +135,21 @@ void verify(const Function& function, Form form, std::string_view step) {
   }
 }
 
+void verify_changes(const Function& before, const Function& after, const Table<ValueId>& reported,
+                    std::string_view step) {
+  for (const ValueId id : before.value_ids()) {
+    const Instruction& old = before[id];
+    const Instruction& it = after[id];
+    const bool is_same = old.block == BlockId::none
+                             ? it.block == BlockId::none
+                             : it.block != BlockId::none && it.op == old.op &&
+                                   it.type == old.type && it.index == old.index &&
+                                   it.in_bounds == old.in_bounds &&
+                                   std::ranges::equal(before.operands(id), after.operands(id));
+    if (!is_same && !std::binary_search(reported.begin(), reported.end(), id))
+      internal_error(
+          concat(step, " changed %", raw(id), " (", info(old.op).name, ") without saying so"));
+  }
+}
+
 }  // namespace shale::ir

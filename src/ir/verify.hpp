@@ -22,6 +22,10 @@ std::optional<Fault> find_fault(const Function& function, Form form);
 /// Throws an internal error that blames `step`. Also checks that the links are up to date.
 void verify(const Function& function, Form form, std::string_view step);
 
+/// Throws an internal error if `step` has changed an instruction that is not among `reported`.
+void verify_changes(const Function& before, const Function& after, const Table<ValueId>& reported,
+                    std::string_view step);
+
 /// What is wrong with the types of an instruction whose operands exist; empty if nothing is.
 std::string type_fault(const Function& function, ValueId id);
 

@@ -231,6 +231,7 @@ class ArrayCopies {
     std::vector<Operand> indices = fill.prefix;
     for (const Operand index : function_.operands(load)) indices.push_back(index);
     function_.set_operands(load, indices);
+    function_.touch(load);
     function_[load].index = raw(fill.source);
     if (!fill.prefix.empty()) function_[load].in_bounds = false;
     changed_ = true;

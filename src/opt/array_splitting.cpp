@@ -89,6 +89,7 @@ class Splitter {
     }
     const Piece piece = piece_for(key, function_.location(id));
     if (!rest_.empty()) {
+      function_.touch(id);
       function_[id].index = raw(piece.array);
       function_.set_operands(id, kept);
     } else if (is_load) {

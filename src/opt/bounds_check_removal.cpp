@@ -197,6 +197,7 @@ class BoundsChecks {
     }
     if (!is_dynamic) return;  // lowering sees that for itself
     context_.note(function_, id, "its index is always in range");
+    function_.touch(id);
     it.in_bounds = changed_ = true;
   }
 

@@ -267,6 +267,7 @@ class ConstantPropagation {
     context_.note(function_, user, '%', raw(operand.value),
                   " is a constant on every path that can run");
     operand = function_.constant(value_of(operand));
+    if constexpr (std::is_same_v<User, ValueId>) function_.touch(user);
     changed_ = true;
   }
 

@@ -89,6 +89,7 @@ class CopyPropagation {
       if (parts.op() == Op::copy) source = parts.list()[0];
     }
     if (source == operand) return;
+    if constexpr (std::is_same_v<User, ValueId>) function_.touch(user);
     context_.note(function_, user, "reads the source of %", raw(operand.value),
                   ", which only moves it");
     operand = function_.canonical(source);

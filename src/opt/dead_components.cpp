@@ -85,6 +85,7 @@ class DeadComponents {
   void keep_live_lanes(ValueId id) {
     const Swizzle lanes = Swizzle::of(live_[id]);
     context_.note(function_, id, "only ", lanes.size(), " of its lanes are read");
+    function_.touch(id);
     if (function_[id].op != Op::vector) {
       for (Operand& operand : function_.operands(id))
         operand = function_.canonical(operand.swizzled(lanes));

@@ -141,7 +141,7 @@ bool remove_dead_results(Function& callee, const analysis::Calls& calls, const C
     if (!pruning.keeps(old)) return callee.remove(id);
     callee[id].index = pruning.position(old);
     const Operand value = callee.canonical(callee.operand(id, 0).swizzled(pruning.lanes(old)));
-    callee.operands(id)[0] = value;
+    callee.set_operands(id, {&value, 1});
   });
   for (const analysis::Call& call : calls.sites) call_anew(call, pruning);
   return true;

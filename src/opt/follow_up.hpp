@@ -12,6 +12,7 @@ inline bool follow_copies(ir::Function& function, ir::ValueId id) {
   for (ir::Operand& operand : function.operands(id)) {
     if (function.op_of(operand) != ir::Op::copy) continue;
     operand = function.canonical(function.source_of(operand));
+    function.touch(id);
     followed = true;
   }
   return followed;

@@ -43,6 +43,12 @@ class ForwardSubstitution {
     });
   }
 
+  void touch(ValueId producer, ValueId user) {
+    function_.touch(producer);
+    function_.touch(user);
+    changed_ = true;
+  }
+
   bool has_one_use(ValueId id) {
     if (uses_.empty()) uses_ = count_uses(function_);
     return uses_[id] == 1;
@@ -76,7 +82,7 @@ class ForwardSubstitution {
         operand = function_.canonical(operand.swizzled(use.swizzle));
     }
     function_.operands(user)[position].swizzle = Swizzle::identity(use.size());
-    changed_ = true;
+    touch(id, user);
   }
 
   void absorb_negation(ValueId user, std::uint32_t position) {
@@ -108,7 +114,7 @@ class ForwardSubstitution {
       function_.rewrite(id, op == Op::eq ? Op::ne : Op::eq, {operands[0], operands[1]});
     }
     function_.operands(user)[position].negated = false;
-    changed_ = true;
+    touch(id, user);
   }
 
   Function& function_;

@@ -59,6 +59,18 @@ bool has_what_it_needs(const Pass& pass, const ir::Function& function) {
   return true;
 }
 
+/// A comment for the end of a dump's text.
+std::string describe_changes(const ir::Module& module, const ir::Function& function,
+                             const Table<ir::ValueId>& changes) {
+  const auto functions = module.functions();
+  const auto place =
+      std::ranges::find(functions, &function, [](const ir::Function& f) { return &f; });
+  if (place == functions.end()) return {};
+  std::string line = concat("# changed in fn", place - functions.begin(), ':');
+  for (const ir::ValueId id : changes) append_all(line, " %", raw(id));
+  return line + '\n';
+}
+
 /// Returns whether it has changed.
 bool update_summary(const ir::Module& module, ir::Function& function) {
   if (&function == &module.main()) return false;
@@ -119,12 +131,13 @@ void Runner::save_shader(std::string_view extension, std::string_view contents) 
   if (dump_folder_) dump_folder_->add_shader(extension, contents);
 }
 
-void Runner::dump(std::string_view step, const ir::Module& module) {
+void Runner::dump(std::string_view step, const ir::Module& module, std::string_view comment) {
   if (!dump_folder_) return;
   const std::string title = dump_folder_->next_title(step);
   dump_folder_->add_step(
       title, ir::print_dot(module, ir::Labelling::ids, title),
-      ir::print_text(module, ir::Labelling::ids, detail::host_bindings(), ir::Texels::left_out));
+      ir::print_text(module, ir::Labelling::ids, detail::host_bindings(), ir::Texels::left_out)
+          .append(comment));
 }
 
 bool Runner::after(std::string_view step, ir::Module& module, bool changed) {
@@ -159,6 +172,9 @@ bool Runner::run(const Pass& pass, ir::Module& module, ir::Function& function,
                  const analysis::Calls* calls) {
   if (!has_what_it_needs(pass, function)) return false;
   context.pass_name = pass.name;
+  std::unique_ptr<const ir::Function> before;
+  if (verifies_) before = std::make_unique<ir::Function>(function);
+  if (verifies_ || dump_folder_) function.take_changes();
   using Clock = std::chrono::steady_clock;
   const Clock::time_point start = statistics != nullptr ? Clock::now() : Clock::time_point();
   const bool changed =
@@ -174,7 +190,14 @@ bool Runner::run(const Pass& pass, ir::Module& module, ir::Function& function,
   // Its callers are verified when they next settle.
   if (verifies_) ir::verify(function, ir::Form::ssa, pass.name);
   function.link();
-  if (changed && dump_folder_) dump(pass.name, module);
+  if (!verifies_ && !dump_folder_) return changed;
+  const Table<ir::ValueId> changes = function.take_changes();
+  if (before) ir::verify_changes(*before, function, changes, pass.name);
+  if (changed && dump_folder_) {
+    // A sweep leaves behind the functions that are no longer called, until it has ended.
+    const ir::Module in_use(module.entry, module.shared_main());
+    dump(pass.name, in_use, describe_changes(in_use, function, changes));
+  }
   return changed;
 }
 

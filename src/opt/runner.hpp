@@ -75,7 +75,7 @@ class Runner {
   bool run(const Pass& pass, ir::Module& module, ir::Function& function,
            const analysis::Calls* calls = nullptr);
   void open_dump_folder(const Options& options, Stage stage, std::string_view subfolder);
-  void dump(std::string_view step, const ir::Module& module);
+  void dump(std::string_view step, const ir::Module& module, std::string_view comment = {});
 
   PassSet enabled_;
   bool inlines_, verifies_, keeps_prints_;

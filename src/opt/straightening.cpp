@@ -58,7 +58,9 @@ class Straightener {
       for (std::size_t i = 0; i < from.size(); ++i) {
         if (states_[from[i]].is_reachable) operands[kept++] = operands[i];
       }
-      changed_ |= kept != operands.size();
+      if (kept == operands.size()) return;
+      changed_ = true;
+      function_.touch(phi);
       function_[phi].set_operand_count(kept);
     });
   }

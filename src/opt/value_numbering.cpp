@@ -33,7 +33,9 @@ class ValueNumbering {
         if (op == Op::copy || (op == Op::phi && is_header)) continue;
         if (changed_) follow_copies(function_, id);
         if (op != Op::phi && op != Op::result && !facts_.empty()) {
-          for (Operand& operand : function_.operands(id)) apply_fact(operand, block);
+          for (Operand& operand : function_.operands(id)) {
+            if (apply_fact(operand, block)) function_.touch(id);
+          }
         }
         replaced_phi |= is_repeatable(id) && number(id) && op == Op::phi;
       }
@@ -71,13 +73,13 @@ class ValueNumbering {
     fact = {(function_[from].scope_end + 1) & 0x7FFF'FFFFU, !condition.negated};
   }
 
-  void apply_fact(Operand& operand, BlockId block) {
-    if (!facts_.contains(operand.value)) return;
+  bool apply_fact(Operand& operand, BlockId block) {
+    if (!facts_.contains(operand.value)) return false;
     const Fact fact = facts_[operand.value];
-    if (function_[block].order >= fact.end) return;
+    if (function_[block].order >= fact.end) return false;
     context_.note(function_, block, "a branch has already decided %", raw(operand.value));
     operand = function_.constant(function_.type_of(operand), fact.truth != operand.negated ? 1 : 0);
-    changed_ = true;
+    return changed_ = true;
   }
 
   [[nodiscard]] bool is_repeatable(ValueId id) const {

@@ -1,6 +1,6 @@
 #include "target/support.hpp"
 
-#include "analysis/switch_chain.hpp"
+#include "analysis/nesting.hpp"
 #include "ir/verify.hpp"
 #include "support/diagnostics.hpp"
 
@@ -55,20 +55,10 @@ void check_webgl_limits(const Function& function) {
   constexpr std::uint32_t deepest = 120;
   // It allows a variable 64 KiB, and counts 16 bytes for an element of any type.
   constexpr std::uint32_t longest_array = 4096;
-  // The cases of a switch are all on one level.
-  IdMap<BlockId, std::uint32_t> depths(function.block_count());
-  IdMap<BlockId, bool> is_later_case(function.block_count());
+  const IdMap<BlockId, std::uint32_t> depths = analysis::find_depths(function);
   for (const BlockId id : function.blocks()) {
     const Block& block = function[id];
-    if (!block.opens()) continue;
-    depths[id] = block.parent == BlockId::none ? 0 : depths[block.parent];
-    if (is_later_case[id]) continue;
-    if (const std::optional<analysis::SwitchChain> chain = analysis::find_switch(function, id)) {
-      for (std::size_t i = 1; i + 1 < chain->cases.size(); ++i)
-        is_later_case[function[chain->cases[i].first].previous] = true;
-      ++depths[id];
-    }
-    if (++depths[id] > deepest) {
+    if (depths[id] > deepest) {
       fail(function.site(block.location),
            concat("WebGL refuses control flow that is nested more than ", deepest,
                   " deep, and each `else SH_IF` is a level.\n  Split the chain in two with an "
