@@ -5,7 +5,8 @@
 // address. Only the main function has shared arrays, and there is no recursion.
 #pragma once
 
-#include <ranges>
+#include <boost/iterator/indirect_iterator.hpp>
+#include <boost/range/iterator_range_core.hpp>
 
 #include "ir/function.hpp"
 
@@ -17,6 +18,10 @@ struct EntryPoint {
 };
 
 class Module {
+  template <class Target>
+  using List = boost::iterator_range<
+      boost::indirect_iterator<std::vector<std::shared_ptr<Function>>::const_iterator, Target>>;
+
  public:
   Module(EntryPoint its_entry, std::shared_ptr<Function> main);
   Module(EntryPoint its_entry, Function&& main)
@@ -33,9 +38,9 @@ class Module {
   Function& main() { return *functions_.back(); }
   [[nodiscard]] const Function& main() const { return *functions_.back(); }
   /// Each after all that it calls, so the main function is last.
-  auto functions() { return std::views::transform(functions_, Follow<Function>{}); }
-  [[nodiscard]] auto functions() const {
-    return std::views::transform(functions_, Follow<const Function>{});
+  List<Function> functions() { return {functions_.cbegin(), functions_.cend()}; }
+  [[nodiscard]] List<const Function> functions() const {
+    return {functions_.cbegin(), functions_.cend()};
   }
   [[nodiscard]] std::uint32_t function_count() const { return size_of(functions_); }
   [[nodiscard]] const std::shared_ptr<Function>& shared_main() const { return functions_.back(); }
@@ -49,11 +54,6 @@ class Module {
   [[nodiscard]] std::vector<std::shared_ptr<Global>> textures() const;
 
  private:
-  template <class Target>
-  struct Follow {
-    Target& operator()(const std::shared_ptr<Function>& function) const { return *function; }
-  };
-
   std::vector<std::shared_ptr<Function>> functions_;
 };
 

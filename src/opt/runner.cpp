@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <atomic>
+#include <boost/range/adaptor/reversed.hpp>
 #include <chrono>
 #include <cstdio>
 #include <cstdlib>
@@ -211,7 +212,7 @@ bool Runner::run(const Pass& pass, ir::Module& module) {
   // Callers first, so that lifting a whole call is preferred to lifting from inside it.
   bool changed = false;
   std::unordered_set<const ir::Function*> called;
-  for (ir::Function& function : std::views::reverse(module.functions())) {
+  for (ir::Function& function : boost::adaptors::reverse(module.functions())) {
     if (&function != &module.main() && !called.contains(&function)) continue;
     changed |= run(pass, module, function);
     function.for_each_call(
@@ -289,7 +290,7 @@ void Runner::sweep(ir::Module& module, Pass::When direction, PassSet chosen, Uns
     }
   };
   if (is_downward) {
-    std::ranges::for_each(std::views::reverse(module.functions()), visit);
+    std::ranges::for_each(boost::adaptors::reverse(module.functions()), visit);
   } else {
     std::ranges::for_each(module.functions(), visit);
   }
