@@ -105,9 +105,9 @@ void legalize(Unit& unit) {
     changed = expand();
   }
   if (changed) runner.tidy(module);
+  runner.after("loop-bounds", module, lower::disguise_loop_bounds(module));
   // SPIR-V's rules of structure are hard to meet in unreachable code, so this is no option there.
   static const opt::Pass& straightening = opt::pass_named("straightening");
-  runner.in_each("loop-bounds", module, lower::disguise_loop_bounds);
   if (has.language == Language::spirv && !runner.is_enabled(straightening))
     runner.run(straightening, module);
   if (module.has(ir::Op::is_case)) lower_each(unit, "switches", lower::lower_switches);

@@ -24,7 +24,7 @@ bool integers_to_floats(ir::Function& function);
 bool avoid_undefined_cases(ir::Function& function, const Capabilities& has);
 
 /// Rewrites the loop tests from which Mesa would guess a wrong number of turns. Comes last.
-bool disguise_loop_bounds(ir::Function& function);
+bool disguise_loop_bounds(ir::Module& module);
 
 /// Makes plain comparisons of the tests of a switch that the target cannot print as one.
 bool lower_switches(ir::Function& function, const Capabilities& has);

@@ -146,7 +146,10 @@ std::string transform(Program program, const Arguments& arguments) {
     // After chosen passes only lowering is left, and the dump stays theirs.
     Options options = arguments.options;
     if (!arguments.passes.empty())
-      options = {.level = 0, .verify = options.verify, .line_info = options.line_info};
+      options = {.level = 0,
+                 .verify = options.verify,
+                 .line_info = options.line_info,
+                 .inline_functions = options.inline_functions};
     const Shader shader = detail::compile_stage(
         program,
         {.target = target_named(arguments.emit), .options = options, .statistics = &statistics});

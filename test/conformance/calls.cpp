@@ -80,6 +80,25 @@ TEST_P(Calls, SetTheDepthOnSomePaths) {
 
 SHALE_ON_RUNNERS_WHERE(ModernCalls, is_modern);
 
+/// Mesa would take the 1 for the bound, and stop early.
+TEST_P(ModernCalls, BoundALoopByAMinimumFromAnotherFunction) {
+  const auto lowest = record("lowest", [](Int n) { return min(n, 1); });
+  const auto is_below = record("is_below", [](Int i, Int n) { return i < min(n, 1); });
+  const auto turns_until = [](const auto& ends) {
+    Float turns = 0;
+    SH_FOR (Int i = 5, !ends(i), --i) turns += 1;
+    return turns;
+  };
+  const auto count = record(
+      "count", [&](Int last) { return turns_until([&](const Int& i) { return i < last; }); });
+  const auto all = [&] {
+    const Int n = whole(-3);
+    return std::vector{count(min(n, 1)), turns_until([&](const Int& i) { return i < lowest(n); }),
+                       turns_until([&](const Int& i) { return is_below(i, n); })};
+  };
+  EXPECT_THAT(runner().evaluate(all), ElementsAre(9, 9, 9));
+}
+
 TEST_P(ModernCalls, SwitchAmongAHundredCases) {
   const auto square = record("square", [](Int n) {
     Float result = -1;

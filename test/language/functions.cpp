@@ -130,7 +130,7 @@ TEST(Functions, ListAndTradeTheUniformsOfTheirCallees) {
 TEST(Functions, StayFunctionsInAComposition) {
   const auto wave = record("wave", [](Vec2 p) { return sin(p * 3); });
   const auto paint = record([](Vec2 p) { return Vec4(p, 0, 1); });
-  const std::string text = compile(fragment_shader(wave >> wave >> paint), Target::glsl330).text();
+  const std::string text = compile(fragment_shader(paint << wave << wave), Target::glsl330).text();
   EXPECT_EQ(count_of("wave(", text), 3);
   EXPECT_EQ(count_of("sin(", text), 1);
 }
@@ -251,21 +251,19 @@ TEST(Switch, TakesEnumsAndLabelsFromALoop) {
 }
 
 TEST(Switch, RefusesMisuse) {
-  const auto repeats = [](const Int& k) {
+  const CallSite above{};
+  const auto repeats = [](Int k) {
     SH_SWITCH (k) {
       SH_CASE (1) {
       }
-      SH_CASE (2, 1) {
-      }  // here
+      SH_CASE (2, 1) k = 0;  // here
     }
   };
-  const CallSite above{{}, __FILE__, __LINE__ - 6};
   expect_error("already has a case for 1", above, [&] { record(repeats); });
   expect_error("already has a case for 1", above, [&] { repeats(1); });
   expect_error("does not fit the UInt", {}, [] {
     SH_SWITCH (UInt(1)) {
-      SH_CASE (-1) {
-      }  // here
+      SH_CASE (-1) Float();  // here
     }
   });
   expect_error("already has an SH_DEFAULT", {}, [] {
@@ -278,8 +276,7 @@ TEST(Switch, RefusesMisuse) {
     record([](Int k) {
       SH_SWITCH (k) {
         SH_CASE (1) {
-          SH_CASE (2) {
-          }  // here
+          SH_CASE (2) k = 0;  // here
         }
       }
     });

@@ -1,4 +1,5 @@
 // What the optimizer does across calls, as seen in the module that it leaves.
+#include "ir/verify.hpp"
 #include "record/program_data.hpp"
 #include "support/common.hpp"
 
