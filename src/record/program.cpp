@@ -37,6 +37,9 @@ std::shared_ptr<ir::Function> finished(ir::Function&& function) {
   if (has_shared_arrays(function)) function.name.clear();
   if (!function.name.empty() || is_large(function) || function.has(Op::call))
     function.summary = analysis::summarize(function);
+  // A copy has no room to spare, which counts where a program has thousands of small functions.
+  if (!function.name.empty() && !is_large(function))
+    return std::make_shared<ir::Function>(function);
   return std::make_shared<ir::Function>(std::move(function));
 }
 

@@ -32,7 +32,7 @@ TEST(Passes, TurnEachCaseIntoItsExpectedText) {
     const Program result = detail::make_program(std::move(module));
     std::string expected = after("# after:\n", text);
     std::erase(expected, '#');
-    EXPECT_EQ(after("body\n", to_text(result)), expected);
+    EXPECT_EQ(after("body\n", to_text(result)), expected + "end\n");
     for (const double first : {-1.0, 0.0, 1.0}) {
       std::vector<double> inputs;
       for (const Port& port : before.inputs()) {

@@ -1,6 +1,6 @@
 // Shrunk random programs that once failed.
 #include "eval/bindings.hpp"
-#include "ir/print.hpp"
+#include "ir/parse.hpp"
 #include "lower/lower.hpp"
 #include "opt/runner.hpp"
 #include "record/program_data.hpp"
@@ -18,9 +18,9 @@ body
   store a0, 1, 5.0
   store a0, in0, 2.0
 )";
-  ir::ParsedFunction parsed = ir::parse_text(text, detail::host_bindings());
-  EXPECT_FALSE(opt::propagate_array_copies(parsed.function, {}));
-  EXPECT_EQ(parsed.function.arrays.size(), 1);
+  ir::Module module = ir::parse_text(text, detail::host_bindings()).module;
+  EXPECT_FALSE(opt::propagate_array_copies(module.main(), {}));
+  EXPECT_EQ(module.main().arrays.size(), 1);
 }
 
 TEST(Regressions, WhatFusionLeavesIsAFixpoint) {
