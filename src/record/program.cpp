@@ -31,6 +31,8 @@ bool is_large(const ir::Function& function) {
 }
 
 std::shared_ptr<ir::Function> finished(ir::Function&& function) {
+  // The recorder removes copies that an assignment has made needless, and some had names.
+  ir::pass_names_to_sources(function);
   function.shrink_to_fit();
   function.link();
   // Each use of a program has shared arrays of its own, which only inlining can give it.
