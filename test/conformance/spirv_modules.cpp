@@ -159,11 +159,18 @@ TEST_P(SpirvModules, MergeTheVariablesThatEachCaseChanges) {
   const auto shade = [](const Int& n) {
     Vec2 v(1, 2);
     Float w = 5;
-    SH_SWITCH(n - 2) {
-      SH_CASE(-2) { v = -v.yx(); }
-      SH_CASE(-1, 3) { w = Float(n); }
-      SH_CASE(0) {}
-      SH_CASE(1) { discard(); }
+    SH_SWITCH (n - 2) {
+      SH_CASE (-2) {
+        v = -v.yx();
+      }
+      SH_CASE (-1, 3) {
+        w = Float(n);
+      }
+      SH_CASE (0) {
+      }
+      SH_CASE (1) {
+        discard();
+      }
       SH_DEFAULT { v.y() = Float(n); }
     }
     return v.x() + 10 * v.y() + 100 * w;
@@ -175,17 +182,19 @@ TEST_P(SpirvModules, NestSwitchesAndLoopsWithNoDefault) {
   const auto shade = [](const Int& n) {
     Float sum = 1;
     SH_FOR (Int i = 0, i <= n, ++i) {
-      SH_SWITCH(UInt(i) - 1U) {
-        SH_CASE(0xFFFFFFFFU) {
+      SH_SWITCH (UInt(i) - 1U) {
+        SH_CASE (0xFFFFFFFFU) {
           SH_WHILE (sum < 50) {
             sum *= 2;
             SH_IF (sum > Float(n)) SH_BREAK;
           }
         }
-        SH_CASE(1U, 2U) {
-          SH_SWITCH(n) {
-            SH_CASE(2) { sum += sqrt(sum * sum); }
-            SH_CASE(3) {
+        SH_CASE (1U, 2U) {
+          SH_SWITCH (n) {
+            SH_CASE (2) {
+              sum += sqrt(sum * sum);
+            }
+            SH_CASE (3) {
               SH_IF (i == 3) sum += 100;
             }
           }
@@ -199,9 +208,13 @@ TEST_P(SpirvModules, NestSwitchesAndLoopsWithNoDefault) {
 
 TEST_P(SpirvModules, ReturnFromEveryCase) {
   const auto price = record("price", [](Int kind) {
-    SH_SWITCH(kind) {
-      SH_CASE(0) { SH_RETURN(Float(7)); }
-      SH_CASE(2) { SH_RETURN(Float(kind) * 4); }
+    SH_SWITCH (kind) {
+      SH_CASE (0) {
+        SH_RETURN(Float(7));
+      }
+      SH_CASE (2) {
+        SH_RETURN(Float(kind) * 4);
+      }
       SH_DEFAULT { SH_RETURN(-Float(kind)); }
     }
     return Float(99);
@@ -214,15 +227,57 @@ TEST_P(SpirvModules, LeaveAndContinueTheLoopAroundASwitch) {
   const auto shade = [](const Int& n) {
     Float sum;
     SH_FOR (Int i = n, i < 6, ++i) {
-      SH_SWITCH(i) {
-        SH_CASE(1) { SH_CONTINUE; }
-        SH_CASE(3) { SH_BREAK; }
+      SH_SWITCH (i) {
+        SH_CASE (1) {
+          SH_CONTINUE;
+        }
+        SH_CASE (3) {
+          SH_BREAK;
+        }
       }
       sum += Float(i) + 10;
     }
     return sum;
   };
   expect_row(runner(), shade, {}, {22, 12, 12, 0, 29});
+}
+
+TEST_P(SpirvModules, ChooseAmongMoreCasesThanIfsMayNest) {
+  const auto shade = [](const Int& n) {
+    Float x(n);
+    SH_SWITCH (n * 33) {
+      for (int label = 0; label < 100; ++label) {
+        SH_CASE (label) {
+          x = floor(x * label) + 1;
+        }
+      }
+    }
+    return x;
+  };
+  expect_row(runner(), shade, {.switches = 1}, {1, 34, 133, 298, 4});
+}
+
+void nest_switches(int depth, const Int& n, Float& x) {
+  if (depth == 0) {
+    SH_IF (n < 0) discard();  // so that the last switch cannot become a select
+    return;
+  }
+  SH_SWITCH (n / depth) {
+    SH_CASE (0, 1) {
+      x += 1;
+      nest_switches(depth - 1, n, x);
+      x += 1;
+    }
+  }
+}
+
+TEST_P(SpirvModules, NestManySwitches) {
+  const auto shade = [](const Int& n) {
+    Float x;
+    nest_switches(35, n * 10, x);
+    return x;
+  };
+  expect_row(runner(), shade, {.switches = 35}, {70, 60, 50});
 }
 
 }  // namespace

@@ -126,5 +126,26 @@ TEST(Spirv, KeepsWithinTheLimitsOnParametersAndMembers) {
   EXPECT_THAT(member_counts(passing<17'000>()), ElementsAre(2, 2, 363, 617, 16'383));
 }
 
+TEST(Spirv, RefusesASwitchWithMoreLabelsThanItAllows) {
+  const auto with_cases = [](int count) {
+    return fragment_shader([&](const Int& n, Float x) {
+      SH_SWITCH (n) {
+        for (int k = 0; k < 17 * count; k += 17) {
+          SH_CASE (k, k + 1, k + 2, k + 3, k + 4, k + 5, k + 6, k + 7, k + 8, k + 9, k + 10, k + 11,
+                   k + 12, k + 13, k + 14, k + 15, k + 16) {
+            x = sin(x + k);
+          }
+        }
+        SH_DEFAULT { discard(); }
+      }
+      return Vec4(x);
+    });
+  };
+  // A selector and a default, and then two words for each label.
+  EXPECT_EQ(valid_spirv(with_cases(963)).all(spv::OpSwitch).at(0).size(), 2 + 2 * 17 * 963);
+  EXPECT_THAT(error_of([&] { compile(with_cases(964), Target::spirv_gl); }),
+              testing::AllOf(testing::HasSubstr("spirv.cpp:"), testing::HasSubstr("16,383")));
+}
+
 }  // namespace
 }  // namespace shale::test
