@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "glsl/constants.hpp"
 #include "support/diagnostics.hpp"
 
 namespace shale::glsl {
@@ -31,55 +32,64 @@ void declare_uniforms(Text& out, const Layout& layout, const target::Capabilitie
   }
   if (block.declared) out += "};\n";
   for (const Layout::TextureEntry& it : layout.textures) {
+    out.begin_line(0);
     if (has.bindings)
       append_all(out, "layout(binding = ", it.binding, it.storage ? ", rgba32f) writeonly " : ") ");
     append_all(out, "uniform ", has.precisions ? "highp " : "",
-               it.storage ? "image2D" : type_name(it.kind), ' ', it.identifier, ";\n");
+               it.storage ? "image2D" : type_name(it.kind), ' ', it.identifier);
+    out.end_line(";");
   }
 }
 
-void declare_buffers(Text& out, const Function& function, const lower::Entries& entries) {
-  const bool has_barrier = function.has(Op::barrier);
+void declare_buffers(Text& out, const Globals& globals) {
   // None is `restrict`, since two arguments may be the same buffer.
-  for (std::size_t i = 0; i < entries.buffers.size(); ++i) {
-    const Layout::BufferEntry& it = entries.layout.buffers[i];
-    append_all(out, "layout(std430, binding = ", it.binding, ") ", has_barrier ? "coherent " : "",
-               "buffer f", it.binding, " { ", type_name(vector_type(entries.buffers[i].scalar)),
-               ' ', it.identifier, "[]; };\n");
+  for (std::size_t i = 0; i < globals.buffers.size(); ++i) {
+    const Layout::BufferEntry& it = globals.layout.buffers[i];
+    out.begin_line(0);
+    append_all(out, "layout(std430, binding = ", it.binding, ") ",
+               globals.module.has(Op::barrier) ? "coherent " : "", "buffer f", it.binding, " { ",
+               type_name(vector_type(globals.buffers[i].scalar)), ' ', it.identifier);
+    out.end_line("[]; };");
   }
 }
 
 /// With its constants, or else with zeros.
-void initialise(Text& out, const ir::Array& array, Expressions& expressions) {
+void initialise(Text& out, const ir::Array& array, const target::Capabilities& has) {
   append_all(out, " = ", type_name(array.type), '[', array.size(), "](");
   for (std::size_t i = 0; i < array.size(); ++i) {
-    out += i == 0 ? "" : i * array.type.rows % 12 == 0 ? ",\n    " : ", ";
-    expressions.constant(array.constants ? array.element(i) : Constant::filled(array.type, 0));
+    if (i > 0) out += ", ";
+    print_constant(out, array.constants ? array.element(i) : Constant::filled(array.type, 0), has);
   }
   out += ')';
 }
 
-void declare_arrays(Text& out, const Function& function, Expressions& expressions) {
+/// `declared` counts the global arrays, which are numbered as they first appear.
+void declare_arrays(Text& out, const Globals& globals, const Function& function,
+                    std::uint32_t& declared) {
   for (const ArrayId id : function.arrays.ids()) {
     const ir::Array& array = function.arrays[id];
-    if (array.storage == Storage::local || array.storage == Storage::uniform) continue;
-    append_all(out, array.is_shared() ? "shared " : "const ", type_name(array.type), " a", raw(id),
-               '[', array.size(), ']');
-    if (array.storage == Storage::constant) initialise(out, array, expressions);
-    out += ";\n";
+    if (array.storage == Storage::local || array.storage == Storage::uniform ||
+        globals.array_number(function, id) != declared)
+      continue;
+    out.begin_line(0);
+    append_all(out, array.is_shared() ? "shared " : "const ", type_name(array.type), " a",
+               declared++, '[', array.size(), ']');
+    if (array.storage == Storage::constant) initialise(out, array, globals.has);
+    out.end_line(";");
   }
 }
 
-void declare_zeros(Text& out, const Function& function, Expressions& expressions) {
+void declare_zeros(Text& out, const Function& function, const target::Capabilities& has,
+                   std::set<std::string>& declared) {
   if (!function.has(Op::clear)) return;
-  std::set<std::string> declared;
   function.for_each_instruction([&](ValueId id) {
     if (function[id].op != Op::clear) return;
     const ir::Array& array = function.arrays[function[id].array()];
     if (array.size() > most_zeros || !declared.insert(zeros_for(array)).second) return;
+    out.begin_line(0);
     append_all(out, "const ", type_name(array.type), ' ', zeros_for(array), '[', array.size(), ']');
-    initialise(out, array, expressions);
-    out += ";\n";
+    initialise(out, array, has);
+    out.end_line(";");
   });
 }
 
@@ -89,9 +99,9 @@ std::string zeros_for(const ir::Array& array) {
   return concat("a0_", array.size(), '_', type_name(array.type), "_zeros");
 }
 
-void declare_globals(Text& out, const Function& function, const lower::Entries& entries,
-                     const target::Capabilities& has, Expressions& expressions) {
-  const Layout& layout = entries.layout;
+void declare_globals(Text& out, const Globals& globals) {
+  const Layout& layout = globals.layout;
+  const target::Capabilities& has = globals.has;
   append_all(out, "#version ", has.version,
              has.precisions ? "\nprecision highp float;\nprecision highp int;" : "", "\n\n");
   if (layout.stage == Stage::compute) {
@@ -107,9 +117,13 @@ void declare_globals(Text& out, const Function& function, const lower::Entries& 
     if (has.locations) declare_variables(out, layout.outputs, "out", true);
   }
   declare_uniforms(out, layout, has);
-  declare_buffers(out, function, entries);
-  declare_arrays(out, function, expressions);
-  declare_zeros(out, function, expressions);
+  declare_buffers(out, globals);
+  std::uint32_t arrays = 0;
+  std::set<std::string> zeros;
+  for (const Function& function : globals.module.functions()) {
+    declare_arrays(out, globals, function, arrays);
+    declare_zeros(out, function, has, zeros);
+  }
 }
 
 }  // namespace shale::glsl

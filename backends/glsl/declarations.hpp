@@ -1,6 +1,7 @@
 #pragma once
 
-#include "glsl/expressions.hpp"
+#include "glsl/globals.hpp"
+#include "glsl/text.hpp"
 
 namespace shale::glsl {
 
@@ -10,8 +11,7 @@ inline constexpr std::uint32_t most_zeros = 4096;
 /// The name of that table.
 std::string zeros_for(const ir::Array& array);
 
-/// Prints everything that comes before main().
-void declare_globals(Text& out, const ir::Function& function, const lower::Entries& entries,
-                     const target::Capabilities& has, Expressions& expressions);
+/// Prints everything that comes before the functions.
+void declare_globals(Text& out, const Globals& globals);
 
 }  // namespace shale::glsl

@@ -1,11 +1,13 @@
 #pragma once
 
-#include "lower/entries.hpp"
+#include "ir/module.hpp"
+#include "lower/lower.hpp"
+#include "shale/layout.hpp"
 
 namespace shale::glsl {
 
-/// Prints a function that has been lowered for `target` and renumbered.
-std::string emit(const ir::Function& function, const Layout& layout,
+/// Prints a module that has been lowered for its target and renumbered.
+std::string emit(const ir::Module& module, const Layout& layout,
                  std::span<const lower::BufferUse> buffers, const target::Capabilities& has);
 
 }  // namespace shale::glsl

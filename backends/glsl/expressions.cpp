@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "glsl/constants.hpp"
 #include "support/diagnostics.hpp"
 
 namespace shale::glsl {
@@ -72,45 +73,11 @@ const char* builtin_name(Builtin builtin) {
   return "gl_PointSize";
 }
 
-void Expressions::variable(ValueId id) {
-  std::uint32_t& number = numbers_[plan_.variable_of(id)];
-  if (number == 0) number = new_number();
-  append_all(out_, 't', number);
-}
-
-void Expressions::literal(ScalarType scalar, std::uint32_t bits) {
-  const auto number = from_bits<float>(bits);
-  if (scalar == ScalarType::boolean) {
-    out_ += bits != 0 ? "true" : "false";
-  } else if (scalar == ScalarType::u32) {
-    append_all(out_, bits, 'u');
-  } else if (scalar == ScalarType::i32) {
-    bits == 0x8000'0000U ? append(out_, "(-2147483647 - 1)")
-                         : append(out_, from_bits<std::int32_t>(bits));
-  } else if (std::isfinite(number)) {
-    append_float(out_, number);
-  } else if (has_.integers) {
-    append_all(out_, "uintBitsToFloat(", bits, "u)");
-  } else {
-    out_ += std::isnan(number) ? "(0.0 / 0.0)" : number > 0 ? "(1.0 / 0.0)" : "(-1.0 / 0.0)";
-  }
-}
-
-void Expressions::constant(const Constant& constant) {
-  const unsigned count = constant.type.components();
-  if (count > 1) append_all(out_, type_name(constant.type), '(');
-  for (unsigned i = 0; i < (constant.is_uniform() && !constant.type.is_matrix() ? 1 : count); ++i) {
-    if (i > 0) out_ += ", ";
-    literal(constant.type.scalar, constant.bits[i]);
-  }
-  if (count > 1) out_ += ')';
-}
-
 void Expressions::leaf(const Instruction& it) {
-  if (it.op == Op::input) {
-    out_ += entries_.layout.inputs[it.index].identifier;
-  } else if (it.op == Op::uniform) {
-    out_ += entries_.uniforms[it.uniform()]->identifier;
+  if (it.op == Op::uniform) {
+    out_ += globals_.uniform(function_, it.uniform());
+  } else if (it.op == Op::input) {
+    out_ += globals_.layout.inputs[it.index].identifier;
   } else if (it.builtin() == Builtin::point_coord && has_.precisions) {
     out_ += precise_point_coord;
   } else {
@@ -120,20 +87,21 @@ void Expressions::leaf(const Instruction& it) {
 
 bool Expressions::can_invert(ValueId id) const {
   const Op op = function_[id].op;
-  if (!plan_.is_inlined(id) || !is_comparison(op)) return false;
+  if (!inlining_.is_inlined(id) || !is_comparison(op)) return false;
   return op == Op::eq || op == Op::ne ||
          is_integer(function_.type_of(function_.operand(id, 0)).scalar);
 }
 
 void Expressions::constant_operand(Operand operand, Binding needed) {
-  const bool has_sign = operand.size() == 1 && is_negative(operand);
+  const bool has_sign =
+      operand.size() == 1 ? is_negative(operand) : is_negated(function_.constant_of(operand));
   const Parentheses around(out_, has_sign ? Binding::unary : Binding::atom, needed);
   const std::uint32_t bits = *function_.constant_bits(operand.value);
   if (operand.size() > 1 || function_[operand.value].type != float_type ||
-      !plan_.is_used_again(operand.value) || !std::isfinite(from_bits<float>(bits))) {
-    return constant(function_.constant_of(operand));
+      !inlining_.is_used_again(operand.value) || !std::isfinite(from_bits<float>(bits))) {
+    return print_constant(out_, function_.constant_of(operand), has_);
   }
-  std::uint32_t& number = numbers_[operand.value];
+  std::uint32_t& number = places_.grown_to(operand.value);
   if (number == 0) {
     append_float(magnitudes_.emplace_back(), std::fabs(from_bits<float>(bits)));
     number = size_of(magnitudes_);
@@ -153,8 +121,10 @@ void Expressions::negation(Operand operand, Binding needed) {
 }
 
 void Expressions::whole(ValueId id, Binding needed) {
-  if (is_leaf(function_[id].op)) return leaf(function_[id]);
-  plan_.is_inlined(id) ? value(id, needed) : variable(id);
+  if (inlining_.is_inlined(id)) return value(id, needed);
+  const Instruction& it = function_[id];
+  const bool is_parameter = it.op == Op::input && !globals_.is_main(function_);
+  is_leaf(it.op) && !is_parameter ? leaf(it) : locals_.print(id);
 }
 
 void Expressions::part(Operand operand, Binding needed) {
@@ -198,23 +168,72 @@ bool Expressions::is_negative(Operand operand) const {
     const auto scalar = from_bits<float>(*function_.constant_bits(operand.value));
     return std::signbit(scalar) != operand.negated;
   }
-  const Constant value = function_.constant_of(operand);
-  return value.type.scalar != ScalarType::boolean && value.is_uniform() && value.as_int(0) < 0;
+  return is_mostly_negative(function_.constant_of(operand));
+}
+
+bool Expressions::binds_as(Operand operand, Binding binding) const {
+  if (!inlining_.is_inlined(operand.value)) return false;
+  if (function_[operand.value].type.rows == 1) operand = operand.lane(0);
+  if (!function_.is_whole(operand)) return false;
+  const Op op = function_.op_of(operand);
+  if (binding == Binding::sum) return op == Op::add || op == Op::mad;
+  if (binding == Binding::product) return op == Op::mul || op == Op::div || op == Op::matmul;
+  return (binding == Binding::both && op == Op::both) ||
+         (binding == Binding::either && op == Op::either);
+}
+
+/// `b * c * a` is `a * (b * c)` without the brackets.
+void Expressions::commutative(std::string_view symbol, Binding binding, Operand a, Operand b,
+                              Binding needed) {
+  if (binds_as(b, binding) && !binds_as(a, binding)) std::swap(a, b);
+  infix(symbol, binding, a, b, needed);
+}
+
+void Expressions::scalar_or_vector(Operand operand, Binding needed) {
+  this->operand(bare(operand), needed);
+}
+
+void Expressions::product(Operand a, Operand b, Binding needed) {
+  commutative("*", Binding::product, a, b, needed);
+}
+
+bool Expressions::take_sign(Operand& a, Operand& b) const {
+  Operand* const negative = is_negative(b) ? &b : is_negative(a) ? &a : nullptr;
+  if (negative != nullptr) *negative = -*negative;
+  return negative != nullptr;
 }
 
 void Expressions::sum(ValueId id, Binding needed) {
-  const Operand a = function_.operand(id, 0);
-  const Operand b = function_.operands(id).back();
-  const bool subtracts = is_negative(b);
+  Operand a = function_.operand(id, 0);
+  Operand b = function_.operand(id, 1);
   if (function_[id].op == Op::add) {
-    if (subtracts) return infix("-", Binding::sum, a, -b, needed);
+    if (is_negative(b)) return infix("-", Binding::sum, a, -b, needed);
     return is_negative(a) ? infix("-", Binding::sum, b, -a, needed)
-                          : infix("+", Binding::sum, a, b, needed);
+                          : commutative("+", Binding::sum, a, b, needed);
   }
   const Parentheses around(out_, Binding::sum, needed);
-  infix("*", Binding::product, a, function_.operand(id, 1), Binding::sum);
-  append_all(out_, ' ', subtracts ? '-' : '+', ' ');
-  operand(bare(subtracts ? -b : b), Binding::product);
+  const Operand c = function_.operand(id, 2);
+  const bool subtracts = is_negative(c);
+  const bool subtracts_product = !subtracts && take_sign(a, b);
+  // As in `eye + t * ray`, and `2.0 * x + 1.0`.
+  const bool is_base = !subtracts && !function_.is_constant(c) && !inlining_.is_inlined(c.value);
+  if (subtracts_product || is_base || binds_as(c, Binding::sum)) {
+    operand(bare(c), Binding::sum);
+    out_ += subtracts_product ? " - " : " + ";
+    return product(a, b, Binding::product);
+  }
+  product(a, b, Binding::sum);
+  out_ += subtracts ? " - " : " + ";
+  operand(bare(subtracts ? -c : c), Binding::product);
+}
+
+bool Expressions::is_limit_for(Operand limit, Operand tested) const {
+  const Instruction& first = function_[limit.value];
+  const Instruction& second = function_[tested.value];
+  if (first.op == Op::constant) return true;
+  if (is_leaf(second.op)) return false;
+  return first.op == Op::uniform ||
+         (second.op == Op::phi && (is_leaf(first.op) || first.block < second.block));
 }
 
 void Expressions::comparison(ValueId id, bool inverted, Binding needed) {
@@ -232,10 +251,15 @@ void Expressions::comparison(ValueId id, bool inverted, Binding needed) {
                                       : 5U) ^
                       (inverted ? 1U : 0U);
   std::array operands{function_.operand(id, 0), function_.operand(id, 1)};
-  if (function_.is_constant(operands[0]) && position < 4) {
+  if (position < 4 && is_limit_for(operands[0], operands[1])) {
     std::swap(operands[0], operands[1]);
     position ^= 2;
   }
+  // The two zeros compare alike.
+  if (function_.is_constant(operands[1]) &&
+      function_.constant_of(operands[1].lane(0)).bits[0] == 0x8000'0000U &&
+      function_[operands[1].value].type == float_type)
+    operands[1] = -operands[1];
   if (operands[0].size() > 1) return call(spellings[position].function, operands);
   infix(spellings[position].symbol, position < 4 ? Binding::relation : Binding::equality,
         operands[0], operands[1], needed);
@@ -256,13 +280,13 @@ void Expressions::element(ValueId id) {
   const Instruction& it = function_[id];
   const bool is_buffer = info(it.op).rule == Rule::buffer;
   if (is_buffer) {
-    out_ += entries_.layout.buffers[entries_.buffer_position(it.index)].identifier;
+    out_ += globals_.buffer(it.index);
     if (it.op == Op::buffer_words) return;
   } else if (const UniformId uniform = function_.arrays[it.array()].uniform;
              uniform != UniformId::none) {
-    out_ += entries_.uniforms[uniform]->identifier;
+    out_ += globals_.uniform(function_, uniform);
   } else {
-    append_all(out_, 'a', it.index);
+    append_all(out_, 'a', globals_.array_number(function_, it.array()));
   }
   out_ += '[';
   const Operand index = function_.operand(id, 0).lane(0);
@@ -286,9 +310,25 @@ void Expressions::atomic(ValueId id) {
   out_ += ')';
 }
 
+void Expressions::begin_call(ValueId id) {
+  const Signature& signature = globals_.signature(function_.callee_of(function_[id]));
+  append_all(out_, signature.identifier, '(');
+  const char* separator = "";
+  for (const Parameter& parameter : signature.inputs) {
+    out_ += std::exchange(separator, ", ");
+    if (parameter.is_array())
+      append_all(out_, type_name(parameter.type), '[', parameter.ports.size(), "](");
+    for (const std::uint32_t port : parameter.ports) {
+      if (port != parameter.ports[0]) out_ += ", ";
+      operand(function_.operand(id, port));
+    }
+    if (parameter.is_array()) out_ += ')';
+  }
+}
+
 void Expressions::look_up(ValueId id) {
   const Instruction& it = function_[id];
-  const Layout::TextureEntry& texture = *entries_.textures[it.texture()];
+  const Layout::TextureEntry& texture = globals_.texture(function_, it.texture());
   std::vector<Operand> arguments(function_.operands(id).begin(), function_.operands(id).end());
   if (is_sampling(it.op)) {
     const Operand offset = arguments[0];
@@ -318,7 +358,8 @@ void Expressions::value(ValueId id, Binding needed) {
   if (info(it.op).rule == Rule::texture) return look_up(id);
   const Operands in = function_.operands(id);
   const auto binary = [&](std::string_view symbol, Binding binding) {
-    infix(symbol, binding, in[0], in[1], needed);
+    info(it.op).commutative ? commutative(symbol, binding, in[0], in[1], needed)
+                            : infix(symbol, binding, in[0], in[1], needed);
   };
   switch (it.op) {
     case Op::copy: return operand(in[0], needed);
@@ -332,6 +373,7 @@ void Expressions::value(ValueId id, Binding needed) {
           function_.type_of(in[0]).scalar == ScalarType::i32 ? "intBitsToFloat" : "uintBitsToFloat",
           in);
     case Op::select: return choice(id, needed);
+    case Op::call: begin_call(id); return append(out_, ')');
     case Op::add:
     case Op::mad: return sum(id, needed);
     case Op::mul: return binary("*", Binding::product);

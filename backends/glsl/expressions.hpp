@@ -1,9 +1,7 @@
 // Prints operands, and the expressions that are inlined in them.
 #pragma once
 
-#include "glsl/plan.hpp"
-#include "glsl/text.hpp"
-#include "lower/entries.hpp"
+#include "glsl/locals.hpp"
 
 namespace shale::glsl {
 
@@ -26,14 +24,14 @@ enum class Binding : std::uint8_t {
 
 class Expressions {
  public:
-  Expressions(Text& out, const ir::Function& function, const Plan& plan,
-              const lower::Entries& entries, const target::Capabilities& has)
+  Expressions(Text& out, const Globals& globals, const ir::Function& function,
+              const Inlining& inlining, Locals& locals)
       : out_(out),
+        globals_(globals),
         function_(function),
-        plan_(plan),
-        entries_(entries),
-        has_(has),
-        numbers_(function.value_count()) {}
+        inlining_(inlining),
+        locals_(locals),
+        has_(globals.has) {}
 
   /// In parentheses if it binds less tightly than `needed`.
   void operand(ir::Operand operand, Binding needed = Binding::choice);
@@ -41,10 +39,16 @@ class Expressions {
   void value(ir::ValueId id, Binding needed = Binding::choice);
   /// The element that a load, a store or an atomic names.
   void element(ir::ValueId id);
-  /// Numbers the variable when it is first named.
-  void variable(ir::ValueId id);
-  std::uint32_t new_number() { return ++variables_; }
-  void constant(const ir::Constant& constant);
+  /// A call, up to the arguments that take its results.
+  void begin_call(ir::ValueId id);
+  /// A repeated scalar is printed just once.
+  void scalar_or_vector(ir::Operand operand, Binding needed = Binding::choice);
+  /// The product in a multiply-add.
+  void product(ir::Operand a, ir::Operand b, Binding needed);
+  /// Whether it reads better negated, after a minus sign.
+  [[nodiscard]] bool is_negative(ir::Operand operand) const;
+  /// Negates a factor that is negative, and returns whether there was one.
+  bool take_sign(ir::Operand& a, ir::Operand& b) const;
 
  private:
   class Parentheses;
@@ -54,7 +58,6 @@ class Expressions {
   void part(ir::Operand operand, Binding needed);
   void negation(ir::Operand operand, Binding needed);
   void leaf(const ir::Instruction& it);
-  void literal(ScalarType scalar, std::uint32_t bits);
   void call(std::string_view name, ir::Operands arguments, unsigned may_be_scalar = 0);
   void infix(std::string_view symbol, Binding binding, ir::Operand a, ir::Operand b,
              Binding needed);
@@ -63,19 +66,24 @@ class Expressions {
   void choice(ir::ValueId id, Binding needed);
   void look_up(ir::ValueId id);
   void atomic(ir::ValueId id);
-  [[nodiscard]] bool is_negative(ir::Operand operand) const;
+  /// Whether it would need brackets on the right of an operator that binds so.
+  [[nodiscard]] bool binds_as(ir::Operand operand, Binding binding) const;
+  void commutative(std::string_view symbol, Binding binding, ir::Operand a, ir::Operand b,
+                   Binding needed);
+  /// Whether a comparison reads better with `limit` on its right.
+  [[nodiscard]] bool is_limit_for(ir::Operand limit, ir::Operand tested) const;
   [[nodiscard]] bool can_invert(ir::ValueId id) const;
 
   Text& out_;
+  const Globals& globals_;
   const ir::Function& function_;
-  const Plan& plan_;
-  const lower::Entries& entries_;
+  const Inlining& inlining_;
+  Locals& locals_;
   const target::Capabilities& has_;
-  /// From 1: a variable's number, or a constant's place in `magnitudes_`.
-  ir::IdMap<ir::ValueId, std::uint32_t> numbers_;
-  /// The digits of floats that are used again, as finding them is slow.
+  /// The digits of floats that are used again, as finding them is slow, and each one's place there,
+  /// from 1.
   std::vector<std::string> magnitudes_;
-  std::uint32_t variables_ = 0;
+  ir::IdMap<ir::ValueId, std::uint32_t> places_;
 };
 
 /// GLSL ES declares gl_PointCoord as mediump, and would do arithmetic on it at that precision.

@@ -9,6 +9,8 @@ namespace shale::glsl {
 
 class Text {
  public:
+  static constexpr std::size_t most_columns = 120;
+
   explicit Text(std::size_t expected_size) {
     text_.reserve(expected_size);
     end_ = limit_ = text_.data();
@@ -28,7 +30,24 @@ class Text {
       std::copy_n(part.data(), part.size(), next);
     }
   }
-  void append(std::size_t count, char c) { std::fill_n(extend(count), count, c); }
+  [[nodiscard]] std::size_t size() const { return static_cast<std::size_t>(end_ - text_.data()); }
+
+  void begin_line(std::size_t indentation) {
+    line_start_ = size();
+    std::fill_n(extend(indentation), indentation, ' ');
+  }
+  /// Adds `tail`, and wraps the line if it is too long.
+  void end_line(std::string_view tail) {
+    *this += tail;
+    if (size() - line_start_ > most_columns) [[unlikely]]
+      wrap();
+    *this += '\n';
+  }
+  [[nodiscard]] std::size_t line_start() const { return line_start_; }
+  /// Makes `if (c) x;` of the `if (c) {` that begins at `start` and the one line after it, if there
+  /// is just one and the two fit. Returns whether it did.
+  bool join_lines(std::size_t start);
+
   [[nodiscard]] std::string finish() && {
     text_.resize(size());
     if (text_.capacity() > 2 * text_.size()) text_.shrink_to_fit();
@@ -36,23 +55,18 @@ class Text {
   }
 
  private:
-  [[nodiscard]] std::size_t size() const { return static_cast<std::size_t>(end_ - text_.data()); }
   char* extend(std::size_t count) {
     if (count > static_cast<std::size_t>(limit_ - end_)) [[unlikely]]
       grow(count);
     return std::exchange(end_, end_ + count);
   }
-  /// A little at a time, as a string fills what it adds.
-  [[gnu::noinline]] void grow(std::size_t count) {
-    const std::size_t used = size();
-    text_.resize(std::max(used + count, std::min(used + 4096, text_.capacity())));
-    end_ = text_.data() + used;
-    limit_ = text_.data() + text_.size();
-  }
+  void grow(std::size_t count);
+  void wrap();
 
   std::string text_;
   char* end_ = nullptr;
   char* limit_ = nullptr;
+  std::size_t line_start_ = 0;
 };
 
 }  // namespace shale::glsl

@@ -132,7 +132,7 @@ Shader emit(Unit& unit, const Request& request) {
       unit.runner.save_shader("arb", shader.text);
       break;
     case Language::glsl:
-      shader.text = glsl::emit(unit.module.main(), shader.layout, unit.buffers, unit.has);
+      shader.text = glsl::emit(unit.module, shader.layout, unit.buffers, unit.has);
       unit.runner.save_shader("glsl", shader.text);
       break;
     case Language::spirv:

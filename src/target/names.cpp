@@ -53,12 +53,23 @@ bool is_digit(char c) { return c >= '0' && c <= '9'; }
 bool is_upper(char c) { return c >= 'A' && c <= 'Z'; }
 bool is_lower(char c) { return c >= 'a' && c <= 'z'; }
 
-bool is_reserved(std::string_view name) {
-  if (name.empty() || is_digit(name[0]) || name.starts_with("gl_") || name.starts_with("GL_") ||
-      name.starts_with("webgl_"))
-    return true;
-  // ARB's opcodes and keywords are all in capitals, and at least three long.
-  if (name.size() >= 3 && std::ranges::none_of(name, is_lower)) return true;
+/// Those of the lists above that GLSL leaves free. The stem "f" is taken only by buffers.
+constexpr std::string_view arb_words[] = {"A0", "fragment", "program", "result", "state", "vertex"};
+constexpr std::string_view arb_stems = "cfru";
+
+/// Whether it stays reserved whatever is put after it.
+bool begins_badly(std::string_view name) {
+  const std::string_view first_word = name.substr(0, name.find('_'));
+  return name.empty() || is_digit(name[0]) || first_word == "gl" || first_word == "GL" ||
+         first_word == "webgl";
+}
+
+/// ARB's opcodes and keywords are all in capitals, and at least three long.
+bool looks_like_opcode(std::string_view name) {
+  return name.size() >= 3 && std::ranges::none_of(name, is_lower);
+}
+
+bool is_listed(std::string_view name) {
   const std::string_view stem(
       name.begin(), std::ranges::find_if(name, [](char c) { return is_digit(c) || is_upper(c); }));
   const bool is_numbered_or_long =
@@ -67,9 +78,13 @@ bool is_reserved(std::string_view name) {
          (is_numbered_or_long && std::ranges::binary_search(reserved_stems, stem));
 }
 
-}  // namespace
+bool is_free_in_glsl(std::string_view name) {
+  const bool has_arb_stem =
+      name.size() > 1 && is_digit(name[1]) && arb_stems.find(name[0]) != std::string_view::npos;
+  return has_arb_stem || !is_listed(name) || std::ranges::count(arb_words, name) > 0;
+}
 
-std::string Namer::identifier(std::string_view name, std::string_view prefix) {
+std::string letters_and_digits(std::string_view name) {
   constexpr std::size_t longest = 64;
   // Two underscores in a row are reserved, so none may lead, trail or repeat.
   std::string base;
@@ -81,13 +96,32 @@ std::string Namer::identifier(std::string_view name, std::string_view prefix) {
     }
   }
   if (base.ends_with('_')) base.pop_back();
-  if (is_reserved(base) || base == "gl" || base == "GL" || base == "webgl")
+  return base;
+}
+
+}  // namespace
+
+std::string glsl_identifier(std::string_view name) {
+  std::string base = letters_and_digits(name);
+  if (base.empty()) return "unnamed";
+  if (begins_badly(base)) return "v_" + base;
+  if (!is_free_in_glsl(base)) base += '_';
+  return base;
+}
+
+std::string numbered(std::string_view identifier, unsigned number) {
+  return concat(identifier, identifier.ends_with('_') ? "" : "_", number);
+}
+
+std::string Namer::identifier(std::string_view name, std::string_view prefix) {
+  std::string base = letters_and_digits(name);
+  if (begins_badly(base) || looks_like_opcode(base) || is_listed(base))
     base = concat(prefix, '_', base.empty() ? "unnamed" : base);
   const auto [entry, is_new] = taken_.try_emplace(base, 1);
   if (is_new) return base;
   for (unsigned& suffix = entry->second;;) {
-    std::string numbered = concat(base, "_v", ++suffix);
-    if (taken_.try_emplace(numbered, 1).second) return numbered;
+    std::string variant = concat(base, "_v", ++suffix);
+    if (taken_.try_emplace(variant, 1).second) return variant;
   }
 }
 

@@ -6,6 +6,12 @@
 
 namespace shale::target {
 
+/// What a function or a local variable with this name can be called in any GLSL, if nothing else
+/// is. It is never t or a with a number, which the emitter keeps for itself.
+std::string glsl_identifier(std::string_view name);
+/// Another such identifier, for when that one is taken.
+std::string numbered(std::string_view identifier, unsigned number);
+
 /// Turns users' names into distinct identifiers that every target accepts.
 class Namer {
  public:

@@ -1,0 +1,112 @@
+#include "glsl/globals.hpp"
+
+#include <map>
+
+#include "support/diagnostics.hpp"
+#include "target/names.hpp"
+
+namespace shale::glsl {
+
+using namespace ir;
+
+namespace {
+
+/// WebGL refuses a function with hundreds of parameters, and a variable of more than 64 KiB.
+constexpr std::size_t most_parameters = 32, longest_group = 1024;
+
+std::vector<Parameter> parameters_for(const std::vector<Port>& ports, std::uint32_t first,
+                                      bool groups) {
+  std::vector<Parameter> parameters;
+  for (std::uint32_t port = first; port < ports.size(); ++port) {
+    const Type type = ports[port].type;
+    const auto group =
+        groups ? std::ranges::find(parameters.rbegin(), parameters.rend(), type, &Parameter::type)
+               : parameters.rend();
+    if (group == parameters.rend() || group->ports.size() == longest_group) {
+      parameters.push_back({type, {port}});
+    } else {
+      group->ports.push_back(port);
+    }
+  }
+  return parameters;
+}
+
+}  // namespace
+
+Globals::Globals(const Module& its_module, const Layout& its_layout,
+                 std::span<const lower::BufferUse> its_buffers, const target::Capabilities& target)
+    : module(its_module),
+      layout(its_layout),
+      buffers(its_buffers),
+      has(target),
+      main_(&module.main()) {
+  number_arrays();
+  if (module.function_count() > 1) name_functions();
+}
+
+void Globals::number_arrays() {
+  std::uint32_t globals = 0;
+  std::map<std::tuple<const void*, ScalarType, unsigned>, std::uint32_t> tables;
+  for (const Function& function : module.functions()) {
+    for (const ArrayId id : function.arrays.ids()) {
+      const ir::Array& array = function.arrays[id];
+      if (array.storage == Storage::local || array.storage == Storage::uniform) continue;
+      std::uint32_t number = globals;
+      if (array.storage == Storage::constant) {
+        number =
+            tables.try_emplace({array.constants.get(), array.type.scalar, array.type.rows}, number)
+                .first->second;
+      }
+      if (number == globals) ++globals;
+      array_numbers_[&function].grown_to(id) = number;
+    }
+  }
+  for (const Function& function : module.functions()) {
+    std::uint32_t next = globals;
+    for (const ArrayId id : function.arrays.ids()) {
+      if (function.arrays[id].storage == Storage::local)
+        array_numbers_[&function].grown_to(id) = next++;
+    }
+  }
+}
+
+void Globals::name_functions() {
+  std::unordered_map<std::string, unsigned> suffixes;
+  for (const Function& function : module.functions()) {
+    if (is_main(function)) continue;
+    const std::string base = target::glsl_identifier(function.name);
+    std::string identifier = base;
+    while (is_taken(identifier))
+      identifier = target::numbered(base, ++suffixes.try_emplace(base, 1).first->second);
+    const bool groups = function.inputs.size() + function.outputs.size() > most_parameters;
+    Signature& signature = signatures_[&function];
+    signature = {std::move(identifier), parameters_for(function.inputs, 0, groups),
+                 parameters_for(function.outputs, 1, groups)};
+    taken_.insert(signature.identifier);
+  }
+}
+
+const std::string& Globals::buffer(std::uint32_t number) const {
+  const auto found = std::ranges::find(buffers, number, &lower::BufferUse::number);
+  return layout.buffers[static_cast<std::size_t>(found - buffers.begin())].identifier;
+}
+
+bool Globals::is_taken(std::string_view identifier) const {
+  if (taken_.empty()) {
+    const auto take = [&](const auto& entries) {
+      for (const auto& entry : entries) taken_.insert(entry.identifier);
+    };
+    taken_.insert(layout.block.identifier);
+    take(layout.inputs);
+    take(layout.outputs);
+    take(layout.uniforms);
+    take(layout.textures);
+    take(layout.buffers);
+  }
+  // The blocks of the buffers are called f0, f1 and so on.
+  const bool is_block = !buffers.empty() && identifier.size() > 1 && identifier[0] == 'f' &&
+                        identifier.find_first_not_of("0123456789", 1) == std::string_view::npos;
+  return is_block || taken_.contains(identifier);
+}
+
+}  // namespace shale::glsl

@@ -1,0 +1,66 @@
+// What all the functions of a shader share: its interface, its arrays, and their own signatures.
+#pragma once
+
+#include <unordered_set>
+
+#include "ir/module.hpp"
+#include "lower/entries.hpp"
+
+namespace shale::glsl {
+
+/// One port of a function, or an array of several that have the same type.
+struct Parameter {
+  ir::Type type;
+  std::vector<std::uint32_t> ports;
+
+  [[nodiscard]] bool is_array() const { return ports.size() > 1; }
+};
+
+struct Signature {
+  std::string identifier;
+  /// The first output is returned, so it is not among these.
+  std::vector<Parameter> inputs, outputs;
+};
+
+class Globals {
+ public:
+  Globals(const ir::Module& its_module, const Layout& its_layout,
+          std::span<const lower::BufferUse> its_buffers, const target::Capabilities& target);
+
+  const ir::Module& module;
+  const Layout& layout;
+  /// In the order of the layout's.
+  std::span<const lower::BufferUse> buffers;
+  const target::Capabilities& has;
+
+  [[nodiscard]] bool is_main(const ir::Function& function) const { return &function == main_; }
+  [[nodiscard]] const std::string& uniform(const ir::Function& function, ir::UniformId id) const {
+    return lower::Entries::find(layout.uniforms, *function.uniforms[id])->identifier;
+  }
+  [[nodiscard]] const Layout::TextureEntry& texture(const ir::Function& function,
+                                                    ir::TextureId id) const {
+    return *lower::Entries::find(layout.textures, *function.textures[id]);
+  }
+  [[nodiscard]] const std::string& buffer(std::uint32_t number) const;
+  /// Global arrays come first, in the order of the functions. Each one's locals follow those.
+  [[nodiscard]] std::uint32_t array_number(const ir::Function& function, ir::ArrayId id) const {
+    return array_numbers_.at(&function)[id];
+  }
+  [[nodiscard]] const Signature& signature(const ir::Function& callee) const {
+    return signatures_.at(&callee);
+  }
+  /// Whether the interface or a function has this identifier.
+  [[nodiscard]] bool is_taken(std::string_view identifier) const;
+
+ private:
+  void number_arrays();
+  void name_functions();
+
+  const ir::Function* main_;
+  ir::FunctionMap<ir::IdMap<ir::ArrayId, std::uint32_t>> array_numbers_;
+  ir::FunctionMap<Signature> signatures_;
+  /// Filled when it is first asked, which it never is for a shader with no names and no loops.
+  mutable std::unordered_set<std::string_view> taken_;
+};
+
+}  // namespace shale::glsl

@@ -1,0 +1,61 @@
+#include "glsl/locals.hpp"
+
+#include "support/diagnostics.hpp"
+#include "target/names.hpp"
+
+namespace shale::glsl {
+
+using namespace ir;
+
+void Locals::declare(ValueId id, Scope scope) {
+  if (const std::string_view name = variables_.name_of(id); name.empty()) {
+    spellings_[id] = ++numbered_;
+  } else {
+    bind(id, identifier(name, scope));
+  }
+  append_all(out_, type_name(function_[id].type), ' ');
+  print(id);
+}
+
+void Locals::declare_counter(ValueId id, Scope scope) {
+  if (!variables_.name_of(id).empty()) return declare(id, scope);
+  for (const char* letter : {"i", "j", "k"}) {
+    if (!take(letter, scope)) continue;
+    bind(id, letter);
+    return append_all(out_, type_name(function_[id].type), ' ', letter);
+  }
+  declare(id, scope);
+}
+
+void Locals::print(ValueId id) {
+  const std::uint32_t spelling = spellings_[variables_.variable_of(id)];
+  if ((spelling & is_word) != 0) {
+    out_ += words_[spelling - is_word];
+  } else {
+    append_all(out_, 't', spelling);
+  }
+}
+
+bool Locals::take(const std::string& identifier, Scope scope) {
+  if (globals_.is_taken(identifier)) return false;
+  Use& use = uses_[identifier];
+  if (use.free_from > raw(scope.first)) return false;
+  use.free_from = raw(scope.last) + 1;
+  ++named_;
+  return true;
+}
+
+std::string Locals::identifier(std::string_view name, Scope scope) {
+  if (name.empty()) return concat('t', ++numbered_);
+  const std::string base = target::glsl_identifier(name);
+  std::string identifier = base;
+  while (!take(identifier, scope)) identifier = target::numbered(base, ++uses_[base].last_suffix);
+  return identifier;
+}
+
+void Locals::bind(ValueId id, std::string spelling) {
+  spellings_[id] = is_word + size_of(words_);
+  words_.push_back(std::move(spelling));
+}
+
+}  // namespace shale::glsl
