@@ -14,6 +14,21 @@ namespace {
 /// WebGL refuses a function with hundreds of parameters, and a variable of more than 64 KiB.
 constexpr std::size_t most_parameters = 32, longest_group = 1024;
 
+/// Few enough that hashing would be slower.
+constexpr std::size_t most_searched = 32;
+
+void for_each_identifier(const Layout& layout, const auto& visit) {
+  const auto visit_all = [&](const auto& entries) {
+    for (const auto& entry : entries) visit(entry.identifier);
+  };
+  visit(layout.block.identifier);
+  visit_all(layout.inputs);
+  visit_all(layout.outputs);
+  visit_all(layout.uniforms);
+  visit_all(layout.textures);
+  visit_all(layout.buffers);
+}
+
 std::vector<Parameter> parameters_for(const std::vector<Port>& ports, std::uint32_t first,
                                       bool groups) {
   std::vector<Parameter> parameters;
@@ -40,6 +55,11 @@ Globals::Globals(const Module& its_module, const Layout& its_layout,
       buffers(its_buffers),
       has(target),
       main_(&module.main()) {
+  is_interface_listed_ = layout.uniforms.size() + layout.textures.size() + layout.inputs.size() +
+                             layout.outputs.size() >
+                         most_searched;
+  if (is_interface_listed_)
+    for_each_identifier(layout, [&](std::string_view it) { taken_.insert(it); });
   number_arrays();
   if (module.function_count() > 1) name_functions();
 }
@@ -92,21 +112,14 @@ const std::string& Globals::buffer(std::uint32_t number) const {
 }
 
 bool Globals::is_taken(std::string_view identifier) const {
-  if (taken_.empty()) {
-    const auto take = [&](const auto& entries) {
-      for (const auto& entry : entries) taken_.insert(entry.identifier);
-    };
-    taken_.insert(layout.block.identifier);
-    take(layout.inputs);
-    take(layout.outputs);
-    take(layout.uniforms);
-    take(layout.textures);
-    take(layout.buffers);
-  }
+  bool is_in_interface = false;
+  if (!is_interface_listed_)
+    for_each_identifier(layout,
+                        [&](std::string_view other) { is_in_interface |= other == identifier; });
   // The blocks of the buffers are called f0, f1 and so on.
   const bool is_block = !buffers.empty() && identifier.size() > 1 && identifier[0] == 'f' &&
                         identifier.find_first_not_of("0123456789", 1) == std::string_view::npos;
-  return is_block || taken_.contains(identifier);
+  return is_block || is_in_interface || taken_.contains(identifier);
 }
 
 }  // namespace shale::glsl

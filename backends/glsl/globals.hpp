@@ -59,8 +59,9 @@ class Globals {
   const ir::Function* main_;
   ir::FunctionMap<ir::IdMap<ir::ArrayId, std::uint32_t>> array_numbers_;
   ir::FunctionMap<Signature> signatures_;
-  /// Filled when it is first asked, which it never is for a shader with no names and no loops.
-  mutable std::unordered_set<std::string_view> taken_;
+  /// The functions' identifiers, and the interface's if they are too many to search.
+  std::unordered_set<std::string_view> taken_;
+  bool is_interface_listed_ = false;
 };
 
 }  // namespace shale::glsl

@@ -39,15 +39,24 @@ constexpr bool is_lazy(Op op) { return op == Op::select || op == Op::both || op 
 
 Inlining::Inlining(const Function& function, bool is_main)
     : function_(function), is_main_(is_main), values_(function.value_count()) {
+  for (const ValueId id : function.value_ids()) {
+    const Instruction& it = function[id];
+    if (!is_leaf(it.op)) break;
+    values_[id].width = it.op == Op::constant && it.type.rows > 1 ? 20 : 6;
+    if (it.op == Op::constant) values_[id].traits = 0;
+  }
   find_uses();
   std::uint32_t writes = 0;
   unsigned depth = 1;
   for (const BlockId id : function.blocks()) {
     const unsigned room = room_at(depth);
     for (const ValueId value : function.instructions(id)) {
-      if (function[value].op == Op::phi || function[value].op == Op::result) continue;
-      choose(value, room, writes);
-      if (changes_memory(value)) ++writes;
+      if (function[value].op == Op::phi) {
+        values_[value].traits |= shared;
+      } else {
+        choose(value, room, writes);
+        if (values_[value].writes) ++writes;
+      }
     }
     const Block& block = function[id];
     if (block.opens()) ++depth;
@@ -55,32 +64,32 @@ Inlining::Inlining(const Function& function, bool is_main)
   }
 }
 
-bool Inlining::changes_memory(ValueId id) const {
-  return function_.effect_of(id) == Effect::writes && function_[id].op != Op::output;
-}
-
 void Inlining::find_uses() {
   std::uint32_t writes = 0;
   for (const BlockId id : function_.blocks()) {
     const auto use = [&](Operand operand) -> Value& {
       Value& value = values_[operand.value];
-      value.uses = value.uses == 0 ? 1 : 2;
+      value.uses = value.used_in == BlockId::none ? 1 : 2;
       value.used_in = id;
       value.used_after = writes;
       return value;
     };
     for (const ValueId value : function_.instructions(id)) {
       const Instruction& it = function_[value];
-      if (it.op == Op::phi || it.op == Op::result || is_returned(it)) continue;
+      const bool is_special = !info(it.op).foldable;
+      if (is_special && (it.op == Op::phi || it.op == Op::result || is_returned(it))) continue;
       for (const Operand operand : function_.operands(value)) use(operand);
-      if (changes_memory(value)) ++writes;
+      if (is_special && it.op != Op::output && function_.effect_of(value) == Effect::writes) {
+        values_[value].writes = true;
+        ++writes;
+      }
     }
     const Block& block = function_[id];
     if (block.exit == Exit::open_if) {
       use(block.condition);
     } else if (block.successors[0] != BlockId::none) {
       function_.for_each_phi(block.successors[0], [&](ValueId phi) {
-        use(function_.operand(phi, block.edge_index)).feeds_phi = true;
+        use(function_.operand(phi, block.edge_index)).traits |= shared;
       });
     } else if (const Operand result = returned_by(id); result.exists()) {
       use(result);
@@ -88,51 +97,57 @@ void Inlining::find_uses() {
   }
 }
 
-unsigned Inlining::width_of(Operand operand) const {
-  const Instruction& it = function_[operand.value];
-  if (it.op == Op::constant) return operand.swizzle.is_splat() ? 5 : 4 + 6 * operand.size();
-  const unsigned inlined = values_[operand.value].width;
-  return (inlined > 0 ? inlined : is_leaf(it.op) ? 7 : 4) + (operand.size() < it.type.rows ? 3 : 0);
-}
-
-void Inlining::choose(ValueId id, unsigned room, std::uint32_t writes) {
+[[gnu::always_inline]] inline void Inlining::choose(ValueId id, unsigned room,
+                                                    std::uint32_t writes) {
   const Instruction& it = function_[id];
-  Value& value = values_[id];
-  if (it.op == Op::is_case) {
-    value.width = 1;
-    return;
-  }
   const Operands operands = function_.operands(id);
   unsigned width = own_widths[raw(it.op)];
-  if (is_comparison(it.op) && it.type.rows > 1) width += 16;
   unsigned traits = 0;
   for (const Operand operand : operands) {
-    Value& part = values_[operand.value];
-    // A derivative must not end up in one arm of a ?:.
-    if ((part.traits & converges) != 0 && is_lazy(it.op)) part.width = 0;
-    width += 2 + width_of(operand);
-    traits |= part.width > 0 ? part.traits : function_.is_constant(operand) ? 0U : unsigned{varies};
+    width += 3U + values_[operand.value].width;
+    traits |= values_[operand.value].traits;
   }
-  // A long list is wrapped instead, or this would be quadratic.
-  for (unsigned cuts = 0; width > room && cuts < 4 && !operands.empty(); ++cuts) {
-    const Operand widest =
-        std::ranges::max(operands, {}, [&](Operand part) { return values_[part.value].width; });
-    if (values_[widest.value].width <= room / 6) break;
-    width -= std::exchange(values_[widest.value].width, 0) - 4U;
+  Value& value = values_[id];
+  value.reads_shared = (traits & shared) != 0;
+  // A derivative must not end up in one arm of a ?:.
+  if ((traits & converges) != 0 && is_lazy(it.op)) {
+    for (const Operand operand : operands) {
+      if ((values_[operand.value].traits & converges) != 0)
+        values_[operand.value].is_inlined = false;
+    }
   }
+  if (it.type.rows > 1 && is_comparison(it.op)) width += 16;
+  if (width > room) width = shorten(operands, width, room);
 
-  if (value.uses != 1 || width > room + room / 4) return;
+  if (it.op == Op::is_case) value.is_inlined = true;
+  if (value.uses != 1 || value.writes || width > room + room / 4) return;
   if (!info(it.op).foldable) {
-    if (function_.effect_of(id) == Effect::writes) return;
-    if (it.op == Op::call && function_.callee_of(it).outputs.size() > 1) return;
+    if (it.op == Op::result || (it.op == Op::call && function_.callee_of(it).outputs.size() > 1))
+      return;
     traits |= traits_of(id);
   }
   // GLSL refuses a constant expression outside its array, even in code that never runs.
   if ((traits & varies) == 0 && is_integer(it.type.scalar)) return;
   // The name of a value that feeds a phi goes to the phi's variable.
-  if (!value.feeds_phi && !name_of(function_, id).empty()) return;
+  if ((value.traits & shared) == 0 && !name_of(function_, id).empty()) return;
+  if (!can_move_to_user(id, traits, writes)) return;
+  value.is_inlined = true;
+  value.width = static_cast<std::uint8_t>(width);
   value.traits = static_cast<std::uint8_t>(traits);
-  if (can_move_to_user(id, writes)) value.width = static_cast<std::uint8_t>(width);
+}
+
+unsigned Inlining::shorten(Operands operands, unsigned width, unsigned room) {
+  const auto saving = [&](Operand part) {
+    return is_inlined(part.value) ? values_[part.value].width - 4U : 0U;
+  };
+  // A long list is wrapped instead, or this would be quadratic.
+  for (unsigned cuts = 0; width > room && cuts < 4 && !operands.empty(); ++cuts) {
+    const Operand widest = std::ranges::max(operands, {}, saving);
+    if (saving(widest) <= room / 8) break;
+    width -= saving(widest);
+    values_[widest.value].is_inlined = false;
+  }
+  return width;
 }
 
 unsigned Inlining::traits_of(ValueId id) const {
@@ -147,13 +162,11 @@ unsigned Inlining::traits_of(ValueId id) const {
   return effect == Effect::reads ? varies | reads_memory : unsigned{varies};
 }
 
-bool Inlining::can_move_to_user(ValueId id, std::uint32_t writes) const {
+bool Inlining::can_move_to_user(ValueId id, unsigned traits, std::uint32_t writes) const {
   const Value& value = values_[id];
   const BlockId home = function_[id].block;
-  if (value.used_in == home)
-    return (value.traits & reads_memory) == 0 || value.used_after == writes;
-  return (value.traits & (reads_memory | converges)) == 0 &&
-         raw(value.used_in) - raw(home) <= most_blocks_moved &&
+  if (value.used_in == home) return (traits & reads_memory) == 0 || value.used_after == writes;
+  return (traits & reads_memory) == 0 && raw(value.used_in) - raw(home) <= most_blocks_moved &&
          function_[value.used_in].loop == function_[home].loop;
 }
 

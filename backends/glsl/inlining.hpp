@@ -10,13 +10,17 @@ class Inlining {
   /// In a callee, the first result is returned at the end of its block.
   Inlining(const ir::Function& function, bool is_main);
 
-  [[nodiscard]] bool is_inlined(ir::ValueId id) const { return values_[id].width > 0; }
+  [[nodiscard]] bool is_inlined(ir::ValueId id) const { return values_[id].is_inlined; }
   [[nodiscard]] bool is_used(ir::ValueId id) const { return values_[id].uses > 0; }
   [[nodiscard]] bool is_used_again(ir::ValueId id) const { return values_[id].uses > 1; }
   /// Whether it has a line of its own, where it stands in its block.
   [[nodiscard]] bool is_statement(ir::ValueId id) const {
     const ir::Instruction& it = function_[id];
     return !is_inlined(id) && it.op != ir::Op::phi && it.op != ir::Op::result && !is_returned(it);
+  }
+  /// False if it names no value that could share a variable with another.
+  [[nodiscard]] bool may_read_shared(ir::ValueId id) const {
+    return values_[id].reads_shared || !function_.names.empty();
   }
   [[nodiscard]] bool has_statements(ir::BlockId block) const;
   /// What a callee's `return` at the end of this block gives, if anything.
@@ -30,29 +34,30 @@ class Inlining {
   }
 
  private:
+  /// `shared` marks a phi, a phi's operand, and any expression that reads one.
+  enum Traits : std::uint8_t { varies = 1, reads_memory = 2, converges = 4, shared = 8 };
   struct Value {
     /// The block of its last use, and how many writes come before that use.
     ir::BlockId used_in = ir::BlockId::none;
     std::uint32_t used_after = 0;
-    /// About how many columns it takes if it is inlined, and otherwise 0.
-    std::uint8_t width = 0;
+    /// As an operand: about how many columns it takes, and which Traits hold for it.
+    std::uint8_t width = 4, traits = varies;
     /// 2 stands for any more.
     std::uint8_t uses = 0;
-    bool feeds_phi = false;
-    /// Those of the Traits that hold for its expression.
-    std::uint8_t traits = 0;
+    bool is_inlined : 1 = false;
+    bool writes : 1 = false;
+    bool reads_shared : 1 = false;
   };
-  enum Traits : std::uint8_t { varies = 1, reads_memory = 2, converges = 4 };
 
   [[nodiscard]] bool is_returned(const ir::Instruction& it) const {
     return it.op == ir::Op::output && !is_main_ && it.index == 0;
   }
-  [[nodiscard]] bool changes_memory(ir::ValueId id) const;
   void find_uses();
   void choose(ir::ValueId id, unsigned room, std::uint32_t writes);
-  [[nodiscard]] unsigned width_of(ir::Operand operand) const;
+  /// Makes statements of the widest operands, and returns the width that is left.
+  unsigned shorten(ir::Operands operands, unsigned width, unsigned room);
   [[nodiscard]] unsigned traits_of(ir::ValueId id) const;
-  [[nodiscard]] bool can_move_to_user(ir::ValueId id, std::uint32_t writes) const;
+  [[nodiscard]] bool can_move_to_user(ir::ValueId id, unsigned traits, std::uint32_t writes) const;
 
   const ir::Function& function_;
   bool is_main_;

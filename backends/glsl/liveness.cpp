@@ -24,7 +24,7 @@ Liveness::Liveness(const Function& function, const Inlining& inlining,
       });
     };
     for (const ValueId value : function.instructions(id)) {
-      if (!inlining.is_statement(value)) continue;
+      if (!inlining.may_read_shared(value) || !inlining.is_statement(value)) continue;
       for (const Operand operand : function.operands(value)) read(operand, {id, value});
     }
     const Block& block = function[id];

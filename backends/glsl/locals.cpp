@@ -31,6 +31,10 @@ void Locals::print(ValueId id) {
   const std::uint32_t spelling = spellings_[variables_.variable_of(id)];
   if ((spelling & is_word) != 0) {
     out_ += words_[spelling - is_word];
+  } else if (spelling < 100) {
+    out_ += 't';
+    if (spelling >= 10) out_ += static_cast<char>('0' + spelling / 10);
+    out_ += static_cast<char>('0' + spelling % 10);
   } else {
     append_all(out_, 't', spelling);
   }

@@ -19,7 +19,7 @@ class Text {
   Text& operator=(const Text&) = delete;
 
   void operator+=(char c) { *extend(1) = c; }
-  void operator+=(std::string_view part) {
+  [[gnu::always_inline]] void operator+=(std::string_view part) {
     char* const next = extend(part.size());
     // Most parts are too short to be worth a call to memcpy.
     if (part.size() - 1 < 3) {
@@ -37,7 +37,7 @@ class Text {
     std::fill_n(extend(indentation), indentation, ' ');
   }
   /// Adds `tail`, and wraps the line if it is too long.
-  void end_line(std::string_view tail) {
+  [[gnu::always_inline]] void end_line(std::string_view tail) {
     *this += tail;
     if (size() - line_start_ > most_columns) [[unlikely]]
       wrap();

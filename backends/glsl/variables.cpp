@@ -18,6 +18,15 @@ namespace shale::glsl {
 
 using namespace ir;
 
+namespace {
+
+/// Whether it is known before the construct that `opener` opens.
+bool is_ready(const Function& function, Operand operand, BlockId opener) {
+  return is_leaf(function.op_of(operand)) || function[operand.value].block <= opener;
+}
+
+}  // namespace
+
 class Sharing {
  public:
   Sharing(Variables& result, const Inlining& inlining, bool is_main)
@@ -29,7 +38,6 @@ class Sharing {
         liveness_(function_, inlining, find_families()) {}
 
   void run() {
-    result_.choices_ = IdMap<ValueId, Variables::Choice>(function_.value_count());
     for (const ValueId id : function_.value_ids()) {
       if (!is_leaf(function_[id].op)) break;
       if (is_member(id)) occupy(give(id, ValueId::none, function_.entry()), id);
@@ -40,9 +48,8 @@ class Sharing {
         if (function_[value].op != Op::phi) {
           const ValueId wanted = family_variable(value, id);
           give(value, is_free(wanted, id, {id, value}) ? wanted : ValueId::none, id);
-        } else if (result_.declares(value) &&
-                   function_[function_[id].previous].exit == Exit::close_if) {
-          choose_early_edge(value);
+        } else if (result_.declares(value)) {
+          result_.choose_early_edge(value, member(value).last_given_in);
         }
         occupy(result_.variable_of(value), value);
       }
@@ -217,26 +224,6 @@ class Sharing {
     });
   }
 
-  /// Whether it is known before the construct that `opener` opens.
-  [[nodiscard]] bool is_ready(Operand operand, BlockId opener) const {
-    return is_leaf(function_.op_of(operand)) || function_[operand.value].block <= opener;
-  }
-
-  /// A new variable for an if's phi can start with what one arm gives it, if that arm leaves it
-  /// alone.
-  void choose_early_edge(ValueId phi) {
-    if (function_[phi].operand_count != 2) return;
-    const BlockId opener = function_[function_[function_[phi].block].previous].parent;
-    const Block& first_arm = function_[function_[opener].next];
-    if (is_ready(function_.operand(phi, 1), opener) &&
-        member(phi).last_given_in < function_[opener].else_block()) {
-      choice(phi).early_edge = 1;
-    } else if (is_ready(function_.operand(phi, 0), opener) && first_arm.is_empty() &&
-               first_arm.exit == Exit::open_else) {
-      choice(phi).early_edge = 0;
-    }
-  }
-
   /// The instruction with which every turn ends by changing `phi` in one and the same way, or none.
   [[nodiscard]] ValueId common_step(ValueId phi) const {
     const Operand self = function_.whole(phi);
@@ -248,7 +235,7 @@ class Sharing {
         return ValueId::none;
       const Operands in = function_.operands(next.value);
       const Operand by = in[0] == self ? in[1] : in[0];
-      const bool is_invariant = is_ready(by, function_[function_[phi].block].previous);
+      const bool is_invariant = is_ready(function_, by, function_[function_[phi].block].previous);
       if ((in[0] != self && (in[1] != self || !info(op).commutative)) || !is_invariant)
         return ValueId::none;
       if (step == ValueId::none) step = next.value;
@@ -278,7 +265,7 @@ class Sharing {
     function_.for_each_phi(merge, [&](ValueId phi) {
       const Operand source = function_.operand(phi, 0);
       if (claim_in_place(phi, source, opener, Point::start_of(merge))) return;
-      fits &= is_ready(source, opener);
+      fits &= is_ready(function_, source, opener);
     });
     if (!fits) return false;
     function_.for_each_phi(merge, [&](ValueId phi) {
@@ -292,6 +279,24 @@ class Sharing {
       choice(phi).early_edge = 0;
     });
     return true;
+  }
+
+  void keep_counter(LoopHead& head, BlockId merge) {
+    Member& variable = member(choice(head.counter).variable);
+    const BlockId last = function_[merge].previous;
+    const bool is_owned = result_.declares(head.counter) && variable.claimed_by != merge &&
+                          !liveness_.is_read_after(head.counter, Point::end_of(last));
+    const bool counts =
+        function_[head.step].op == Op::add && is_integer(function_[head.step].type.scalar);
+    // A test after the step belongs to a do-while, and `x /= 3.0` on an older x to a while.
+    if ((!head.stay.exists() && !inlining_.is_inlined(head.step)) || (!is_owned && !counts)) {
+      head.counter = ValueId::none;
+      return;
+    }
+    variable.locked_until = merge;
+    choice(head.counter).is_counter = true;
+    head.owns_counter = is_owned;
+    if (is_owned) variable.scope_end = raw(last);
   }
 
   void open_loop(BlockId opener) {
@@ -310,20 +315,9 @@ class Sharing {
       if (!inlining_.has_statements(header) && !inlining_.has_statements(guard->exit_arm) &&
           choose_for_head_exit(opener))
         head.stay = guard->stay;
-      // A test after the step belongs to a do-while.
-      if (head.counter != ValueId::none && !head.stay.exists() && !inlining_.is_inlined(head.step))
-        head.counter = ValueId::none;
     }
     choose_for_phis(merge, opener, Point::start_of(merge));
-    if (head.counter != ValueId::none) {
-      Member& variable = member(choice(head.counter).variable);
-      const BlockId last = function_[merge].previous;
-      variable.locked_until = merge;
-      choice(head.counter).is_counter = true;
-      head.owns_counter = result_.declares(head.counter) && variable.claimed_by != merge &&
-                          !liveness_.is_read_after(head.counter, Point::end_of(last));
-      if (head.owns_counter) variable.scope_end = raw(last);
-    }
+    if (head.counter != ValueId::none) keep_counter(head, merge);
     result_.loop_heads_.push_back(head);
   }
 
@@ -338,8 +332,37 @@ class Sharing {
 
 Variables::Variables(const Function& function, const Inlining& inlining, bool is_main)
     : function_(function) {
-  if (function.has(Op::phi) || function.has_loops() || !function.names.empty())
+  bool may_share = function.has_loops() || !function.names.empty();
+  if (!may_share && !function.has(Op::phi)) return;
+  choices_ = IdMap<ValueId, Choice>(function.value_count());
+  const auto for_each_phi = [&](const auto& visit) {
+    for (const BlockId id : function.blocks()) function.for_each_phi(id, visit);
+  };
+  if (!may_share) {
+    for_each_phi([&](ValueId phi) {
+      for (const Operand source : function.operands(phi))
+        may_share |= !function.is_constant(source) && !inlining.is_inlined(source.value);
+    });
+  }
+  if (may_share) {
     Sharing(*this, inlining, is_main).run();
+  } else {
+    for_each_phi([&](ValueId phi) { choose_early_edge(phi, function.entry()); });
+  }
+}
+
+void Variables::choose_early_edge(ValueId phi, BlockId last_given_in) {
+  const Block& before = function_[function_[function_[phi].block].previous];
+  if (before.exit != Exit::close_if || function_[phi].operand_count != 2) return;
+  const BlockId opener = before.parent;
+  const Block& first_arm = function_[function_[opener].next];
+  if (is_ready(function_, function_.operand(phi, 1), opener) &&
+      last_given_in < function_[opener].else_block()) {
+    choices_[phi].early_edge = 1;
+  } else if (is_ready(function_, function_.operand(phi, 0), opener) && first_arm.is_empty() &&
+             first_arm.exit == Exit::open_else) {
+    choices_[phi].early_edge = 0;
+  }
 }
 
 }  // namespace shale::glsl

@@ -58,6 +58,10 @@ class Variables {
     bool is_counter = false;
   };
 
+  /// A new variable for an if's phi can start with what one arm gives it, if that arm leaves it
+  /// alone. `last_given_in` is the last block that computes a value into it.
+  void choose_early_edge(ir::ValueId phi, ir::BlockId last_given_in);
+
   const ir::Function& function_;
   /// Empty if no values can share.
   ir::IdMap<ir::ValueId, Choice> choices_;

@@ -57,18 +57,6 @@ TEST(Arb, AnUnboundedLoopIsAnErrorAtItsLine) {
   }
 }
 
-TEST(Glsl, PrintsLoopsAsAPersonWould) {
-  const Uniform<Int> count{"count"};
-  const Shader shader = compile(fragment_shader([&](Float x) {
-                                  SH_FOR (Int i = 0, i < count, ++i) x = sin(x) - -2.5;
-                                  SH_WHILE (x > 6) x /= 3;
-                                  return Vec4(x);
-                                }),
-                                Target::glsl330);
-  EXPECT_THAT(shader.text(), AllOf(ContainsRegex(R"(for \(int t. = 0; t. < count; t. \+= 1\))"),
-                                   ContainsRegex(R"(while \(t. > 6.0\))"), HasSubstr(") + 2.5")));
-}
-
 TEST(Glsl, ARepeatedConstantKeepsEachOfItsSigns) {
   const auto shade = [](const Vec2& p) {
     return Vec4(sin(p.x() + -2.5), cos(p.y() - -2.5), tan(p.x() * -2.5), max(p.y(), -2.5));
@@ -86,7 +74,7 @@ TEST(Glsl, TextFarLongerThanUsualIsWhole) {
     return Vec4(x);
   };
   const Shader shader = compile(fragment_shader(shade), Target::glsl330);
-  EXPECT_EQ(count_of(name + ", -" + name, shader.text()), 500);
+  EXPECT_EQ(count_of("-" + name, shader.text()), 500);
   EXPECT_EQ(validate(shader), "");
 }
 

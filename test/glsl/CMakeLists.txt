@@ -1,0 +1,1 @@
+shale_test(glsl BY_RUNNER)
