@@ -326,6 +326,23 @@ void Expressions::begin_call(ValueId id) {
   }
 }
 
+void Expressions::vector(ValueId id) {
+  const Operands parts = function_.operands(id);
+  append_all(out_, type_name(function_[id].type), '(');
+  for (const Operand& part : parts) {
+    if (&part != parts.data()) out_ += ", ";
+    // vec4(p, 0.0, 1.0), and not vec4(p, vec2(0.0, 1.0)).
+    const bool is_spread =
+        part.size() > 1 && function_.is_constant(part) && !is_negated(function_.constant_of(part));
+    operand(is_spread ? part.lane(0) : part);
+    for (unsigned lane = 1; is_spread && lane < part.size(); ++lane) {
+      out_ += ", ";
+      operand(part.lane(lane));
+    }
+  }
+  out_ += ')';
+}
+
 void Expressions::look_up(ValueId id) {
   const Instruction& it = function_[id];
   const Layout::TextureEntry& texture = globals_.texture(function_, it.texture());
@@ -363,7 +380,7 @@ void Expressions::value(ValueId id, Binding needed) {
   };
   switch (it.op) {
     case Op::copy: return operand(in[0], needed);
-    case Op::vector:
+    case Op::vector: return vector(id);
     case Op::matrix:
     case Op::convert: return call(type_name(it.type), in);
     case Op::bitcast:

@@ -64,6 +64,7 @@ class Expressions {
   void sum(ir::ValueId id, Binding needed);
   void comparison(ir::ValueId id, bool inverted, Binding needed);
   void choice(ir::ValueId id, Binding needed);
+  void vector(ir::ValueId id);
   void look_up(ir::ValueId id);
   void atomic(ir::ValueId id);
   /// Whether it would need brackets on the right of an operator that binds so.

@@ -66,17 +66,19 @@ Globals::Globals(const Module& its_module, const Layout& its_layout,
 
 void Globals::number_arrays() {
   std::uint32_t globals = 0;
-  std::map<std::tuple<const void*, ScalarType, unsigned>, std::uint32_t> tables;
+  const auto precedes = [](const ir::Array* a, const ir::Array* b) {
+    if (a->type != b->type)
+      return std::pair(a->type.scalar, a->type.rows) < std::pair(b->type.scalar, b->type.rows);
+    return a->constants != b->constants && *a->constants < *b->constants;
+  };
+  std::map<const ir::Array*, std::uint32_t, decltype(precedes)> tables;
   for (const Function& function : module.functions()) {
     for (const ArrayId id : function.arrays.ids()) {
       const ir::Array& array = function.arrays[id];
       if (array.storage == Storage::local || array.storage == Storage::uniform) continue;
       std::uint32_t number = globals;
-      if (array.storage == Storage::constant) {
-        number =
-            tables.try_emplace({array.constants.get(), array.type.scalar, array.type.rows}, number)
-                .first->second;
-      }
+      if (array.storage == Storage::constant)
+        number = tables.try_emplace(&array, number).first->second;
       if (number == globals) ++globals;
       array_numbers_[&function].grown_to(id) = number;
     }

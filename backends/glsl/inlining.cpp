@@ -11,7 +11,7 @@ namespace {
 /// The columns that an expression may take, `depth` constructs deep. This also bounds the recursion
 /// that prints it, and a browser's syntax tree, which deep nesting has nearly used up.
 constexpr unsigned room_at(unsigned depth) {
-  return depth > 64 ? 15 : 96 - 2 * std::min(depth, 12U);
+  return depth > 64 ? 12 : 100 - 2 * std::min(depth, 12U);
 }
 
 /// A value that moved further could end up much deeper than it was measured for.
@@ -26,7 +26,7 @@ constexpr auto own_widths = [] {
   }
   for (const Op op : {Op::copy, Op::add, Op::mul, Op::mad, Op::div, Op::select, Op::lt, Op::le,
                       Op::both, Op::either, Op::bit_and, Op::bit_or, Op::bit_xor})
-    widths[raw(op)] = 1;
+    widths[raw(op)] = 0;
   widths[raw(Op::saturate)] = 15;
   widths[raw(Op::call)] = 10;
   return widths;
@@ -42,7 +42,7 @@ Inlining::Inlining(const Function& function, bool is_main)
   for (const ValueId id : function.value_ids()) {
     const Instruction& it = function[id];
     if (!is_leaf(it.op)) break;
-    values_[id].width = it.op == Op::constant && it.type.rows > 1 ? 20 : 6;
+    values_[id].width = it.op == Op::constant && it.type.rows > 1 ? 18 : 5;
     if (it.op == Op::constant) values_[id].traits = 0;
   }
   find_uses();
@@ -104,7 +104,7 @@ void Inlining::find_uses() {
   unsigned width = own_widths[raw(it.op)];
   unsigned traits = 0;
   for (const Operand operand : operands) {
-    width += 3U + values_[operand.value].width;
+    width += 2U + values_[operand.value].width;
     traits |= values_[operand.value].traits;
   }
   Value& value = values_[id];
@@ -120,7 +120,14 @@ void Inlining::find_uses() {
   if (width > room) width = shorten(operands, width, room);
 
   if (it.op == Op::is_case) value.is_inlined = true;
-  if (value.uses != 1 || value.writes || width > room + room / 4) return;
+  // A person repeats `float(i)`, and a variable for it would push a loop's test out of its head.
+  if (it.op == Op::convert && value.uses > 1 && it.type.rows == 1 &&
+      function_.op_of(operands[0]) == Op::phi && function_[operands[0].value].block == it.block &&
+      function_.is_loop_header(it.block) && name_of(function_, id).empty()) {
+    value.is_inlined = true;
+    value.traits |= shared;
+  }
+  if (value.uses != 1 || value.writes || width > room + room / 8) return;
   if (!info(it.op).foldable) {
     if (it.op == Op::result || (it.op == Op::call && function_.callee_of(it).outputs.size() > 1))
       return;

@@ -129,7 +129,7 @@ Float cases(Float x, Float y) {
     SH_CASE (2, 7) {
       SH_WHILE (z < y) z *= 3;
     }
-    SH_CASE (0) z = sqrt(log(y));
+    SH_CASE (0) z = pow(log(y), x + 1);
   }
   return z;
 }
@@ -165,8 +165,8 @@ const std::vector<Sample>& samples() {
       {"hostile_names", hostile_names, {"float sin_(", "float sin_2("}},
       {"cases",
        cases,
-       {"switch (int(", "case -2:", "case 2:\n    case 7:", "z *= 3.0;"},
-       {"if (", "default"}},
+       {"switch (", "case -2:", "case 2:\n    case 7:", "z *= 3.0;"},
+       {"if (", "?"}},
       {"library", library, {"float simplex_noise_2d(vec2 p) {"}, {"simplex_noise_2d_2"}},
   };
   return all;
