@@ -1,5 +1,5 @@
 // A class hierarchy compiled into a shader. The virtual calls happen while recording, so the shader
-// holds the code of this one scene and nothing else.
+// holds the code of this one scene and nothing else. What they share is in named functions.
 #include <iostream>
 #include <memory>
 
@@ -17,16 +17,24 @@ struct Path {
   Vec3 origin, direction, throughput{1}, radiance{0};
 };
 
+const auto hash = record("hash", [](const Vec3& seed) -> Vec3 {
+  SH_NAME(seed);
+  return noise::hash(seed).xyz();
+});
+
 struct Material {
   virtual ~Material() = default;
   /// Turns a path that has reached a surface. `random` holds three numbers from 0 to 1.
   virtual void scatter(Path& path, const Vec3& normal, const Vec3& random) const = 0;
 };
 
-Vec3 on_sphere(const Vec3& random) {
+const auto on_sphere = record("on_sphere", [](const Vec3& random) {
   const Float z = 2 * random.x() - 1, angle = 6.2831853 * random.y();
-  return {sqrt(max(1 - z * z, 0)) * Vec2(cos(angle), sin(angle)), z};
-}
+  SH_NAME(random);
+  SH_NAME(z);
+  SH_NAME(angle);
+  return Vec3(sqrt(max(1 - z * z, 0)) * Vec2(cos(angle), sin(angle)), z);
+});
 
 struct Matte : Material {
   explicit Matte(const Vec3& paint) : colour(paint) {}
@@ -53,6 +61,10 @@ struct Glass : Material {
     // The cosine on the air's side. It is zero, and all is reflected, where no ray gets out.
     const Float cosine = abs(dot(select(enters, path.direction, bent), normal));
     const Bool reflects = random.z() < shading::fresnel(Vec3(0.04), cosine).x();
+    SH_NAME(enters);
+    SH_NAME(facing);
+    SH_NAME(bent);
+    SH_NAME(reflects);
     path.direction = select(reflects, reflect(path.direction, facing), bent);
   }
 };
@@ -70,28 +82,44 @@ struct Shape {
   [[nodiscard]] virtual Vec4 intersect(const Path& path) const = 0;
 };
 
+const auto hit_sphere = record("hit_sphere", [](Vec3 from, Vec3 direction, Float radius) {
+  const Float middle = -dot(from, direction);
+  const Float squared = middle * middle - dot(from, from) + radius * radius;
+  const Float root = sqrt(max(squared, 0)), t = middle + select(middle - root > skin, -root, root);
+  SH_NAME(from);
+  SH_NAME(direction);
+  SH_NAME(radius);
+  SH_NAME(squared);
+  SH_NAME(root);
+  SH_NAME(t);
+  return Vec4((from + t * direction) / radius, select(squared > 0 && t > skin, t, miss));
+});
+
 struct Sphere : Shape {
   Sphere(const Vec3& at, double size) : centre(at), radius(size) {}
   [[nodiscard]] Vec4 intersect(const Path& path) const override {
-    const Vec3 from = path.origin - centre;
-    const Float middle = -dot(from, path.direction);
-    const Float squared = middle * middle - dot(from, from) + radius * radius;
-    const Float half = sqrt(max(squared, 0)),
-                t = middle + select(middle - half > skin, -half, half);
-    return {(from + t * path.direction) / radius, select(squared > 0 && t > skin, t, miss)};
+    return hit_sphere(path.origin - centre, path.direction, radius);
   }
   Vec3 centre;
   double radius;
 };
+
+const auto hit_panel = record("hit_panel", [](Vec3 from, Vec3 direction, Vec3 normal, Vec3 reach) {
+  const Float t = dot(from, normal) / max(-dot(direction, normal), 1e-9);
+  SH_NAME(from);
+  SH_NAME(direction);
+  SH_NAME(normal);
+  SH_NAME(reach);
+  SH_NAME(t);
+  return Vec4(normal, select(t > 0 && all(abs(from + t * direction) < reach), t, miss));
+});
 
 /// One side of a plane, out to `reach` from `centre` along each axis.
 struct Panel : Shape {
   Panel(const Vec3& at, const Vec3& facing, const Vec3& size = Vec3(9))
       : centre(at), normal(facing), reach(size) {}
   [[nodiscard]] Vec4 intersect(const Path& path) const override {
-    const Vec3 from = path.origin - centre;
-    const Float t = dot(from, normal) / max(-dot(path.direction, normal), 1e-9);
-    return {normal, select(t > 0 && all(abs(from + t * path.direction) < reach), t, miss)};
+    return hit_panel(path.origin - centre, path.direction, normal, reach);
   }
   Vec3 centre, normal, reach;
 };
@@ -117,8 +145,10 @@ Scene room() {
 void bounce(const Scene& scene, Path& path, const Vec3& random) {
   Vec4 nearest(0, 0, 0, miss);
   Int which = -1;
+  SH_NAME(nearest);
+  SH_NAME(which);
   for (std::size_t i = 0; i < scene.size(); ++i) {
-    const Vec4 hit = scene[i].first->intersect(path);
+    const Vec4 hit = name_value(scene[i].first->intersect(path), "hit");
     SH_IF (hit.w() < nearest.w()) {
       nearest = hit;
       which = i;
@@ -127,11 +157,13 @@ void bounce(const Scene& scene, Path& path, const Vec3& random) {
   SH_IF (which < 0) {
     SH_BREAK;
   }
-  const Vec3 normal = normalize(nearest.xyz());
+  const Vec3 normal = name_value(normalize(nearest.xyz()), "normal");
   path.origin += nearest.w() * path.direction;
-  for (std::size_t i = 0; i < scene.size(); ++i) {
-    SH_IF (which == i) {
-      scene[i].second->scatter(path, normal, random);
+  SH_SWITCH (which) {
+    for (std::size_t i = 0; i < scene.size(); ++i) {
+      SH_CASE (i) {
+        scene[i].second->scatter(path, normal, random);
+      }
     }
   }
   path.origin += skin * path.direction;
@@ -167,8 +199,13 @@ int main(int argc, char** argv) {
       const Vec2 size(app.width(), app.height()), pixel = floor(uv * size);
       const Vec2 screen = (pixel + sequence[0].xy() - size / 2) / size.y();
       Path path{Vec3(0, 1, 4.4), normalize(Vec3(screen, -1.65))};
+      SH_NAME(pixel);
+      SH_NAME(path.origin);
+      SH_NAME(path.direction);
+      SH_NAME(path.throughput);
+      SH_NAME(path.radiance);
       SH_FOR (Int i = 1, i <= bounces, ++i) {
-        bounce(scene, path, fract(noise::hash(Vec3(pixel, i)).xyz() + sequence[i]));
+        bounce(scene, path, name_value(fract(hash(Vec3(pixel, i)) + sequence[i]), "random"));
       }
       return Vec4(path.radiance, 1);
     });

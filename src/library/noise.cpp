@@ -6,7 +6,19 @@
 #include "shale/noise.hpp"
 
 #include "library/lattice.hpp"
+#include "library/named_call.hpp"
 #include "shale/control.hpp"
+
+namespace shale::noise {
+
+/// A Worley that a shader function can return. Users may reflect Worley itself in their own way.
+struct Search {
+  Float nearest, second, id;
+};
+
+}  // namespace shale::noise
+
+SH_STRUCT(shale::noise::Search, nearest, second, id);
 
 namespace shale::noise {
 
@@ -59,8 +71,10 @@ Vec4 falloff(const Vec4& squared_distance) {
   return squared * squared;
 }
 
+Worley as_worley(const Search& found) { return {found.nearest, found.second, found.id}; }
+
 /// Works on squared distances.
-void consider(Worley& found, const Float& distance, const Float& id) {
+void consider(Search& found, const Float& distance, const Float& id) {
   found.id = select(distance < found.nearest, id, found.id);
   found.second = min(found.second, max(found.nearest, distance));
   found.nearest = min(found.nearest, distance);
@@ -78,6 +92,122 @@ void mix_lanes(UVec3& v) {
   v.x() += v.y() * v.z();
   v.y() += v.z() * v.x();
   v.z() += v.x() * v.y();
+}
+
+Float value_2d(const Vec2& p) {
+  SH_NAME(p);
+  const Vec2 corner = floor(p);
+  SH_NAME(corner);
+  return 2 * blend_corners(permute(corner_states(corner)), fade(p - corner)) - 1;
+}
+
+Float value_3d(const Vec3& p) {
+  SH_NAME(p);
+  const Vec3 corner = floor(p), weight = fade(p - corner);
+  const Vec4 states = corner_states(corner.xy());
+  const Vec4 back = permute(absorb(states, corner.z()));
+  const Vec4 front = permute(absorb(states, corner.z() + 1));
+  SH_NAME(corner);
+  SH_NAME(weight);
+  SH_NAME(back);
+  SH_NAME(front);
+  return 2 * blend_corners(mix(back, front, weight.z()), weight.xy()) - 1;
+}
+
+// In both of these each lane is one corner of the simplex.
+Float simplex_2d(const Vec2& p) {
+  SH_NAME(p);
+  constexpr double skew = 0.36602540378443865, unskew = 0.21132486540518712;
+  const Vec2 base = floor(p + (p.x() + p.y()) * skew);
+  const Vec2 inside = p - base + (base.x() + base.y()) * unskew;
+  const Float x_first = step(inside.y(), inside.x());
+  const Vec4 i(0, x_first, 1, 0), j(0, 1 - x_first, 1, 0), shift = Vec4(0, 1, 2, 0) * unskew;
+  const Vec4 x = inside.x() - i + shift, y = inside.y() - j + shift;
+
+  const Vec4 states = states_of(base.x() + i, base.y() + j);
+  const Vec4 gx = gradient_component(states, 0), gy = gradient_component(states, 1);
+  const Vec4 ramp = (gx * x + gy * y) * inversesqrt(gx * gx + gy * gy);
+  SH_NAME(base);
+  SH_NAME(inside);
+  SH_NAME(x);
+  SH_NAME(y);
+  SH_NAME(states);
+  SH_NAME(gx);
+  SH_NAME(gy);
+  SH_NAME(ramp);
+  return 99 * dot(falloff(x * x + y * y).xyz(), ramp.xyz());
+}
+
+Float simplex_3d(const Vec3& p) {
+  SH_NAME(p);
+  const Vec3 base = floor(p + dot(p, Vec3(1.0 / 3)));
+  const Vec3 inside = p - base + dot(base, Vec3(1.0 / 6));
+  // The path to the far corner takes the axes from largest to smallest. Ranks never tie.
+  const Vec3 wins = step(inside.yzz(), inside.xyx());
+  const Vec3 rank(wins.x() + wins.z(), 1 - wins.x() + wins.y(), 2 - wins.y() - wins.z());
+  const Vec4 needed(2.5, 1.5, 0.5, -0.5), shift = Vec4(0, 1, 2, 3) * (1.0 / 6);
+  const Vec4 i = step(needed, rank.x()), j = step(needed, rank.y()), k = step(needed, rank.z());
+  const Vec4 x = inside.x() - i + shift, y = inside.y() - j + shift, z = inside.z() - k + shift;
+
+  const Vec4 states = absorb(states_of(base.x() + i, base.y() + j), base.z() + k);
+  const Vec4 gx = gradient_component(states, 0), gy = gradient_component(states, 1),
+             gz = gradient_component(states, 2);
+  const Vec4 ramp = (gx * x + gy * y + gz * z) * inversesqrt(gx * gx + gy * gy + gz * gz);
+  SH_NAME(base);
+  SH_NAME(inside);
+  SH_NAME(rank);
+  SH_NAME(x);
+  SH_NAME(y);
+  SH_NAME(z);
+  SH_NAME(states);
+  SH_NAME(gx);
+  SH_NAME(gy);
+  SH_NAME(gz);
+  SH_NAME(ramp);
+  return 107 * dot(falloff(x * x + y * y + z * z), ramp);
+}
+
+Search worley_2d(const Vec2& p) {
+  SH_NAME(p);
+  const Vec2 corner = floor(p), inside = p - corner;
+  Search found{100, 100, 0};
+  SH_NAME(corner);
+  SH_NAME(inside);
+  SH_NAME(found);
+  SH_FOR (Int i = -1, i <= 1, ++i) {
+    const Float column = absorb(Float(first_state), corner.x() + Float(i));
+    SH_FOR (Int j = -1, j <= 1, ++j) {
+      const Vec4 random = finish(absorb(column, corner.y() + Float(j)));
+      const Vec2 offset = Vec2(i, j) + random.xy() - inside;
+      SH_NAME(random);
+      SH_NAME(offset);
+      consider(found, dot(offset, offset), random.w());
+    }
+  }
+  return {sqrt(found.nearest), sqrt(found.second), found.id};
+}
+
+Search worley_3d(const Vec3& p) {
+  SH_NAME(p);
+  const Vec3 corner = floor(p), inside = p - corner;
+  Search found{100, 100, 0};
+  SH_NAME(corner);
+  SH_NAME(inside);
+  SH_NAME(found);
+  SH_FOR (Int i = -1, i <= 1, ++i) {
+    const Float slab = absorb(Float(first_state), corner.x() + Float(i));
+    SH_FOR (Int j = -1, j <= 1, ++j) {
+      const Float column = absorb(slab, corner.y() + Float(j));
+      SH_FOR (Int k = -1, k <= 1, ++k) {
+        const Vec4 random = finish(absorb(column, corner.z() + Float(k)));
+        const Vec3 offset = Vec3(i, j, k) + random.xyz() - inside;
+        SH_NAME(random);
+        SH_NAME(offset);
+        consider(found, dot(offset, offset), random.w());
+      }
+    }
+  }
+  return {sqrt(found.nearest), sqrt(found.second), found.id};
 }
 
 }  // namespace
@@ -111,80 +241,17 @@ Float next_random(UInt& state) {
 Float cell(const Vec2& p) { return hash(floor(p)).x(); }
 Float cell(const Vec3& p) { return hash(floor(p)).x(); }
 
-Float value(const Vec2& p) {
-  const Vec2 corner = floor(p);
-  return 2 * blend_corners(permute(corner_states(corner)), fade(p - corner)) - 1;
-}
+Float value(const Vec2& p) { return detail::named_call<value_2d>("value_noise_2d", p); }
+Float value(const Vec3& p) { return detail::named_call<value_3d>("value_noise_3d", p); }
 
-Float value(const Vec3& p) {
-  const Vec3 corner = floor(p), weight = fade(p - corner);
-  const Vec4 states = corner_states(corner.xy());
-  const Vec4 back = permute(absorb(states, corner.z()));
-  const Vec4 front = permute(absorb(states, corner.z() + 1));
-  return 2 * blend_corners(mix(back, front, weight.z()), weight.xy()) - 1;
-}
-
-// In both of these each lane is one corner of the simplex.
-Float simplex(const Vec2& p) {
-  constexpr double skew = 0.36602540378443865, unskew = 0.21132486540518712;
-  const Vec2 base = floor(p + (p.x() + p.y()) * skew);
-  const Vec2 inside = p - base + (base.x() + base.y()) * unskew;
-  const Float x_first = step(inside.y(), inside.x());
-  const Vec4 i(0, x_first, 1, 0), j(0, 1 - x_first, 1, 0), shift = Vec4(0, 1, 2, 0) * unskew;
-  const Vec4 x = inside.x() - i + shift, y = inside.y() - j + shift;
-
-  const Vec4 states = states_of(base.x() + i, base.y() + j);
-  const Vec4 gx = gradient_component(states, 0), gy = gradient_component(states, 1);
-  const Vec4 ramp = (gx * x + gy * y) * inversesqrt(gx * gx + gy * gy);
-  return 99 * dot(falloff(x * x + y * y).xyz(), ramp.xyz());
-}
-
-Float simplex(const Vec3& p) {
-  const Vec3 base = floor(p + dot(p, Vec3(1.0 / 3)));
-  const Vec3 inside = p - base + dot(base, Vec3(1.0 / 6));
-  // The path to the far corner takes the axes from largest to smallest. Ranks never tie.
-  const Vec3 wins = step(inside.yzz(), inside.xyx());
-  const Vec3 rank(wins.x() + wins.z(), 1 - wins.x() + wins.y(), 2 - wins.y() - wins.z());
-  const Vec4 needed(2.5, 1.5, 0.5, -0.5), shift = Vec4(0, 1, 2, 3) * (1.0 / 6);
-  const Vec4 i = step(needed, rank.x()), j = step(needed, rank.y()), k = step(needed, rank.z());
-  const Vec4 x = inside.x() - i + shift, y = inside.y() - j + shift, z = inside.z() - k + shift;
-
-  const Vec4 states = absorb(states_of(base.x() + i, base.y() + j), base.z() + k);
-  const Vec4 gx = gradient_component(states, 0), gy = gradient_component(states, 1),
-             gz = gradient_component(states, 2);
-  const Vec4 ramp = (gx * x + gy * y + gz * z) * inversesqrt(gx * gx + gy * gy + gz * gz);
-  return 107 * dot(falloff(x * x + y * y + z * z), ramp);
-}
+Float simplex(const Vec2& p) { return detail::named_call<simplex_2d>("simplex_noise_2d", p); }
+Float simplex(const Vec3& p) { return detail::named_call<simplex_3d>("simplex_noise_3d", p); }
 
 Worley worley(const Vec2& p) {
-  const Vec2 corner = floor(p), inside = p - corner;
-  Worley found{100, 100, 0};
-  SH_FOR (Int i = -1, i <= 1, ++i) {
-    const Float column = absorb(Float(first_state), corner.x() + Float(i));
-    SH_FOR (Int j = -1, j <= 1, ++j) {
-      const Vec4 random = finish(absorb(column, corner.y() + Float(j)));
-      const Vec2 offset = Vec2(i, j) + random.xy() - inside;
-      consider(found, dot(offset, offset), random.w());
-    }
-  }
-  return {sqrt(found.nearest), sqrt(found.second), found.id};
+  return as_worley(detail::named_call<worley_2d>("worley_noise_2d", p));
 }
-
 Worley worley(const Vec3& p) {
-  const Vec3 corner = floor(p), inside = p - corner;
-  Worley found{100, 100, 0};
-  SH_FOR (Int i = -1, i <= 1, ++i) {
-    const Float slab = absorb(Float(first_state), corner.x() + Float(i));
-    SH_FOR (Int j = -1, j <= 1, ++j) {
-      const Float column = absorb(slab, corner.y() + Float(j));
-      SH_FOR (Int k = -1, k <= 1, ++k) {
-        const Vec4 random = finish(absorb(column, corner.z() + Float(k)));
-        const Vec3 offset = Vec3(i, j, k) + random.xyz() - inside;
-        consider(found, dot(offset, offset), random.w());
-      }
-    }
-  }
-  return {sqrt(found.nearest), sqrt(found.second), found.id};
+  return as_worley(detail::named_call<worley_3d>("worley_noise_3d", p));
 }
 
 }  // namespace shale::noise

@@ -1,6 +1,7 @@
 // Improved Perlin noise. Its permutation is in a texture, because an ARB fragment program would
 // need a select for every element of an array.
 #include "library/lattice.hpp"
+#include "library/named_call.hpp"
 #include "shale/noise.hpp"
 #include "shale/texture.hpp"
 
@@ -69,19 +70,32 @@ Vec4 ramps(const Vec4& hashes, const Vec3& inside) {
   return result;
 }
 
-}  // namespace
-
-Float perlin(const Vec2& p) {
+Float perlin_2d(const Vec2& p) {
   const Vec2 corner = floor(p), inside = p - corner;
+  SH_NAME(p);
+  SH_NAME(corner);
+  SH_NAME(inside);
   return blend_corners(ramps(corner_hashes(fract(corner * texel)), Vec3(inside, 0)), fade(inside));
 }
 
-Float perlin(const Vec3& p) {
+Float perlin_3d(const Vec3& p) {
   const Vec3 corner = floor(p), inside = p - corner, weight = fade(inside);
   const Vec3 wrapped = fract(corner * texel);
   const Vec4 hashes = corner_hashes(wrapped.xy()) + wrapped.z();
   const Vec4 back = ramps(hashes, inside), front = ramps(hashes + texel, inside - Vec3(0, 0, 1));
+  SH_NAME(p);
+  SH_NAME(corner);
+  SH_NAME(inside);
+  SH_NAME(weight);
+  SH_NAME(hashes);
+  SH_NAME(back);
+  SH_NAME(front);
   return blend_corners(mix(back, front, weight.z()), weight.xy());
 }
+
+}  // namespace
+
+Float perlin(const Vec2& p) { return detail::named_call<perlin_2d>("perlin_noise_2d", p); }
+Float perlin(const Vec3& p) { return detail::named_call<perlin_3d>("perlin_noise_3d", p); }
 
 }  // namespace shale::noise
