@@ -1,15 +1,24 @@
-// The parts of print_dot that other views of a function need.
+// The parts of print_dot that other views of a module need.
 #pragma once
 
 #include <string>
+#include <unordered_set>
 
-#include "ir/module.hpp"
+#include "ir/printer.hpp"
 
 namespace shale::ir {
 
-/// A graph whose blocks have the given attributes.
-std::string print_graph(const Function& function, std::string_view graph_attributes,
-                        const IdMap<BlockId, std::string>& block_attributes);
+/// A whole graph, around nodes and edges.
+std::string as_digraph(std::string_view attributes, std::string_view contents);
+/// A function's blocks and edges. The name of each node starts with `prefix`.
+std::string print_blocks(const Function& function, std::string_view prefix,
+                         const IdMap<BlockId, std::string>& block_attributes);
+/// A node for each function, and an edge to each that it calls.
+std::string print_calls(const Module& module, const ModuleNumbers& numbers,
+                        const std::unordered_set<const Function*>& highlighted = {});
+
+/// As in `fn2 "shade" (vec3 normal, float) -> (vec4)`. Long lists are cut short.
+std::string heading_of(const Function& function, const ModuleNumbers& numbers);
 /// Makes text safe in HTML, and so in Graphviz's HTML-like labels.
 std::string escape_markup(std::string_view text);
 

@@ -103,14 +103,9 @@ class FunctionWriter {
     append_all(out_, "\nfunction fn", numbers_.of(function_));
     if (!function_.name.empty()) append_all(out_, ' ', in_quotes(function_.name));
     out_ += '\n';
-    std::vector<const std::string*> parameter_names(function_.inputs.size());
-    for (const auto& [id, name] : function_.names) {
-      // A pass that removes an input leaves its leaf behind.
-      if (function_[id].op == Op::input && function_[id].index < parameter_names.size())
-        parameter_names[function_[id].index] = &name;
-    }
+    const std::vector<const std::string*> names = parameter_names(function_);
     for (std::size_t i = 0; i < function_.inputs.size(); ++i)
-      port("input in", i, function_.inputs[i], parameter_names[i]);
+      port("input in", i, function_.inputs[i], names[i]);
     for (std::size_t i = 0; i < function_.outputs.size(); ++i)
       port("output out", i, function_.outputs[i], nullptr);
     for (const ArrayId id : function_.arrays.ids()) array(id);

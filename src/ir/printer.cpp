@@ -56,6 +56,24 @@ ModuleNumbers::ModuleNumbers(const Module& module)
     functions_.emplace(&function, size_of(functions_));
 }
 
+std::string ModuleNumbers::title_of(const Function& function) const {
+  constexpr std::size_t longest = 60;
+  const std::string_view name = function.name;
+  if (name.empty()) return concat("fn", of(function));
+  return concat("fn", of(function), ' ', in_quotes(name.substr(0, longest)),
+                name.size() > longest ? "..." : "");
+}
+
+std::vector<const std::string*> parameter_names(const Function& function) {
+  std::vector<const std::string*> names(function.inputs.size());
+  for (const auto& [id, name] : function.names) {
+    // A pass that removes an input leaves its leaf behind.
+    if (function[id].op == Op::input && function[id].index < names.size())
+      names[function[id].index] = &name;
+  }
+  return names;
+}
+
 void Printer::name(std::string& out, std::string_view user_name, const char* prefix,
                    std::uint32_t index) const {
   if (by_name_ && !user_name.empty()) {
@@ -65,12 +83,18 @@ void Printer::name(std::string& out, std::string_view user_name, const char* pre
   }
 }
 
+std::string_view Printer::input_name(ValueId leaf) const {
+  const std::string& of_port = function_.inputs[function_[leaf].index].name;
+  const auto of_value = function_.names.find(leaf);
+  return of_port.empty() && of_value != function_.names.end() ? of_value->second : of_port;
+}
+
 void Printer::operand(std::string& out, Operand operand) const {
   const Instruction& source = function_[operand.value];
   if (source.op == Op::constant) return print_constant(out, function_.constant_of(operand));
   if (operand.negated) out += source.type.scalar == ScalarType::boolean ? '!' : '-';
   switch (source.op) {
-    case Op::input: name(out, function_.inputs[source.index].name, "in", source.index); break;
+    case Op::input: name(out, input_name(operand.value), "in", source.index); break;
     case Op::uniform: {
       const Global& uniform = *function_.uniforms[source.uniform()];
       name(out, uniform.name, "u", numbers_.of(uniform));
@@ -99,8 +123,10 @@ void Printer::subject(std::string& out, const Instruction& it) const {
     const Global& texture = *function_.textures[it.texture()];
     name(out += ' ', texture.name, "t", numbers_.of(texture));
   }
-  if (it.op == Op::call)
-    name(out += ' ', function_.callee_of(it).name, "fn", numbers_.of(function_.callee_of(it)));
+  if (it.op == Op::call) {
+    const Function& callee = function_.callee_of(it);
+    append_all(out, ' ', by_name_ ? numbers_.title_of(callee) : concat("fn", numbers_.of(callee)));
+  }
   if (it.op == Op::output) name(out += ' ', function_.outputs[it.index].name, "out", it.index);
   if (it.op == Op::print)
     name(out += ' ', by_name_ ? in_quotes(*function_.messages[it.message()]) : "", "m", it.index);

@@ -28,14 +28,20 @@ class ModuleNumbers {
   [[nodiscard]] std::uint32_t of(const Function& function) const {
     return functions_.at(&function);
   }
+  void renumber(const Function& function, std::uint32_t number) { functions_[&function] = number; }
+  /// As in `fn2 "shade"`. A long name is cut short.
+  [[nodiscard]] std::string title_of(const Function& function) const;
 
   /// As they were declared, which decides their offsets and bindings.
-  const std::vector<std::shared_ptr<Global>> uniforms, textures;
+  std::vector<std::shared_ptr<Global>> uniforms, textures;
 
  private:
   std::unordered_map<const Global*, std::uint32_t> globals_;
   FunctionMap<std::uint32_t> functions_;
 };
+
+/// For each input, the user's name for its value, or null.
+std::vector<const std::string*> parameter_names(const Function& function);
 
 void print_scalar(std::string& out, ScalarType scalar, std::uint32_t bits);
 
@@ -57,6 +63,7 @@ class Printer {
 
  private:
   void label(std::string& out, ValueId id) const;
+  [[nodiscard]] std::string_view input_name(ValueId leaf) const;
   void operand(std::string& out, Operand operand) const;
   void name(std::string& out, std::string_view user_name, const char* prefix,
             std::uint32_t index) const;

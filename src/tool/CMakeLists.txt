@@ -6,7 +6,7 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS report.html)
 file(READ report.html report_page)
 file(CONFIGURE OUTPUT report_page.inc CONTENT "R\"page(@report_page@)page\"" @ONLY)
 
-add_executable(shale-opt main.cpp report.cpp steps.cpp)
+add_executable(shale-opt main.cpp comparison.cpp report.cpp steps.cpp)
 shale_internals(shale-opt)
 target_include_directories(shale-opt PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(shale-opt PRIVATE SHALE_VERSION="${PROJECT_VERSION}")

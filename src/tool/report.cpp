@@ -1,94 +1,23 @@
-// Each step is compared with the one before it, statement by statement. A statement that has gone
-// is shown before its value's new statement, or else after the nearest earlier one that is left.
 #include "tool/report.hpp"
 
 #include <graphviz/gvc.h>
 
-#include <map>
 #include <unordered_map>
 
 #include "ir/dot.hpp"
 #include "support/diagnostics.hpp"
+#include "tool/comparison.hpp"
 
 namespace shale::tool {
 namespace {
 
 using namespace ir;
 
-/// Graphviz's time grows much faster than the graph, so past these a step is shown as text.
+/// Graphviz's time grows much faster than the graph, so past these a function is shown as text.
 constexpr std::size_t most_drawn_blocks = 120;
 constexpr std::size_t most_drawn_rows = 600;
+constexpr std::size_t most_drawn_calls = 300;
 constexpr std::size_t most_listed_rows = 20'000;
-
-enum class Change : std::uint8_t { kept, added, removed };
-
-struct Row {
-  std::string text, place;
-  BlockId block;
-  Change change = Change::kept;
-  bool is_terminator = false;
-};
-
-std::vector<Row> rows_of(const Step& step) {
-  const Function& function = step.parsed.module.main();
-  const ModuleNumbers numbers(step.parsed.module);
-  const Printer printer(numbers, function, step.parsed.labels.at(&function),
-                        Printer::Spelling::names);
-  const auto place = [&](Location location) {
-    const CallSite site = function.site(location);
-    if (site.file == nullptr) return std::string();
-    const std::string_view path = site.file;
-    return concat(path.substr(path.rfind('/') + 1), ':', site.line);
-  };
-  std::vector<Row> rows;
-  for (const BlockId block : function.blocks()) {
-    for (const ValueId id : function.instructions(block))
-      rows.push_back({printer.statement(id), place(function.location(id)), block});
-    if (std::string end = printer.terminator(block); !end.empty())
-      rows.push_back({std::move(end), place(function[block].location), block, Change::kept, true});
-  }
-  return rows;
-}
-
-std::vector<Row> compare(const std::vector<Row>& before, std::vector<Row> after, BlockId entry) {
-  std::unordered_map<std::string_view, std::vector<std::size_t>> unmatched;
-  std::unordered_map<std::string_view, std::size_t> definitions;
-  const auto label_of = [](std::string_view text) { return text.substr(0, text.find(':')); };
-  for (std::size_t i = after.size(); i-- > 0;) {
-    if (after[i].text.starts_with('%')) definitions[label_of(after[i].text)] = i;
-    unmatched[after[i].text].push_back(i);
-    after[i].change = Change::added;
-  }
-  // By the position in `after` that they come before.
-  std::multimap<std::size_t, Row> removed;
-  std::size_t position = 0;
-  for (const Row& row : before) {
-    if (std::vector<std::size_t>& twins = unmatched[row.text]; !twins.empty()) {
-      after[twins.back()].change = Change::kept;
-      position = twins.back() + 1;
-      twins.pop_back();
-      continue;
-    }
-    if (const auto found = definitions.find(label_of(row.text)); found != definitions.end()) {
-      removed.emplace(found->second,
-                      Row{row.text, row.place, after[found->second].block, Change::removed});
-      position = found->second + 1;
-      continue;
-    }
-    const bool follows_terminator =
-        position > 0 && position < after.size() && after[position - 1].is_terminator;
-    const BlockId block =
-        position == 0 ? entry : after[follows_terminator ? position : position - 1].block;
-    removed.emplace(position, Row{row.text, row.place, block, Change::removed});
-  }
-  std::vector<Row> merged;
-  for (std::size_t i = 0; i <= after.size(); ++i) {
-    for (auto [gone, end] = removed.equal_range(i); gone != end; ++gone)
-      merged.push_back(gone->second);
-    if (i < after.size()) merged.push_back(after[i]);
-  }
-  return merged;
-}
 
 const char* mark_of(const Row& row) {
   return row.change == Change::added ? "+ " : row.change == Change::removed ? "- " : "  ";
@@ -119,7 +48,7 @@ class Graphviz {
   GVC_t* context_;
 };
 
-std::string as_graph(const Function& function, const std::vector<Row>& rows, Graphviz& graphviz) {
+std::string as_graph(const Function& function, const std::vector<Row>& rows) {
   IdMap<BlockId, std::string> tables(function.block_count());
   for (const Row& row : rows) {
     const char* colour = row.change == Change::added     ? "#d1f7d6"
@@ -136,12 +65,12 @@ std::string as_graph(const Function& function, const std::vector<Row>& rows, Gra
         R"(<tr><td align="left" colspan="2" bgcolor="#ddf4ff"><b>b)", function[block].order,
         "</b></td></tr>", tables[block], "</table>>");
   }
-  return graphviz.to_svg(print_graph(function, "bgcolor=transparent", tables));
+  return as_digraph("bgcolor=transparent", print_blocks(function, "", tables));
 }
 
 std::string as_text(const Function& function, const std::vector<Row>& rows) {
   std::string html =
-      "<p class=note>This step is too large to draw, so it is shown as text.</p><pre>";
+      "<p class=note>This function is too large to draw, so it is shown as text.</p><pre>";
   BlockId block = BlockId::none;
   for (const Row& row : std::span(rows).first(std::min(rows.size(), most_listed_rows))) {
     if (std::exchange(block, row.block) != row.block)
@@ -165,27 +94,99 @@ std::string as_lines(std::string_view text) {
   return html;
 }
 
+std::size_t count_rows(std::span<const FunctionChanges> functions, Change change) {
+  std::size_t count = 0;
+  for (const FunctionChanges& each : functions)
+    count += static_cast<std::size_t>(std::ranges::count(each.rows, change, &Row::change));
+  return count;
+}
+
+class StepWriter {
+ public:
+  explicit StepWriter(std::string& out) : out_(out) {}
+
+  void write(const Step& step) {
+    const Module& module = step.parsed.module;
+    const std::vector<FunctionChanges> functions = comparer_.advance(step);
+    std::size_t size = 0;
+    for (const Function& function : module.functions()) size += function.instruction_count();
+    std::unordered_set<const Function*> changed;
+    std::string_view where;
+    for (const FunctionChanges& each : functions) {
+      if (!each.is_changed || each.function == nullptr) continue;
+      changed.insert(each.function);
+      where = each.title;
+    }
+    if (changed.size() != 1 || functions.size() == 1) where = "";
+    append_all(out_, "<section hidden data-name=\"", escape_markup(step.name),
+               "\" data-size=", size, " data-added=", count_rows(functions, Change::added),
+               " data-removed=", count_rows(functions, Change::removed), " data-where=\"",
+               escape_markup(where), "\">\n");
+    if (functions.size() == 1) {
+      write_body(functions[0]);
+    } else {
+      write_calls(module, changed);
+      for (const FunctionChanges& each : functions)
+        write_function(each, each.is_changed || changed.empty());
+    }
+    out_ += "</section>\n";
+  }
+
+ private:
+  enum class Source : std::uint8_t { dot, html };
+
+  /// Most functions stay as they were at most steps, so the page copies a view that it has.
+  void write_view(std::string source, Source kind) {
+    const auto [entry, is_new] = views_.try_emplace(std::move(source), views_.size());
+    append_all(out_, is_new ? "<div id=view" : "<div data-same=view", entry->second, '>');
+    if (is_new) out_ += kind == Source::dot ? graphviz_.to_svg(entry->first) : entry->first;
+    out_ += "</div>\n";
+  }
+
+  void write_calls(const Module& module, const std::unordered_set<const Function*>& changed) {
+    std::size_t edges = 0;
+    for (const Function& function : module.functions()) edges += function.callees.size();
+    if (edges == 0 || edges > most_drawn_calls) return;
+    write_view(as_digraph("bgcolor=transparent rankdir=LR nodesep=0.15",
+                          print_calls(module, comparer_.numbers(), changed)),
+               Source::dot);
+  }
+
+  void write_function(const FunctionChanges& it, bool is_open) {
+    if (it.function == nullptr)
+      return append_all(out_, "<p class=\"gone removed\">", escape_markup(it.heading),
+                        " has gone</p>\n");
+    append_all(out_, is_open ? "<details open>" : "<details>", "<summary>",
+               escape_markup(it.heading));
+    if (const std::size_t added = count_rows({&it, 1}, Change::added); added > 0)
+      append_all(out_, " <span class=added>+", added, "</span>");
+    if (const std::size_t removed = count_rows({&it, 1}, Change::removed); removed > 0)
+      append_all(out_, " <span class=removed>&minus;", removed, "</span>");
+    out_ += "</summary>\n";
+    write_body(it);
+    out_ += "</details>\n";
+  }
+
+  void write_body(const FunctionChanges& it) {
+    if (it.function->block_count() <= most_drawn_blocks && it.rows.size() <= most_drawn_rows) {
+      write_view(as_graph(*it.function, it.rows), Source::dot);
+    } else {
+      write_view(as_text(*it.function, it.rows), Source::html);
+    }
+  }
+
+  std::string& out_;
+  Comparer comparer_;
+  Graphviz graphviz_;
+  std::unordered_map<std::string, std::size_t> views_;
+};
+
 }  // namespace
 
 std::string make_report(const Dump& dump, std::string_view title) {
-  Graphviz graphviz;
   std::string body = concat("<title>", escape_markup(title), " - Shale</title>\n");
-  std::vector<Row> before;
-  for (const Step& step : dump.steps) {
-    const Function& function = step.parsed.module.main();
-    std::vector<Row> own = rows_of(step);
-    const std::vector<Row> rows =
-        &step == dump.steps.data() ? own : compare(before, own, function.entry());
-    const bool is_drawn =
-        function.block_count() <= most_drawn_blocks && rows.size() <= most_drawn_rows;
-    append_all(body, "<section hidden data-name=\"", escape_markup(step.name),
-               "\" data-size=", function.instruction_count(),
-               " data-added=", std::ranges::count(rows, Change::added, &Row::change),
-               " data-removed=", std::ranges::count(rows, Change::removed, &Row::change), ">\n",
-               is_drawn ? as_graph(function, rows, graphviz) : as_text(function, rows),
-               "</section>\n");
-    before = std::move(own);
-  }
+  StepWriter writer(body);
+  for (const Step& step : dump.steps) writer.write(step);
   if (!dump.shader.empty())
     append_all(body, "<section hidden data-name=\"final shader\"><pre>", as_lines(dump.shader),
                "</pre></section>\n");
