@@ -29,14 +29,18 @@ std::vector<Row> rows_of(const Function& function, const Printer& printer) {
   return rows;
 }
 
+/// Inlining numbers statements anew.
+bool keeps_ids(const Step& step) { return !step.name.ends_with("-inlining"); }
+
 /// A statement that has gone is put before the new one with its id, or else after the nearest
 /// earlier one that is left.
-std::vector<Row> compare(const std::vector<Row>& before, std::vector<Row> after, BlockId entry) {
+std::vector<Row> compare(const std::vector<Row>& before, std::vector<Row> after, BlockId entry,
+                         bool has_same_ids) {
   std::unordered_map<std::string_view, std::vector<std::size_t>> unmatched;
   std::unordered_map<std::string_view, std::size_t> definitions;
   const auto label_of = [](std::string_view text) { return text.substr(0, text.find(':')); };
   for (std::size_t i = after.size(); i-- > 0;) {
-    if (after[i].text.starts_with('%')) definitions[label_of(after[i].text)] = i;
+    if (has_same_ids && after[i].text.starts_with('%')) definitions[label_of(after[i].text)] = i;
     unmatched[after[i].text].push_back(i);
     after[i].change = Change::added;
   }
@@ -79,8 +83,7 @@ class FunctionMatcher {
 
   FunctionMap<const Function*> run() {
     match(after_.parsed.module.main(), before_.parsed.module.main());
-    // This one step gives statements new ids.
-    if (!after_.name.ends_with("-inlining")) {
+    if (keeps_ids(after_)) {
       while (!unfollowed_.empty()) {
         const Function& caller = *unfollowed_.back();
         unfollowed_.pop_back();
@@ -154,7 +157,7 @@ std::vector<FunctionChanges> Comparer::advance(const Step& step) {
                                 heading_of(function, numbers), rows_of(function, printer)});
     if (latest_ == nullptr) continue;
     const FunctionChanges& then = before[earlier[&function]];  // empty for a new function
-    now.rows = compare(then.rows, std::move(now.rows), function.entry());
+    now.rows = compare(then.rows, std::move(now.rows), function.entry(), keeps_ids(step));
     now.is_changed =
         now.heading != then.heading ||
         std::ranges::any_of(now.rows, [](const Row& row) { return row.change != Change::kept; });

@@ -83,6 +83,63 @@ TEST_F(ShaleOpt, TheReportStepsThroughThePassesInABrowser) {
               HasSubstr("<section data-name=\"final shader\"><pre>#version 330"));
 }
 
+TEST_F(ShaleOpt, WritesVersionOneAsVersionTwo) {
+  write_text(input_,
+             "shale-ir 1\ninput in0 float\nuniform u0 float \"k\" = 2.0\noutput out0 float\n"
+             "body\n  %4: float = mul in0, u0\n  output out0, %4\n");
+  EXPECT_EQ(run({input_, "-O0"}).output,
+            "shale-ir 2\nstage none\nuniform u0 float \"k\" = 2.0\n\nfunction fn0\n"
+            "input in0 float\noutput out0 float\n"
+            "body\n  %0: float = mul in0, u0\n  output out0, %0\nend\n");
+}
+
+TEST_F(ShaleOpt, TheReportFollowsFunctionsThatShareANameOrGo) {
+  const std::string name = "<b>twin";
+  const auto unused = record(name, [](Float x) { return tan(x); });
+  const auto first = record(name, [](Float x) { return sin(x); });
+  const auto second = record(name, [](Float x) { return cos(x); });
+  // Removing the dead calls changes both the number of functions and their order.
+  write_text(input_, to_text(record([&](Float x) {
+               [[maybe_unused]] const Float dead = unused(x);
+               [[maybe_unused]] const Float early = first(x);
+               const Float y = second(x);
+               return Float(first(y));
+             })));
+  const std::string page = folder_ / "report.html";
+  ASSERT_EQ(run({input_, "-p", "dead-code", "--report", page}).output, "");
+  const std::string html = read_text(page);
+  EXPECT_EQ(count_of("has gone", html), 1);
+  EXPECT_THAT(html, HasSubstr("fn0 &quot;&lt;b&gt;twin&quot; (float) -&gt; (float) has gone"));
+  EXPECT_THAT(html, AllOf(Not(HasSubstr("<b>twin")), Not(ContainsRegex("\\+ %[^<]* = (sin|cos)"))));
+}
+
+TEST_F(ShaleOpt, TheReportShowsAFunctionAtStepsThatLeaveItAlone) {
+  write_text(input_, R"(shale-ir 2
+function fn0 "inner"
+input in0 float
+output out0 float
+body
+  %0: float = tan in0
+  output out0, %0
+end
+function fn1 "outer"
+input in0 float
+output out0 float
+body
+  %0: float = call fn0, in0
+  %1: float = sin in0
+  output out0, %0
+end)");
+  const std::string page = folder_ / "report.html";
+  ASSERT_EQ(run({input_, "-p", "dead-code", "--report", page}).output, "");
+  EXPECT_EQ(count_of("= tan in0<", read_text(page)), 1);
+  const std::string shown = browse(page, "'ArrowRight'");
+  EXPECT_EQ(count_of("= tan in0<", shown), 2);
+  EXPECT_THAT(shown, AllOf(HasSubstr("<small>fn1 \"outer\"</small>"),
+                           HasSubstr("<details><summary>fn0 \"inner\" (float)"),
+                           HasSubstr("<details open=\"\"><summary>fn1 \"outer\" (float)")));
+}
+
 TEST_F(ShaleOpt, ALargeProgramIsReportedAsText) {
   write_text(input_, to_text(record([](Float x) {
                for (int i = 0; i < 500; ++i)

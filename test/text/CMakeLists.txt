@@ -1,0 +1,2 @@
+shale_test(text)
+shale_internals(test-text)
