@@ -86,6 +86,15 @@ class ControlFlow {
     for_each_move(id, [&](Move /*move*/) { moves = true; });
     return moves || inlining_.has_statements(id);
   }
+  [[nodiscard]] bool has_declarations(BlockId id) const {
+    for (const ValueId value : function_.instructions(id)) {
+      const Instruction& it = function_[value];
+      if (inlining_.is_statement(value) &&
+          (it.op == Op::call || (it.type != no_type && variables_.declares(value))))
+        return true;
+    }
+    return false;
+  }
   /// Whether the block ends an arm or a loop, and has nothing to print.
   [[nodiscard]] bool is_silent(BlockId id) const {
     const Block& block = function_[id];
@@ -241,7 +250,7 @@ class ControlFlow {
     if (it.labels.empty() && is_plain && moves_.empty() && function_[it.last].jump == Jump::none)
       return close_switch();
     // Moves may need a temporary.
-    open.has_braces = !is_plain || moves_.size() > 1;
+    open.has_braces = it.first != it.last || has_declarations(it.first) || moves_.size() > 1;
     statements_.begin_line();
     if (it.labels.empty()) out_ += "default:";
     for (std::size_t i = 0; i < it.labels.size(); ++i) {

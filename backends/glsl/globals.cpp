@@ -18,15 +18,15 @@ constexpr std::size_t most_parameters = 32, longest_group = 1024;
 constexpr std::size_t most_searched = 32;
 
 void for_each_identifier(const Layout& layout, const auto& visit) {
-  const auto visit_all = [&](const auto& entries) {
-    for (const auto& entry : entries) visit(entry.identifier);
+  const auto visit_all = [&](const auto& entries, bool is_port) {
+    for (const auto& entry : entries) visit(entry.identifier, is_port);
   };
-  visit(layout.block.identifier);
-  visit_all(layout.inputs);
-  visit_all(layout.outputs);
-  visit_all(layout.uniforms);
-  visit_all(layout.textures);
-  visit_all(layout.buffers);
+  visit(layout.block.identifier, false);
+  visit_all(layout.inputs, true);
+  visit_all(layout.outputs, true);
+  visit_all(layout.uniforms, false);
+  visit_all(layout.textures, false);
+  visit_all(layout.buffers, false);
 }
 
 std::vector<Parameter> parameters_for(const std::vector<Port>& ports, std::uint32_t first,
@@ -59,7 +59,8 @@ Globals::Globals(const Module& its_module, const Layout& its_layout,
                              layout.outputs.size() >
                          most_searched;
   if (is_interface_listed_)
-    for_each_identifier(layout, [&](std::string_view it) { taken_.insert(it); });
+    for_each_identifier(layout,
+                        [&](std::string_view it, bool is_port) { taken_.emplace(it, is_port); });
   number_arrays();
   if (module.function_count() > 1) name_functions();
 }
@@ -98,13 +99,13 @@ void Globals::name_functions() {
     if (is_main(function)) continue;
     const std::string base = target::glsl_identifier(function.name);
     std::string identifier = base;
-    while (is_taken(identifier))
+    while (is_taken(identifier, true))
       identifier = target::numbered(base, ++suffixes.try_emplace(base, 1).first->second);
     const bool groups = function.inputs.size() + function.outputs.size() > most_parameters;
     Signature& signature = signatures_[&function];
     signature = {std::move(identifier), parameters_for(function.inputs, 0, groups),
                  parameters_for(function.outputs, 1, groups)};
-    taken_.insert(signature.identifier);
+    taken_.emplace(signature.identifier, false);
   }
 }
 
@@ -113,15 +114,18 @@ const std::string& Globals::buffer(std::uint32_t number) const {
   return layout.buffers[static_cast<std::size_t>(found - buffers.begin())].identifier;
 }
 
-bool Globals::is_taken(std::string_view identifier) const {
-  bool is_in_interface = false;
-  if (!is_interface_listed_)
-    for_each_identifier(layout,
-                        [&](std::string_view other) { is_in_interface |= other == identifier; });
+bool Globals::is_taken(std::string_view identifier, bool counts_ports) const {
+  bool is_found = false;
+  const auto compare = [&](std::string_view other, bool is_port) {
+    is_found |= other == identifier && (counts_ports || !is_port);
+  };
+  if (!is_interface_listed_) for_each_identifier(layout, compare);
+  if (const auto found = taken_.find(identifier); found != taken_.end())
+    compare(found->first, found->second);
   // The blocks of the buffers are called f0, f1 and so on.
   const bool is_block = !buffers.empty() && identifier.size() > 1 && identifier[0] == 'f' &&
                         identifier.find_first_not_of("0123456789", 1) == std::string_view::npos;
-  return is_block || is_in_interface || taken_.contains(identifier);
+  return is_block || is_found;
 }
 
 }  // namespace shale::glsl

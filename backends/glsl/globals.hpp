@@ -1,7 +1,7 @@
 // What all the functions of a shader share: its interface, its arrays, and their own signatures.
 #pragma once
 
-#include <unordered_set>
+#include <unordered_map>
 
 #include "ir/module.hpp"
 #include "lower/entries.hpp"
@@ -49,8 +49,9 @@ class Globals {
   [[nodiscard]] const Signature& signature(const ir::Function& callee) const {
     return signatures_.at(&callee);
   }
-  /// Whether the interface or a function has this identifier.
-  [[nodiscard]] bool is_taken(std::string_view identifier) const;
+  /// Whether a function or a resource has this identifier, or else one of the inputs and outputs,
+  /// which only the main function reads and writes.
+  [[nodiscard]] bool is_taken(std::string_view identifier, bool counts_ports) const;
 
  private:
   void number_arrays();
@@ -60,7 +61,8 @@ class Globals {
   ir::FunctionMap<ir::IdMap<ir::ArrayId, std::uint32_t>> array_numbers_;
   ir::FunctionMap<Signature> signatures_;
   /// The functions' identifiers, and the interface's if they are too many to search.
-  std::unordered_set<std::string_view> taken_;
+  /// Each is marked if it is a port's.
+  std::unordered_map<std::string_view, bool> taken_;
   bool is_interface_listed_ = false;
 };
 

@@ -79,6 +79,7 @@ void Inlining::find_uses() {
       const bool is_special = !info(it.op).foldable;
       if (is_special && (it.op == Op::phi || it.op == Op::result || is_returned(it))) continue;
       for (const Operand operand : function_.operands(value)) use(operand);
+      if (it.op == Op::select && !function_.names.empty()) share_name_with_arms(value);
       if (is_special && it.op != Op::output && function_.effect_of(value) == Effect::writes) {
         values_[value].writes = true;
         ++writes;
@@ -122,8 +123,9 @@ void Inlining::find_uses() {
   if (it.op == Op::is_case) value.is_inlined = true;
   // A person repeats `float(i)`, and a variable for it would push a loop's test out of its head.
   if (it.op == Op::convert && value.uses > 1 && it.type.rows == 1 &&
-      function_.op_of(operands[0]) == Op::phi && function_[operands[0].value].block == it.block &&
-      function_.is_loop_header(it.block) && name_of(function_, id).empty()) {
+      function_.op_of(operands[0]) == Op::phi &&
+      function_.is_loop_header(function_[operands[0].value].block) &&
+      name_of(function_, id).empty()) {
     value.is_inlined = true;
     value.traits |= shared;
   }
@@ -141,6 +143,14 @@ void Inlining::find_uses() {
   value.is_inlined = true;
   value.width = static_cast<std::uint8_t>(width);
   value.traits = static_cast<std::uint8_t>(traits);
+}
+
+/// A select was once a phi, and an arm of the same name needs no variable of its own either.
+void Inlining::share_name_with_arms(ValueId select) {
+  const std::string_view name = name_of(function_, select);
+  for (const Operand arm : function_.operands(select).subspan(1)) {
+    if (!name.empty() && name_of(function_, arm.value) == name) values_[arm.value].traits |= shared;
+  }
 }
 
 unsigned Inlining::shorten(Operands operands, unsigned width, unsigned room) {

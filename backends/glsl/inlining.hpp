@@ -53,6 +53,7 @@ class Inlining {
     return it.op == ir::Op::output && !is_main_ && it.index == 0;
   }
   void find_uses();
+  void share_name_with_arms(ir::ValueId select);
   void choose(ir::ValueId id, unsigned room, std::uint32_t writes);
   /// Makes statements of the widest operands, and returns the width that is left.
   unsigned shorten(ir::Operands operands, unsigned width, unsigned room);

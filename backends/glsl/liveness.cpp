@@ -53,13 +53,27 @@ void Liveness::note(ValueId id, Point point) {
 }
 
 bool Liveness::is_read_after(ValueId id, Point point) const {
+  // A header's phi can be read after its loop. Inside, that counts as a read at the last break.
+  const BlockId home = function_[id].block;
+  BlockId merge = BlockId::none;
+  if (function_[id].op == Op::phi && function_.is_loop_header(home) && point.block >= home) {
+    const BlockId after = function_[function_[home].previous].merge;
+    if (point.block < after) merge = after;
+  }
   UseId use = last_uses_[id];
   for (unsigned searched = 0; use != UseId::unused && uses_[use].point > point; ++searched) {
-    if (searched == longest_search || !are_rival_arms(point.block, uses_[use].point.block))
+    const BlockId reader = uses_[use].point.block;
+    if (searched == longest_search) return true;
+    if (reader < merge ? !are_rival_arms(point.block, reader) : may_break_after(merge, point))
       return true;
     use = uses_[use].previous;
   }
   return false;
+}
+
+bool Liveness::may_break_after(BlockId merge, Point point) const {
+  const std::span<const BlockId> breaks = function_.predecessors(merge);
+  return !breaks.empty() && Point::end_of(breaks.back()) >= point;
 }
 
 bool Liveness::are_rival_arms(BlockId first, BlockId second) const {

@@ -33,6 +33,7 @@ class Liveness {
     UseId previous;
   };
   void note(ir::ValueId id, Point point);
+  [[nodiscard]] bool may_break_after(ir::BlockId merge, Point point) const;
   [[nodiscard]] bool are_rival_arms(ir::BlockId first, ir::BlockId second) const;
 
   const ir::Function& function_;

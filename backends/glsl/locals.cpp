@@ -18,7 +18,8 @@ void Locals::declare(ValueId id, Scope scope) {
 }
 
 void Locals::declare_counter(ValueId id, Scope scope) {
-  if (!variables_.name_of(id).empty()) return declare(id, scope);
+  if (!variables_.name_of(id).empty() || !is_integer(function_[id].type.scalar))
+    return declare(id, scope);
   for (const char* letter : {"i", "j", "k"}) {
     if (!take(letter, scope)) continue;
     bind(id, letter);
@@ -41,7 +42,7 @@ void Locals::print(ValueId id) {
 }
 
 bool Locals::take(const std::string& identifier, Scope scope) {
-  if (globals_.is_taken(identifier)) return false;
+  if (globals_.is_taken(identifier, globals_.is_main(function_))) return false;
   Use& use = uses_[identifier];
   if (use.free_from > raw(scope.first)) return false;
   use.free_from = raw(scope.last) + 1;

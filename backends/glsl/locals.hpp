@@ -1,5 +1,6 @@
 // Spells the variables of one function: with the user's name where there is one, and otherwise as
-// t1, t2 and so on. No identifier hides another, but one is used again once it is out of scope.
+// t1, t2 and so on. No identifier hides one that the function could use, but each is used again
+// once it is out of scope.
 #pragma once
 
 #include "glsl/globals.hpp"
@@ -28,7 +29,7 @@ class Locals {
   }
   /// Prints the type and the identifier of the variable that this value declares.
   void declare(ir::ValueId id, Scope scope);
-  /// One with no name is called i, j or k if it can be.
+  /// An integer with no name is called i, j or k if it can be.
   void declare_counter(ir::ValueId id, Scope scope);
   /// Prints the identifier of the variable that holds this value.
   void print(ir::ValueId id);

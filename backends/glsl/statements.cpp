@@ -176,7 +176,7 @@ void Statements::instruction(ValueId id) {
     case Op::store:
     case Op::buffer_store: assign({.store = id}, function_.operand(id, 1)); break;
     case Op::clear: return clear(it.array());
-    case Op::barrier: out_ += "groupMemoryBarrier(); barrier()"; break;
+    case Op::barrier: out_.end_line("groupMemoryBarrier();"); return line("barrier();");
     case Op::call: call_with_results(id); break;
     default:
       if (!variables.declares(id)) {

@@ -285,7 +285,7 @@ class Sharing {
     Member& variable = member(choice(head.counter).variable);
     const BlockId last = function_[merge].previous;
     const bool is_owned = result_.declares(head.counter) && variable.claimed_by != merge &&
-                          !liveness_.is_read_after(head.counter, Point::end_of(last));
+                          !liveness_.is_read_after(head.counter, Point::start_of(merge));
     const bool counts =
         function_[head.step].op == Op::add && is_integer(function_[head.step].type.scalar);
     // A test after the step belongs to a do-while, and `x /= 3.0` on an older x to a while.
@@ -310,7 +310,7 @@ class Sharing {
 
     LoopHead head;
     const std::optional<analysis::GuardedLoop> guard = analysis::find_guard(function_, opener);
-    if (guard) {
+    if (guard && function_[header].predecessor_count > 1) {
       find_counter(head, header, guard->stay.value, 3);
       if (!inlining_.has_statements(header) && !inlining_.has_statements(guard->exit_arm) &&
           choose_for_head_exit(opener))

@@ -54,6 +54,29 @@ Float old_value_outlives_new(Float x, Float y) {
   return x * before + before;
 }
 
+Float nested_sums(Float x, Float y) {
+  Float sum = x;
+  SH_NAME(sum);
+  SH_FOR (Int i = 0, i < Int(y), ++i) {
+    SH_FOR (Int j = 0, j < i, ++j) {
+      SH_IF (Float(j) > x) sum += 1;
+    }
+    SH_IF (sum > 4) sum = sqrt(sum) + log(sum);
+  }
+  return sum;
+}
+
+/// The loop's result is the value from before the step, which is still needed at the break.
+Float break_before_store(Float x, Float y) {
+  SH_NAME(x);
+  SH_WHILE (x < 1000) {
+    const Float next = abs(x) * 2 + 1;
+    SH_IF (next > 5 * y) SH_BREAK;
+    x = next;
+  }
+  return x;
+}
+
 Float search(Float x, Float y) {
   Float found = -1;
   SH_NAME(found);
@@ -154,6 +177,8 @@ const std::vector<Sample>& samples() {
       {"chain", chain, {"} else if (", "z = sqrt(log("}, {"t1", "z_2"}},
       {"swap", swap, {"i > 0; --i) {"}},
       {"old_value_outlives_new", old_value_outlives_new, {"float x_2 = x;"}},
+      {"nested_sums", nested_sums, {"for (int j = 0; j < i; ++j) {"}, {"sum_2", "t1 = float("}},
+      {"break_before_store", break_before_store, {"while (x < 1000.0) {"}},
       {"search", search, {"float found = -1.0;", "for (float "}, {"while"}},
       {"signs", signs, {" - vec3(1.0, -2.0, 0.0)"}, {"-0.0", "+ -"}},
       {"early_return",
