@@ -45,6 +45,7 @@ class BodyParser {
                                             : value_positions_[fault->value],
               fault->message);
     }
+    if (function_.has(Op::result) && function_.has(Op::assign)) check_calls_are_not_variables();
     if (!function_.outputs.empty()) delay_outputs();
   }
 
@@ -54,6 +55,18 @@ class BodyParser {
   [[nodiscard]] bool has_effect(ValueId id) const {
     if (function_[id].op == Op::call) return callees_[function_[id].callee()]->has_effects;
     return info(function_[id].op).effect == Effect::writes;
+  }
+
+  /// A `result` knows its call as an operand, which an assignment would replace.
+  void check_calls_are_not_variables() const {
+    IdMap<ValueId, bool> has_results(function_.value_count());
+    function_.for_each_instruction([&](ValueId id) {
+      if (function_[id].op == Op::result) has_results[function_.operand(id, 0).value] = true;
+    });
+    function_.for_each_instruction([&](ValueId id) {
+      if (function_[id].op == Op::assign && has_results[function_.operand(id, 0).value])
+        fail_at(value_positions_[id], "a `result` reads this call, so assign to a copy of it");
+    });
   }
 
   /// Text may write an output before a store or an assignment, but lowering needs outputs last.

@@ -130,6 +130,17 @@ TEST(Modules, ErrorsHaveALineAndAColumn) {
   for (const auto& [text, error] : cases) EXPECT_THAT(error_in(text), HasSubstr(error));
 }
 
+TEST(Modules, ACallWithLaterResultsIsNoVariable) {
+  const std::string text =
+      "shale-ir 2\nfunction fn0\noutput out0 int\noutput out1 int\nbody\n"
+      "output out0, 1\noutput out1, 2\nend\n"
+      "function fn1\noutput out0 int\nbody\n%0: int = call fn0\nassign %0, 5\n";
+  EXPECT_THAT(error_in(text + "%1: int = result 1, %0\noutput out0, %1\nend"),
+              HasSubstr("line 13, column 1: a `result` reads this call"));
+  EXPECT_THAT(cpu::evaluate(optimize(from_text(text + "output out0, %0\nend")), {}),
+              ElementsAre(5));
+}
+
 TEST(Modules, CallsNestAThousandDeep) {
   for (const std::string name : {"\"f\"", ""}) {
     const Program deepest = from_text(chain(1000, name, "call FN"));
