@@ -266,6 +266,7 @@ class Function : public Interface, private Blocks {
   IdMap<FileId, std::string> files;
   ResourceTable<CalleeId, Function> callees;
   /// What the user calls some of the values, and of the inputs' leaves. Only emitters care.
+  /// An empty name keeps a value from taking that of a copy of it.
   std::map<ValueId, std::string> names;
   Summary summary;
 

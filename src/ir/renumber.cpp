@@ -44,7 +44,7 @@ class Renumberer {
   void keep_names(const Schedule& schedule) {
     pass_names_to_sources(source_);
     for (auto& [id, name] : source_.names) {
-      if (schedule.position[id] != ValueId::none)
+      if (schedule.position[id] != ValueId::none && !name.empty())
         result_.names.emplace(schedule.position[id], std::move(name));
     }
   }

@@ -155,16 +155,17 @@ template <class T>
 T Scanner::parse_number(std::string_view what) {
   skip_spaces();
   T value{};
-  const char* const limit = rest_.data() + rest_.size();
+  const char* const first = std::to_address(rest_.begin());
+  const char* const limit = first + rest_.size();
   const auto [end, error] = [&] {
     if constexpr (std::is_integral_v<T>) {
       std::uint32_t bits = 0;
-      if (!starts_as_hexadecimal(rest_)) return std::from_chars(rest_.data(), limit, value);
-      const std::from_chars_result result = std::from_chars(rest_.data() + 2, limit, bits, 16);
+      if (!starts_as_hexadecimal(rest_)) return std::from_chars(first, limit, value);
+      const std::from_chars_result result = std::from_chars(first + 2, limit, bits, 16);
       value = static_cast<T>(bits);
       return result;
     } else {
-      return std::from_chars(rest_.data(), limit, value);
+      return std::from_chars(first, limit, value);
     }
   }();
   if (error == std::errc::result_out_of_range) fail(concat("this is out of range for ", what));

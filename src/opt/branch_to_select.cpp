@@ -1,5 +1,5 @@
 // Runs both arms of a small if, and turns its phis into selects. Inner ifs go first, and each is
-// merged at once, so a small nest goes in one run.
+// merged at once, so a small nest goes in one run. The cases of a switch stay cases.
 #include "opt/pass.hpp"
 
 namespace shale::opt {
@@ -31,6 +31,7 @@ bool convert_branches(Function& function, const Context& context) {
       const BlockId merge = function[block].next;
       unsigned cost = 0;
       if (function[then_arm].exit != Exit::open_else || function[opener].exit != Exit::open_if ||
+          function.op_of(function[opener].condition) == Op::is_case ||
           !can_speculate(function, then_arm, cost) || !can_speculate(function, block, cost)) {
         break;
       }

@@ -44,6 +44,7 @@ class ForwardSubstitution {
   }
 
   void touch(ValueId producer, ValueId user) {
+    if (!function_.names.empty()) function_.names[producer].clear();  // it is another value now
     function_.touch(producer);
     function_.touch(user);
     changed_ = true;

@@ -86,8 +86,8 @@ class ValueNumbering {
     const Instruction& it = function_[id];
     if (info(it.op).foldable || it.op == Op::phi) return it.operand_count > 0;
     // Each test of a switch stays with its own if.
-    return it.op != Op::is_case && function_.effect_of(id) != Effect::writes &&
-           !function_.reads_what_may_change(it);
+    return it.op != Op::is_case && it.type != no_type &&
+           function_.effect_of(id) != Effect::writes && !function_.reads_what_may_change(it);
   }
 
   [[nodiscard]] Key key_of(ValueId id) const {

@@ -148,7 +148,8 @@ void* ArrayAccess::derive(const ArrayStorage& storage, Recorder& recorder, Opera
       places.push_back(uniform_place(recorder, first.uniform, extents.size()));
     } else {
       const std::atomic_ref shared_stamp(storage.stamp_);
-      if (stamp == 0 && (stamp = shared_stamp.load()) == 0) shared_stamp = stamp = next_stamp();
+      if (stamp == 0) stamp = shared_stamp.load();
+      if (stamp == 0) shared_stamp = stamp = next_stamp();
       std::vector<ir::ArrayId>& tables = recorder.host_tables[stamp];
       if (tables.size() == places.size()) {
         check_extents(extents);

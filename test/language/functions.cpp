@@ -177,6 +177,12 @@ TEST(Names, ChangeNoInstruction) {
   EXPECT_GT(words_of(true).second, words_of(false).second);
 }
 
+TEST(Names, DoNotStayWithAValueThatAPassHasNegated) {
+  const Program program = record([](Float x) { return exp(-name_value(sin(x) - 2, "gap")); });
+  EXPECT_THAT(to_text(program), HasSubstr("\"gap\""));
+  EXPECT_THAT(to_text(optimize(program)), testing::Not(HasSubstr("\"gap\"")));
+}
+
 TEST(Names, DoNothingOnTheHost) {
   Float x = name_value(Vec2(1, 2).y(), "x") + name_value(3.0, "three");
   SH_NAME(x);

@@ -50,6 +50,13 @@ TEST(AcrossCalls, APureCallIsMergedOrRemoved) {
   EXPECT_EQ(count_in(module_of(program).main(), Op::call), 1);
 }
 
+TEST(AcrossCalls, ACallWithNoResultIsNoValueToReuse) {
+  const auto idle = record("idle", [](Float /*x*/) {});
+  const Program twice = record([&](Float x) { idle(x), idle(x); });
+  const Program program = optimize(twice, {.disabled = {"dead-code"}, .verify = true});
+  EXPECT_EQ(count_in(module_of(program).main(), Op::call), 2);
+}
+
 TEST(AcrossCalls, ACallIsHoistedOnlyIfItMayRunAnywhere) {
   EXPECT_FALSE(calls_in_a_loop(summed_in_a_loop([](Float x) {
     SH_FOR (Int i = 0, i < 100, ++i) x = sin(x);
