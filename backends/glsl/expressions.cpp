@@ -93,20 +93,30 @@ bool Expressions::can_invert(ValueId id) const {
 }
 
 void Expressions::constant_operand(Operand operand, Binding needed) {
-  const bool has_sign =
-      operand.size() == 1 ? is_negative(operand) : is_negated(function_.constant_of(operand));
-  const Parentheses around(out_, has_sign ? Binding::unary : Binding::atom, needed);
   const std::uint32_t bits = *function_.constant_bits(operand.value);
   if (operand.size() > 1 || function_[operand.value].type != float_type ||
-      !inlining_.is_used_again(operand.value) || !std::isfinite(from_bits<float>(bits))) {
-    return print_constant(out_, function_.constant_of(operand), has_);
+      !std::isfinite(from_bits<float>(bits))) {
+    const Constant constant = function_.constant_of(operand);
+    const bool is_signed =
+        operand.size() == 1 ? is_mostly_negative(constant) : is_negated(constant);
+    const Parentheses around(out_, is_signed ? Binding::unary : Binding::atom, needed);
+    return print_constant(out_, constant, has_);
   }
+  const bool has_sign = std::signbit(from_bits<float>(bits)) != operand.negated;
+  const Parentheses around(out_, has_sign ? Binding::unary : Binding::atom, needed);
+  if (has_sign) out_ += '-';
+  const float magnitude = std::fabs(from_bits<float>(bits));
+  // Most constants are small whole numbers, whose digits need no search.
+  if (magnitude < 10 && static_cast<float>(static_cast<int>(magnitude)) == magnitude) {
+    out_ += static_cast<char>('0' + static_cast<int>(magnitude));
+    return out_ += ".0";
+  }
+  if (!inlining_.is_used_again(operand.value)) return append_float(out_, magnitude);
   std::uint32_t& number = places_.grown_to(operand.value);
   if (number == 0) {
-    append_float(magnitudes_.emplace_back(), std::fabs(from_bits<float>(bits)));
+    append_float(magnitudes_.emplace_back(), magnitude);
     number = size_of(magnitudes_);
   }
-  if (has_sign) out_ += '-';
   out_ += magnitudes_[number - 1];
 }
 
