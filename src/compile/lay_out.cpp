@@ -136,7 +136,7 @@ class Planner {
       for (const auto& uniform : used[i])
         all.push_back(std::static_pointer_cast<UniformData>(uniform));
     }
-    merge_by_serial(all);
+    if (units_.size() > 1) merge_by_serial(all);
     block_.identifier = "Uniforms";
     block_.declared = !all.empty() && (has_.loose_uniforms == LooseUniforms::none ||
                                        (options_.uniform_block && has_.uniform_blocks));
@@ -160,7 +160,7 @@ class Planner {
       if (has_.loose_uniforms == LooseUniforms::by_location && !block_.declared)
         entry.location = std::exchange(next_location, next_location + static_cast<int>(elements));
       for (std::size_t i = 0; i < units_.size(); ++i) {
-        if (!block_.declared && !is_among(used[i], *data)) continue;
+        if (units_.size() > 1 && !block_.declared && !is_among(used[i], *data)) continue;
         if (has_.loose_uniforms == LooseUniforms::by_parameter)
           entry.location = std::exchange(
               next_local[i], next_local[i] + static_cast<int>(elements) * data->type.columns);

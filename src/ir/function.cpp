@@ -15,11 +15,11 @@ std::uint32_t hash_leaf(Op op, Type type, const std::uint32_t* key, unsigned key
 
 Function::Function() { blocks_.add({}); }
 
-Function Function::copy_with_room() const {
-  Function copy;
-  copy.reserve(value_count() + value_count() / 16 + 32, operand_count() + operand_count() / 16 + 64,
-               block_count());
-  copy = *this;
+std::shared_ptr<Function> Function::copy_with_room() const {
+  auto copy = std::make_shared<Function>();
+  copy->reserve(value_count() + value_count() / 16 + 32,
+                operand_count() + operand_count() / 16 + 64, block_count());
+  *copy = *this;
   return copy;
 }
 

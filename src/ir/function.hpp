@@ -254,7 +254,7 @@ class Function : public Interface, private Blocks {
   /// One empty block.
   Function();
   /// A copy that passes can add to without reallocating at once.
-  [[nodiscard]] Function copy_with_room() const;
+  [[nodiscard]] std::shared_ptr<Function> copy_with_room() const;
   void reserve(std::uint32_t values, std::uint32_t operands, std::uint32_t blocks);
   void shrink_to_fit();
 

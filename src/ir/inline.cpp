@@ -77,15 +77,15 @@ void check_room(const Module& module, Inlining which) {
   }
 }
 
-Function expanded(const Function& source, Inlining which) {
+std::shared_ptr<Function> expanded(const Function& source, Inlining which) {
   bool has_work = false;
   for (const CalleeId id : source.callees.ids()) has_work |= is_inlined(*source.callees[id], which);
   if (!has_work) return source.copy_with_room();
-  Function function;
-  static_cast<Interface&>(function) = source;
-  Builder builder(function);
+  auto function = std::make_shared<Function>();
+  static_cast<Interface&>(*function) = source;
+  Builder builder(*function);
   CallExpander(source, builder, which).clone_body();
-  function.link();
+  function->link();
   return function;
 }
 
@@ -213,7 +213,7 @@ Module working_copy(const Module& module, Inlining which) {
   FunctionMap<std::shared_ptr<Function>> copies;
   for (const Function& source : module.functions()) {
     if (&source != &module.main() && is_inlined(source, which)) continue;
-    Function& copy = *(copies[&source] = std::make_shared<Function>(expanded(source, which)));
+    Function& copy = *(copies[&source] = expanded(source, which));
     const ResourceTable<CalleeId, Function> originals = std::exchange(copy.callees, {});
     copy.for_each_call([&](ValueId id) {
       copy[id].index = raw(copy.callees.intern(copies.at(originals[copy[id].callee()].get())));

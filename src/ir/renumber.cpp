@@ -12,7 +12,7 @@ class Renumberer {
  public:
   explicit Renumberer(Function& source) : source_(source), importer_(source, result_) {}
 
-  Function run() {
+  Function&& run() {
     source_.link();
     source_.leaf_table_ = {};
     Schedule schedule = find_schedule(source_);

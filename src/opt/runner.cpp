@@ -203,6 +203,7 @@ bool Runner::run(const Pass& pass, ir::Module& module, ir::Function& function,
 }
 
 bool Runner::run(const Pass& pass, ir::Module& module) {
+  if (module.function_count() == 1) return pass.run != nullptr && run(pass, module, module.main());
   if (pass.run_on_calls != nullptr) {
     Unsettled unsettled;  // a change leaves at least the callers there
     sweep(module, pass.when, PassSet().set(index_of(pass)), unsettled);

@@ -36,7 +36,7 @@ TEST_P(Calls, ReadUniformsTexturesAndBuiltIns) {
 TEST_P(Calls, DiscardFromInsideALoopOfACallee) {
   const auto clip = record("clip", [](Float x) {
     SH_FOR (Int i = 0, i < 3, ++i) {
-      SH_IF (abs(x - i) < 0.25) discard();
+      SH_IF (abs(x - Float(i)) < 0.25) discard();
     }
   });
   const auto never = record("never", [](Float x) {
