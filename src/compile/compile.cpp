@@ -125,7 +125,12 @@ Shader emit(Unit& unit, const Request& request) {
   shader.target = request.target;
   shader.sets_point_size =
       unit.module.entry.stage == Stage::vertex && unit.module.has(ir::Op::set_builtin);
-  if (request.for_runtime) shader.nesting = analysis::greatest_depth(unit.module);
+  if (request.for_runtime) {
+    // Mesa makes a chain of GLSL's switch, but not of SPIR-V's.
+    const bool cases = unit.has.language == Language::glsl;
+    shader.nesting = {analysis::greatest_depth(unit.module, {.cases = cases}),
+                      analysis::greatest_depth(unit.module, {.cases = cases, .after_jumps = true})};
+  }
   switch (unit.has.language) {
     case Language::arb:
       shader.text = arb::emit(unit.module.main(), shader.layout);

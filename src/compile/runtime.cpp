@@ -51,7 +51,7 @@ void DerivedUniforms::recompute() {
   }
 }
 
-std::uint32_t nesting_of(const Shader& shader) { return shader.shale_data().nesting; }
+Nesting nesting_of(const Shader& shader) { return shader.shale_data().nesting; }
 bool sets_point_size(const Shader& shader) { return shader.shale_data().sets_point_size; }
 void check_pass(const Program& program) { check_renderable(program); }
 std::string describe_port(const Port& port) { return ir::describe(port); }

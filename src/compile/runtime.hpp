@@ -41,8 +41,12 @@ class DerivedUniforms {
   std::shared_ptr<State> state_;
 };
 
-/// How deep its control flow is nested, with every call inlined.
-std::uint32_t nesting_of(const Shader& shader);
+/// How deep Mesa nests a shader's control flow, with every call inlined.
+struct Nesting {
+  /// The second also counts what follows each jump, which Mesa nests only where that helps it.
+  std::uint32_t surely = 0, at_most = 0;
+};
+Nesting nesting_of(const Shader& shader);
 bool sets_point_size(const Shader& shader);
 /// Writes a uniform's present value to its place in the block.
 void pack_uniform(const Layout::UniformEntry& entry, std::span<std::byte> block);

@@ -18,8 +18,8 @@ struct ShaderData {
   mutable std::once_flag text_once;
   std::optional<ir::Module> lowered;
 
-  /// How deep its control flow is nested. Only worked out for the runtime.
-  std::uint32_t nesting = 0;
+  /// Only worked out for the runtime.
+  Nesting nesting;
   bool sets_point_size = false;
   /// Null if nothing was lifted.
   std::unique_ptr<opt::LiftedWork> lifted;

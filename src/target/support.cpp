@@ -55,10 +55,10 @@ void check_webgl_limits(const Function& function) {
   constexpr std::uint32_t deepest = 120;
   // It allows a variable 64 KiB, and counts 16 bytes for an element of any type.
   constexpr std::uint32_t longest_array = 4096;
-  const IdMap<BlockId, std::uint32_t> depths = analysis::find_depths(function);
+  const IdMap<BlockId, std::uint32_t> depths = analysis::find_depths(function, {});
   for (const BlockId id : function.blocks()) {
     const Block& block = function[id];
-    if (depths[id] > deepest) {
+    if (block.opens() && depths[block.next] > deepest) {
       fail(function.site(block.location),
            concat("WebGL refuses control flow that is nested more than ", deepest,
                   " deep, and each `else SH_IF` is a level.\n  Split the chain in two with an "

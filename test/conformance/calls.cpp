@@ -99,21 +99,29 @@ TEST_P(ModernCalls, BoundALoopByAMinimumFromAnotherFunction) {
   EXPECT_THAT(runner().evaluate(all), ElementsAre(9, 9, 9));
 }
 
-TEST_P(ModernCalls, SwitchAmongAHundredCases) {
-  const auto square = record("square", [](Int n) {
-    Float result = -1;
-    SH_SWITCH (n) {
-      for (int i = 0; i < 100; ++i) {
-        SH_CASE (i) result = i * i;
+TEST_P(ModernCalls, SwitchAmongManyCasesOrAreRefused) {
+  const auto squares = [](int cases) {
+    const auto square = record("square", [&](Int n) {
+      Float result = -1;
+      SH_SWITCH (n) {
+        for (int i = 0; i < cases; ++i) {
+          SH_CASE (i) result = i * i;
+        }
+        SH_CASE (-3) SH_RETURN(Float(7));
       }
-      SH_CASE (-3) SH_RETURN(Float(7));
-    }
-    return result;
-  });
-  EXPECT_THAT(runner().evaluate([&] {
-    return std::vector{square(whole(0)), square(whole(99)), square(whole(100)), square(whole(-3))};
-  }),
-              ElementsAre(0, 9801, -1, 7));
+      return result;
+    });
+    return runner().evaluate([&] {
+      return std::vector{square(whole(cases - 1)), square(whole(cases)), square(whole(-3))};
+    });
+  };
+  EXPECT_THAT(squares(70), ElementsAre(69 * 69, -1, 7));
+  if (runner().name().starts_with("glsl")) {
+    EXPECT_THAT(error_of([&] { squares(100); }),
+                testing::HasSubstr("levels of nested control flow"));
+  } else {
+    EXPECT_THAT(squares(100), ElementsAre(99 * 99, -1, 7));
+  }
 }
 
 TEST_P(ModernCalls, TakeDerivatives) {
@@ -127,6 +135,29 @@ TEST_P(ModernCalls, TakeDerivatives) {
                                   clip(uv.x());
                                   return Vec4(before, own, 1);
                                 }));
+}
+
+TEST(Llvmpipe, WarnsOfMoreEarlyReturnsThanItCanNest) {
+  use_gl();
+  const auto warnings_for = [](int returns) {
+    std::string text;
+    const MessageHandler previous =
+        set_warning_handler([&](const std::string& line) { text += line; });
+    gl::render(fragment_shader([&] {
+                 const Int n = whole(1);
+                 for (int i = 0; i < returns; ++i) {
+                   SH_IF (n == i) SH_RETURN(Vec4(Float(i)));
+                 }
+                 return Vec4(0);
+               }),
+               1, 1, Target::glsl330, without_lifting());
+    set_warning_handler(previous);
+    return text;
+  };
+  EXPECT_EQ(warnings_for(70), "");
+  if (use_gl().renderer().starts_with("llvmpipe")) {
+    EXPECT_THAT(warnings_for(100), testing::HasSubstr("each early return"));
+  }
 }
 
 SHALE_ON_RUNNERS_WHERE(KernelCalls, has_kernels);

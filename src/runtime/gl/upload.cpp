@@ -100,8 +100,17 @@ void check_limits(const Device& device, const Shader& shader) {
       throw Error(concat("this shader needs ", used, ' ', what, ", and the limit on ",
                          device.renderer, " is ", limit));
   };
-  if (device.renderer.starts_with("llvmpipe"))
-    check(nesting_of(shader), llvmpipe_nesting_limit, "levels of nested control flow");
+  if (device.renderer.starts_with("llvmpipe")) {
+    const shale::detail::Nesting nesting = nesting_of(shader);
+    check(nesting.surely, llvmpipe_nesting_limit, "levels of nested control flow");
+    if (nesting.at_most > llvmpipe_nesting_limit) {
+      warn(shale::detail::latest_site,
+           concat(
+               "llvmpipe may give wrong results for this shader. It nests what follows each early "
+               "return, break or continue, which makes ",
+               nesting.at_most, " levels, and it handles about ", llvmpipe_nesting_limit, '.'));
+    }
+  }
   const StageLimits& limits = layout.stage == Stage::vertex     ? vertex_limits
                               : layout.stage == Stage::fragment ? fragment_limits
                                                                 : compute_limits;
