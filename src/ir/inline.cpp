@@ -32,6 +32,13 @@ std::uint32_t deepest_nesting(const Function& function, const Inside& inside) {
   return deepest;
 }
 
+bool returns_early(const Function& function) {
+  for (const BlockId block : function.blocks()) {
+    if (function[block].jump == Jump::leave) return true;
+  }
+  return false;
+}
+
 void check_room(const Module& module, Inlining which) {
   struct Size {
     std::uint64_t operations = 0, values = 0;
@@ -73,6 +80,7 @@ void check_room(const Module& module, Inlining which) {
     }
     if (&function == &module.main() || !is_inlined(function, which))
       add(total, size, detail::latest_site);
+    if (returns_early(function)) ++size.nesting;  // the loop around its copy
     sizes[&function] = size;
   }
 }

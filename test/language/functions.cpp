@@ -112,6 +112,19 @@ TEST(Functions, NestAThousandDeepAndNoDeeper) {
   EXPECT_THAT(error_of(deeper), HasSubstr("nests functions past the limit"));
 }
 
+TEST(Functions, AreNotInlinedPastTheLimitOnNesting) {
+  Unary f = record("step", [](Float x) { return x + 1; });
+  for (int level = 0; level < 600; ++level) {
+    f = record("step", [f](Float x) {
+      SH_IF (x > 0) SH_RETURN(f(x));
+      return x;
+    });
+  }
+  EXPECT_THAT(cpu::evaluate(optimize(f), {1}), ElementsAre(2));
+  EXPECT_THAT(error_of([&] { optimize(f, {.inline_functions = true}); }),
+              HasSubstr("nests control flow past the limit"));
+}
+
 TEST(Functions, ListAndTradeTheUniformsOfTheirCallees) {
   const Uniform<Float> gain{"gain", 3};
   const Uniform<Array<Float, 2>> offsets{"offsets", Array<Float, 2>{10, 20}};
