@@ -12,9 +12,10 @@ target_compile_options(shale-test-support PUBLIC -O0)
 
 # Makes the executable test-NAME, and the test NAME, of every source file in this folder. Further
 # arguments are libraries. BY_RUNNER links the runners, and moves the tests on each runner
-# to a test NAME-RUNNER, so that several cores can share the suite.
+# to a test NAME-RUNNER, so that several cores can share the suite. RUNNERS lists those that have
+# tests, where not all do.
 function(shale_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg BY_RUNNER "" "")
+  cmake_parse_arguments(PARSE_ARGV 1 arg BY_RUNNER "" RUNNERS)
   add_executable(test-${name})
   shale_add_folders(test-${name} .)
   shale_warnings(test-${name})
@@ -25,7 +26,10 @@ function(shale_test name)
   endif()
   target_link_libraries(test-${name} PRIVATE shale-test-runners)
   set(others "-")
-  foreach(runner arb glsl120 glsl330 glsl430 glsl_es300 spirv_gl lavapipe swiftshader webgl)
+  if(NOT arg_RUNNERS)
+    set(arg_RUNNERS arb glsl120 glsl330 glsl430 glsl_es300 spirv_gl lavapipe swiftshader webgl)
+  endif()
+  foreach(runner IN LISTS arg_RUNNERS)
     add_test(NAME ${name}-${runner} COMMAND test-${name} --gtest_brief=1 --gtest_filter=*/${runner})
     set_tests_properties(${name}-${runner} PROPERTIES FAIL_REGULAR_EXPRESSION " 0 tests from")
     string(APPEND others "*/${runner}:")

@@ -75,7 +75,7 @@ TEST(Functions, MayReturnAStructWhoseInitialisersReadItsMembers) {
 
 TEST(Functions, AreStoredOnceHoweverOftenTheyAreCalled) {
   const Program shader = shader_of(doubled(40, "twice"));
-  EXPECT_LT(to_text(shader).size(), 12'000);
+  EXPECT_EQ(count_of("= call ", to_text(shader)), 2 * 40 + 1);
   EXPECT_LT(compile(shader, Target::glsl330).text().size(), 4'000);
   EXPECT_LT(compile(shader, Target::spirv_vulkan).words().size(), 2'000);
   EXPECT_THAT(cpu::evaluate(doubled(2, "twice"), {0}), ElementsAre(26));
