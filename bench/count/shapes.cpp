@@ -216,9 +216,11 @@ Float doubling_calls(int operations, const Float& x, const Float& y) {
 Float long_switches(int operations, Float x, const Float& y) {
   const int cases = std::min(900, operations / 100);
   for (int i = 0; i < operations / 4 / cases; ++i) {
-    SH_SWITCH(Int(x)) {
+    SH_SWITCH (Int(x)) {
       for (int label = 0; label < cases; ++label) {
-        SH_CASE(label) { x = sin(x + label) * y; }
+        SH_CASE (label) {
+          x = sin(x + label) * y;
+        }
       }
     }
   }
