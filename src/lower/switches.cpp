@@ -22,6 +22,22 @@ IdMap<BlockId, bool> find_ifs_left_for_a_loop(const Function& function) {
   return is_left;
 }
 
+/// The values that follow from constants alone, which only a level or a pass left out leaves.
+/// ANGLE folds a switch on one, and in a loop gets the result wrong.
+IdMap<ValueId, bool> find_constant_expressions(const Function& function) {
+  IdMap<ValueId, bool> is_constant(function.value_count());
+  for (const ValueId id : function.value_ids()) is_constant[id] = function[id].op == Op::constant;
+  function.for_each_instruction([&](ValueId id) {
+    const bool reads_table = function[id].op == Op::load &&
+                             function.arrays[function[id].array()].storage == Storage::constant;
+    is_constant[id] = (info(function[id].op).foldable || reads_table) &&
+                      std::ranges::all_of(function.operands(id), [&](Operand operand) {
+                        return is_constant[operand.value];
+                      });
+  });
+  return is_constant;
+}
+
 void compare_with_each_label(Builder& builder, ValueId test) {
   Function& function = builder.function();
   builder.move_before(test);
@@ -40,13 +56,14 @@ bool lower_switches(Function& function, const Capabilities& has) {
   if (!function.has(Op::is_case)) return false;
   const IdMap<ValueId, std::uint32_t> uses = count_uses(function);
   const IdMap<BlockId, bool> is_left = find_ifs_left_for_a_loop(function);
+  const IdMap<ValueId, bool> is_constant = find_constant_expressions(function);
   Builder builder(function);
   bool changed = false;
   function.for_each_instruction([&](ValueId id) {
     if (function[id].op != Op::is_case) return;
     const BlockId block = function[id].block;
     if (has.switches && uses[id] == 1 && analysis::case_test_of(function, block) == id &&
-        !is_left[block]) {
+        !is_left[block] && !is_constant[function.operand(id, 0).value]) {
       return;
     }
     compare_with_each_label(builder, id);

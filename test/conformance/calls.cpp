@@ -124,6 +124,28 @@ TEST_P(ModernCalls, SwitchAmongManyCasesOrAreRefused) {
   }
 }
 
+TEST_P(ModernCalls, SwitchOnAConstantInALoop) {
+  const auto sum = [] {
+    Float total = number(1);
+    Int turn = 0;
+    SH_WHILE (true) {
+      SH_IF (++turn <= 2) {
+        SH_SWITCH (abs(Int(-1))) {
+          SH_CASE (1) {
+          }
+          SH_CASE (0, 3) total += 100;
+          SH_DEFAULT total += 1000;
+        }
+        total *= 2;
+        SH_CONTINUE;
+      }
+      SH_BREAK;
+    }
+    return std::vector{total};
+  };
+  EXPECT_THAT(runner().evaluate(sum, {.level = 1}), ElementsAre(4));
+}
+
 TEST_P(ModernCalls, TakeDerivatives) {
   const auto slope = record("slope", [](Float x) { return Vec2(dFdx(x), dFdy(x)); });
   const auto clip = record("clip", [](Float x) {
