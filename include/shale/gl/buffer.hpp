@@ -2,6 +2,7 @@
 #include "shale/detail/hide_macros.def"
 
 #include <memory>
+#include <span>
 #include <type_traits>
 #include <vector>
 
@@ -22,6 +23,7 @@ struct Elements {
 /// Zeros if `data` is null.
 Elements make_buffer(const void* data, std::size_t count, std::size_t element_size,
                      CallSite site = {});
+Elements wrap_buffer(unsigned name, std::size_t element_size, CallSite site);
 Elements slice(const Elements& whole, std::size_t offset, std::size_t count, std::size_t stride,
                CallSite site = {});
 void read(const Elements& elements, void* to);
@@ -33,9 +35,11 @@ unsigned name_of(const Elements& elements);
 /// Evenly spaced elements of a Buffer, for streams and meshes.
 template <class T>
 class View {
-  static_assert(std::is_trivially_copyable_v<T> && sizeof(T) % 4 == 0 &&
-                    (!std::is_arithmetic_v<T> || sizeof(T) == 4),
-                "an element is plain C++ data made of float, int32_t and uint32_t");
+  static_assert(std::is_same_v<T, std::uint16_t> ||
+                    (std::is_trivially_copyable_v<T> && sizeof(T) % 4 == 0 &&
+                     (!std::is_arithmetic_v<T> || sizeof(T) == 4)),
+                "an element is plain C++ data made of float, int32_t and uint32_t, or for a mesh "
+                "a uint16_t");
 
  public:
   explicit View(detail::Elements elements) : shale_elements(std::move(elements)) {}
@@ -55,6 +59,11 @@ class View {
   void write(const std::vector<T>& elements, CallSite site = {}) const {
     detail::write(shale_elements, elements.data(), elements.size(), site);
   }
+  /// Replaces some of the elements, from `first` on, and leaves the rest.
+  void write_at(std::size_t first, std::span<const T> elements, CallSite site = {}) const {
+    detail::write(detail::slice(shale_elements, first, elements.size(), 1, site), elements.data(),
+                  elements.size(), site);
+  }
 
   detail::Elements shale_elements;
 };
@@ -68,9 +77,18 @@ class Buffer : public View<T> {
   /// `count` zeros.
   explicit Buffer(std::size_t count, CallSite site = {})
       : View<T>(detail::make_buffer(nullptr, count, sizeof(T), site)) {}
+  /// The application's own GL buffer, as all the whole elements that it holds. Nothing is copied.
+  /// It stays the application's, and must keep its size for as long as this is used.
+  [[nodiscard]] static Buffer wrap(unsigned gl_buffer, CallSite site = {}) {
+    return Buffer(detail::wrap_buffer(gl_buffer, sizeof(T), site), Wrapped{});
+  }
 
   /// The GL buffer object, for the application's own calls.
   [[nodiscard]] unsigned gl_name() const { return detail::name_of(this->shale_elements); }
+
+ private:
+  struct Wrapped {};
+  Buffer(detail::Elements elements, Wrapped /*tag*/) : View<T>(std::move(elements)) {}
 };
 
 }  // namespace shale::gl

@@ -14,6 +14,7 @@ class KernelData;
 
 template <class T>
 KernelArgument device_argument(const Buffer<T>& buffer) {
+  static_assert(sizeof(T) % 4 == 0, "a kernel's buffer is made of float, int32_t and uint32_t");
   return {buffer.shale_elements.buffer.get(), buffer.size(), sizeof(T), true};
 }
 template <class T>

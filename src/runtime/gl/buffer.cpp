@@ -13,6 +13,16 @@ ScopedBinding bind_for_copying(const Object& buffer) {
   return {glBindBuffer, GL_COPY_WRITE_BUFFER, GL_COPY_WRITE_BUFFER_BINDING, buffer.name()};
 }
 
+/// For the bound buffer. GL would only raise an error flag, and write nothing.
+void check_writable(const Object& buffer) {
+  if (!buffer.device().has_buffer_storage) return;
+  GLint flags = 0;
+  glGetBufferParameteriv(GL_COPY_WRITE_BUFFER, GL_BUFFER_STORAGE_FLAGS, &flags);
+  if ((flags & GL_DYNAMIC_STORAGE_BIT) != 0) return;
+  throw Error(concat("GL buffer ", buffer.name(),
+                     " was made without GL_DYNAMIC_STORAGE_BIT, so the host cannot write to it"));
+}
+
 /// The bytes from the first element to the end of the last.
 std::size_t span_of(const Elements& elements) {
   return ((elements.count - 1) * elements.stride + 1) * elements.element_size;
@@ -40,6 +50,20 @@ BufferData::BufferData(Device& device, const void* data, std::size_t byte_count)
   glUnmapBuffer(GL_COPY_WRITE_BUFFER);
 }
 
+BufferData::BufferData(Device& device, GLuint name)
+    : object(device, ObjectKind::buffer, name), size(0), has_other_writers(true) {
+  if (glIsBuffer(name) == GL_FALSE)
+    throw Error(concat(name, " is not the name of a GL buffer in this context"));
+  const ScopedBinding binding = bind_for_copying(object);
+  GLint64 byte_count = 0;
+  glGetBufferParameteri64v(GL_COPY_WRITE_BUFFER, GL_BUFFER_SIZE, &byte_count);
+  size = static_cast<std::size_t>(byte_count);
+  if (size == 0 || size >= most_bytes) {
+    throw Error(concat("GL buffer ", name, " has ", size,
+                       " bytes, and one that is wrapped needs some, but under 2 GiB"));
+  }
+}
+
 void BufferData::read(std::size_t offset, std::size_t count, void* to) const {
   const ScopedBinding binding = bind_for_copying(object);
   glGetBufferSubData(GL_COPY_WRITE_BUFFER, static_cast<GLintptr>(offset),
@@ -48,12 +72,15 @@ void BufferData::read(std::size_t offset, std::size_t count, void* to) const {
 
 void BufferData::write(std::size_t offset, std::size_t count, const void* from) const {
   const ScopedBinding binding = bind_for_copying(object);
+  if (object.is_borrowed()) check_writable(object);
+  ++writes;
   glBufferSubData(GL_COPY_WRITE_BUFFER, static_cast<GLintptr>(offset),
                   static_cast<GLsizeiptr>(count), from);
 }
 
 void BufferData::bind_as_storage(int binding) const {
   object.device().use();
+  has_other_writers = true;
   glBindBufferBase(GL_SHADER_STORAGE_BUFFER, static_cast<GLuint>(binding), object.name());
 }
 
@@ -65,6 +92,13 @@ Elements make_buffer(const void* data, std::size_t count, std::size_t element_si
   }
   return {std::make_shared<BufferData>(Device::current(), data, count * element_size), element_size,
           0, count, 1};
+} catch (...) {
+  rethrow_at(site);
+}
+
+Elements wrap_buffer(unsigned name, std::size_t element_size, CallSite site) try {
+  const auto buffer = std::make_shared<BufferData>(Device::current(), name);
+  return {buffer, element_size, 0, buffer->size / element_size, 1};
 } catch (...) {
   rethrow_at(site);
 }
@@ -108,6 +142,9 @@ void write(const Elements& elements, const void* from, std::size_t count, CallSi
   rethrow_at(site);
 }
 
-unsigned name_of(const Elements& elements) { return elements.buffer->object.name(); }
+unsigned name_of(const Elements& elements) {
+  elements.buffer->has_other_writers = true;
+  return elements.buffer->object.name();
+}
 
 }  // namespace shale::gl::detail

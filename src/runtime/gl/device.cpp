@@ -62,6 +62,9 @@ Device::Device() : programs(std::make_unique<ProgramCache>()), serial_(next_stam
   has_viewport_arrays = GLEW_ARB_viewport_array;
   has_clip_control = GLEW_ARB_clip_control;
   has_depth_bounds = GLEW_EXT_depth_bounds_test;
+  has_sample_shading = GLEW_ARB_sample_shading;
+  has_buffer_storage = GLEW_ARB_buffer_storage;
+  has_offset_clamp = GLEW_EXT_polygon_offset_clamp;
   clip_distances = static_cast<GLuint>(get_integer(GL_MAX_CLIP_DISTANCES));
   has_binaries = GLEW_ARB_get_program_binary && get_integer(GL_NUM_PROGRAM_BINARY_FORMATS) > 0;
   const std::lock_guard registering(open_devices().mutex);

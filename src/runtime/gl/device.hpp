@@ -65,7 +65,8 @@ class Device : public std::enable_shared_from_this<Device> {
   std::string renderer, version;
   bool is_compatibility = false, has_arb_programs = false, has_compute = false, has_es3 = false,
        has_spirv = false, has_binaries = false, has_blend_arrays = false,
-       has_viewport_arrays = false, has_clip_control = false, has_depth_bounds = false;
+       has_viewport_arrays = false, has_clip_control = false, has_depth_bounds = false,
+       has_sample_shading = false, has_offset_clamp = false, has_buffer_storage = false;
   GLuint clip_distances = 0;
   Context::Statistics statistics;
   std::unique_ptr<ProgramCache> programs;
@@ -89,17 +90,24 @@ class Object {
  public:
   Object(Device& device, ObjectKind kind)
       : device_(device.shared_from_this()), kind_(kind), name_(device.create(kind)) {}
+  /// Refers to one of the application's, which is never deleted.
+  Object(Device& device, ObjectKind kind, GLuint borrowed)
+      : device_(device.shared_from_this()), kind_(kind), name_(borrowed), is_borrowed_(true) {}
   Object(const Object&) = delete;
   Object& operator=(const Object&) = delete;
-  ~Object() { device_->destroy(kind_, name_); }
+  ~Object() {
+    if (!is_borrowed_) device_->destroy(kind_, name_);
+  }
 
   [[nodiscard]] GLuint name() const { return name_; }
   [[nodiscard]] Device& device() const { return *device_; }
+  [[nodiscard]] bool is_borrowed() const { return is_borrowed_; }
 
  private:
   std::shared_ptr<Device> device_;
   ObjectKind kind_;
   GLuint name_;
+  bool is_borrowed_ = false;
 };
 
 inline GLint get_integer(GLenum name) {

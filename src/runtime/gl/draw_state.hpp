@@ -4,12 +4,22 @@
 #include <array>
 
 #include "runtime/gl/device.hpp"
-#include "shale/gl/pipeline.hpp"
+#include "shale/gl/draw_state.hpp"
 
 namespace shale::gl::detail {
 
 /// The least number that OpenGL 3.3 promises.
 inline constexpr GLuint most_colours = 8;
+
+/// What the state must know of a render target.
+struct Surface {
+  int width = 0, height = 0, samples = 1;
+  GLuint colours = 0;
+  bool has_stencil = false;
+};
+
+/// The rules that a state asks for in either way, if any.
+std::optional<Blending> blending_of(const DrawState& state);
 
 /// Changes only what differs, and undoes it on the way out. It allocates nothing.
 class ScopedState {
@@ -19,18 +29,20 @@ class ScopedState {
   ScopedState& operator=(const ScopedState&) = delete;
   ~ScopedState();
 
-  /// What a DrawState says, for the first `colours` draw buffers.
-  void apply(const DrawState& state, GLuint colours);
-  /// Sets aside all else of the application's that could change what reaches a render target.
-  void isolate(int width, int height, GLuint colours);
-  /// The part of that which a clear obeys.
-  void unmask(GLuint colours);
+  /// What a DrawState says. With a surface, it also sets aside all else of the application's that
+  /// could change what reaches it. With none, what the DrawState leaves open is the application's.
+  void apply(const DrawState& state, const Surface* surface);
+  /// Sets aside what a clear or a resolve obeys.
+  void unmask(const Surface& surface);
+  /// Turns on the first `count` clip distances, and no others.
+  void clip(GLuint count);
   void size_points(bool by_shader);
   /// The same for what a compatibility context adds to each texture unit that a shader uses.
   void isolate_units(const Layout& layout);
   /// Makes texels go to and from plain, tightly packed memory, unchanged.
   void plain_transfers();
-  void mask_colour(GLuint colour, unsigned lanes);
+  /// Lets through only the channels that are in `mask` and among the first `lanes`.
+  void mask_colour(GLuint colour, const std::array<bool, 4>& mask, unsigned lanes = 4);
 
  private:
   /// A double holds any enum, integer or float.
@@ -48,13 +60,20 @@ class ScopedState {
   void change(GLenum name, const Values& wanted, Setter set);
   void enable(GLenum capability, bool is_on);
   void enable(GLenum capability, GLuint index, bool is_on);
-  void blend(Blend how, GLuint colours);
-  void frame(int width, int height);
+  void blend(const std::optional<Blending>& how, GLuint colours);
+  void blend_constant(const std::array<float, 4>& constant);
+  void offset(float slope, float units);
+  void plain_colours();
+  void stencil(GLenum face, const Stencil& how);
+  void mask_stencil(GLenum face, std::uint8_t mask);
+  void scissor(const std::optional<Area>& area);
+  void viewport(const Area& area);
+  void isolate(const Surface& surface);
   void isolate_compatibility();
 
   const Device& device_;
   /// Enough for every setting above at once, with 32 texture units.
-  std::array<Change, 160> changes_;
+  std::array<Change, 192> changes_;
   std::size_t count_ = 0;
 };
 

@@ -7,154 +7,66 @@ namespace shale::gl {
 namespace detail {
 namespace {
 
-/// Where one input's numbers lie in its stream.
-struct Attribute {
-  const MeshData::Stream& stream;
-  std::size_t port, offset, stride, count;
-};
-
-/// Calls `visit` with each attribute, after checking that the streams add up to the inputs.
-template <class Visit>
-void for_each_attribute(const MeshData& mesh, const std::vector<Port>& ports, const Visit& visit) {
-  std::size_t port = 0;
-  const auto refuse = [&](const std::string& reason) {
-    throw Error(concat("the mesh does not match the vertex shader, which takes ",
-                       describe_ports(ports), ": ", reason));
-  };
-  for (const MeshData::Stream& stream : mesh.streams) {
-    if (port == ports.size()) return;
-    const Elements& elements = stream.elements;
-    const std::size_t start = elements.offset * elements.element_size;
-    const auto bytes = [&] { return std::size_t{4} * ports[port].type.components(); };
-    if (elements.element_size == 4 && bytes() > 4) {
-      if (elements.stride != 1 || elements.count % (bytes() / 4) != 0)
-        refuse(concat(elements.count, " single numbers do not make whole, adjacent values of ",
-                      describe_port(ports[port])));
-      visit(Attribute{stream, port, start, bytes(), elements.count / (bytes() / 4)});
-      ++port;
-      continue;
-    }
-    for (std::size_t used = 0; used < elements.element_size && port < ports.size();
-         used += bytes(), ++port) {
-      if (used + bytes() > elements.element_size)
-        refuse(concat(describe_port(ports[port]), " does not fit in what is left of an element of ",
-                      elements.element_size, " bytes"));
-      visit(Attribute{stream, port, start + used, elements.element_size * elements.stride,
-                      elements.count});
-    }
+template <class Index>
+std::uint32_t highest_in(const Elements& indices) {
+  std::array<Index, 4096> chunk;
+  Index highest = 0;
+  for (std::size_t first = 0; first < indices.count; first += chunk.size()) {
+    const std::size_t count = std::min(chunk.size(), indices.count - first);
+    read(slice(indices, first, count, 1), chunk.data());
+    highest = std::max(highest, *std::max_element(chunk.data(), chunk.data() + count));
   }
-  if (port < ports.size())
-    refuse(concat("it has nothing for input ", port, ", ", describe_port(ports[port])));
+  return highest;
 }
 
-GLenum number_type(Numbers numbers, const Port& port) {
-  const ScalarType scalar = port.type.scalar;
-  if (numbers == Numbers::floats && scalar != ScalarType::f32)
+/// The offset of the byte after the field.
+std::size_t end_of_field(const VertexField& field) {
+  const EncodingInfo info = info_of(field.encoding);
+  if (info.shares_word ? field.components != 3 && field.components != 4
+                       : field.components < 1 || field.components > 16)
     throw Error(
-        concat("the mesh gives floats for the vertex shader's input ", describe_port(port)));
-  if (numbers == Numbers::as_in_shader)
-    numbers = scalar == ScalarType::f32   ? Numbers::floats
-              : scalar == ScalarType::i32 ? Numbers::ints
-                                          : Numbers::uints;
-  return numbers == Numbers::floats ? GL_FLOAT
-         : numbers == Numbers::ints ? GL_INT
-                                    : GL_UNSIGNED_INT;
-}
-
-GLenum mode_of(Primitive primitive) {
-  switch (primitive) {
-    case Primitive::triangles: return GL_TRIANGLES;
-    case Primitive::triangle_strip: return GL_TRIANGLE_STRIP;
-    case Primitive::lines: return GL_LINES;
-    case Primitive::points: break;
+        concat("a vertex field of ", info.name, " cannot have ", field.components, " components"));
+  if (field.offset % info.bytes != 0 || field.offset > INT_MAX) {
+    throw Error(concat("a vertex field of ", info.name, " lies at a multiple of ", info.bytes,
+                       " bytes within its vertex, not at ", std::to_string(field.offset)));
   }
-  return GL_POINTS;
-}
-
-void point_at(const Attribute& attribute, const Port& port, const Layout::Variable& input) {
-  attribute.stream.elements.buffer->object.device().use();
-  glBindBuffer(GL_ARRAY_BUFFER, attribute.stream.elements.buffer->object.name());
-  const GLenum type = number_type(attribute.stream.numbers, port);
-  constexpr std::size_t longest_stride = 2048;  // all that OpenGL promises
-  if (attribute.stride > longest_stride) {
-    throw Error(concat("a mesh's vertices can be at most ", longest_stride,
-                       " bytes apart, and these are ", attribute.stride));
-  }
-  const auto stride = static_cast<GLsizei>(attribute.stride);
-  for (unsigned c = 0; c < input.type.columns; ++c) {
-    const GLuint location = static_cast<GLuint>(input.location) + c;
-    const auto* offset =
-        reinterpret_cast<const void*>(attribute.offset + std::size_t{4} * c * input.type.rows);
-    if (input.type.scalar == ScalarType::f32) {
-      glVertexAttribPointer(location, input.type.rows, type, GL_FALSE, stride, offset);
-    } else {
-      glVertexAttribIPointer(location, input.type.rows, type, stride, offset);
-    }
-    glVertexAttribDivisor(location, attribute.stream.rate == Rate::per_instance ? 1 : 0);
-    glEnableVertexAttribArray(location);
-  }
+  return field.offset +
+         info.bytes * static_cast<std::size_t>(info.shares_word ? 1 : field.components);
 }
 
 }  // namespace
 
-void draw_mesh(Device& device, const MeshData& mesh, const std::vector<Port>& ports,
-               const std::vector<Layout::Variable>& inputs, std::size_t instances) {
-  const ScopedBinding array_buffer(glBindBuffer, GL_ARRAY_BUFFER, GL_ARRAY_BUFFER_BINDING, 0);
-  const GLint vertex_array = get_integer(GL_VERTEX_ARRAY_BINDING);
-  glBindVertexArray(device.scratch_vertex_array());
-  // A compatibility context may draw nothing unless attribute 0 comes from an array.
-  const bool needs_spare =
-      device.is_compatibility && std::ranges::count(inputs, 0, &Layout::Variable::location) == 0;
-  if (needs_spare) {
-    glBindBuffer(GL_ARRAY_BUFFER, device.spare_vertex());
-    glVertexAttribPointer(0, 4, GL_FLOAT, GL_FALSE, 0, nullptr);
-    glVertexAttribDivisor(0, INT_MAX);
-    glEnableVertexAttribArray(0);
+EncodingInfo info_of(Encoding encoding) {
+  switch (encoding) {
+    case Encoding::f32: return {"f32", GL_FLOAT, 4};
+    case Encoding::f16: return {"f16", GL_HALF_FLOAT, 2};
+    case Encoding::i32: return {"i32", GL_INT, 4, true};
+    case Encoding::u32: return {"u32", GL_UNSIGNED_INT, 4, true};
+    case Encoding::i16: return {"i16", GL_SHORT, 2, true};
+    case Encoding::u16: return {"u16", GL_UNSIGNED_SHORT, 2, true};
+    case Encoding::i8: return {"i8", GL_BYTE, 1, true};
+    case Encoding::u8: return {"u8", GL_UNSIGNED_BYTE, 1, true};
+    case Encoding::snorm16: return {"snorm16", GL_SHORT, 2, false, true};
+    case Encoding::unorm16: return {"unorm16", GL_UNSIGNED_SHORT, 2, false, true};
+    case Encoding::snorm8: return {"snorm8", GL_BYTE, 1, false, true};
+    case Encoding::unorm8: return {"unorm8", GL_UNSIGNED_BYTE, 1, false, true};
+    case Encoding::snorm10_10_10_2:
+      return {"snorm10_10_10_2", GL_INT_2_10_10_10_REV, 4, false, true, true};
+    case Encoding::unorm10_10_10_2:
+      return {"unorm10_10_10_2", GL_UNSIGNED_INT_2_10_10_10_REV, 4, false, true, true};
   }
-  const Finally restore([&] {
-    if (needs_spare) glDisableVertexAttribArray(0);
-    // The scratch array must not keep a deleted buffer alive.
-    glBindBuffer(GL_ARRAY_BUFFER, 0);
-    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, 0);
-    for (const Layout::Variable& input : inputs) {
-      for (int location = input.location; location < input.location + input.type.columns;
-           ++location) {
-        glDisableVertexAttribArray(static_cast<GLuint>(location));
-        glVertexAttribPointer(static_cast<GLuint>(location), 4, GL_FLOAT, GL_FALSE, 0, nullptr);
-      }
-    }
-    glBindVertexArray(static_cast<GLuint>(vertex_array));
-  });
+  throw Error(concat(static_cast<int>(encoding), " is not a gl::Encoding"));
+}
 
-  std::optional<std::size_t> vertices = mesh.vertex_count;
-  for_each_attribute(mesh, ports, [&](const Attribute& attribute) {
-    const bool is_per_vertex = attribute.stream.rate == Rate::per_vertex;
-    if (is_per_vertex && !vertices) vertices = attribute.count;
-    const std::size_t needed = is_per_vertex ? *vertices : instances;
-    if (attribute.count < needed ||
-        (is_per_vertex && !mesh.vertex_count && attribute.count != needed)) {
-      throw Error(concat("the mesh has ", attribute.count, " values for input ", attribute.port,
-                         ", but ", needed, is_per_vertex ? " vertices" : " instances"));
-    }
-    point_at(attribute, ports[attribute.port], inputs[attribute.port]);
-  });
-  if (!vertices && !mesh.indices)
-    throw Error("this mesh has no vertex data, so it needs set_vertex_count() or set_indices()");
-  if (vertices > INT_MAX || instances > INT_MAX)
-    throw Error("a draw has at most 2147483647 vertices, and as many instances");
-
-  const GLenum mode = mode_of(mesh.primitive);
-  if (!mesh.indices)
-    return glDrawArraysInstanced(mode, 0, static_cast<GLsizei>(*vertices),
-                                 static_cast<GLsizei>(instances));
-  if (vertices && mesh.indices->count > 0 && mesh.highest_index >= *vertices) {
-    throw Error(concat("the mesh has the index ", mesh.highest_index, ", but only ", *vertices,
-                       " vertices"));
+std::optional<std::uint32_t> MeshData::highest_index() const {
+  const BufferData& buffer = *indices->buffer;
+  if (indices->count == 0 || buffer.has_other_writers) return std::nullopt;
+  if (highest_as_of != buffer.writes) {
+    highest = indices->element_size == 2 ? highest_in<std::uint16_t>(*indices)
+                                         : highest_in<std::uint32_t>(*indices);
+    highest_as_of = buffer.writes;
   }
-  mesh.indices->buffer->object.device().use();
-  glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, mesh.indices->buffer->object.name());
-  glDrawElementsInstanced(mode, static_cast<GLsizei>(mesh.indices->count), GL_UNSIGNED_INT, nullptr,
-                          static_cast<GLsizei>(instances));
+  return highest;
 }
 
 }  // namespace detail
@@ -168,10 +80,67 @@ Mesh& Mesh::add_elements(const detail::Elements& elements, detail::Numbers numbe
   return *this;
 }
 
-Mesh& Mesh::set_indices(const std::vector<std::uint32_t>& indices) {
-  data_->indices = Buffer<std::uint32_t>(indices).shale_elements;
-  data_->highest_index = indices.empty() ? 0 : std::ranges::max(indices);
+Mesh& Mesh::add_fields(const detail::Elements& elements, bool are_numbers,
+                       const std::vector<VertexField>& fields, Rate rate, CallSite site) try {
+  if (fields.empty()) throw Error("add_packed needs at least one field");
+  std::size_t reach = 0;
+  for (const VertexField& field : fields) reach = std::max(reach, detail::end_of_field(field));
+  const std::size_t size = elements.element_size;
+  const std::size_t together = (reach + size - 1) / size;
+  if (together > 1 && !are_numbers)
+    throw Error(concat("these fields reach over ", reach, " bytes, but a vertex has only ", size));
+  if (together > 1 && (elements.stride != 1 || elements.count % together != 0)) {
+    throw Error(concat(elements.count, " single numbers do not make whole, adjacent vertices of ",
+                       together, " each"));
+  }
+  data_->streams.push_back(
+      {elements, detail::Numbers::as_in_shader, rate, fields, together * size});
   return *this;
+} catch (...) {
+  rethrow_at(site);
+}
+
+Mesh& Mesh::set_indices(const std::vector<std::uint32_t>& indices) {
+  set_indices(Buffer<std::uint32_t>(indices));
+  data_->highest = indices.empty() ? 0 : std::ranges::max(indices);
+  data_->highest_as_of = data_->indices->buffer->writes;
+  return *this;
+}
+
+Mesh& Mesh::use_indices(const detail::Elements& indices, CallSite site) {
+  if (indices.stride != 1)
+    fail(site,
+         concat("a mesh's indices must be adjacent, and this view's stride is ", indices.stride));
+  data_->indices = indices;
+  data_->highest_as_of.reset();
+  data_->range.reset();
+  return *this;
+}
+
+Mesh Mesh::range(std::size_t first, std::size_t count, std::size_t base_vertex,
+                 CallSite site) const {
+  const detail::MeshData& whole = *data_;
+  // How many vertices a mesh has depends on the shader, so the draw checks that.
+  const std::size_t available = whole.indices ? whole.indices->count
+                                : whole.range ? whole.range->count
+                                              : INT_MAX;
+  if (first > available || count > available - first) {
+    fail(site, concat("a range of ", std::to_string(count), " from ", std::to_string(first),
+                      " on does not fit in ", available, whole.indices ? " indices" : " vertices"));
+  }
+  if (base_vertex > (whole.indices ? INT_MAX - whole.base_vertex : 0)) {
+    fail(site, whole.indices ? "a base vertex is at most 2147483647"
+                             : "a base vertex is added to indices, and this mesh has none");
+  }
+  Mesh part;
+  *part.data_ = whole;
+  if (whole.indices) {
+    part.use_indices(detail::slice(*whole.indices, first, count, 1), site);
+    part.data_->base_vertex += base_vertex;
+  } else {
+    part.data_->range = {first + (whole.range ? whole.range->first : 0), count};
+  }
+  return part;
 }
 
 Mesh& Mesh::set_vertex_count(std::size_t count) {

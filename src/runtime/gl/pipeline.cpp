@@ -65,28 +65,56 @@ unsigned check_target(const BoundProgram& program, const TargetData& target) {
   return written;
 }
 
+bool framebuffer_has_stencil() {
+  GLint type = GL_NONE;
+  glGetFramebufferAttachmentParameteriv(
+      GL_DRAW_FRAMEBUFFER,
+      get_integer(GL_DRAW_FRAMEBUFFER_BINDING) == 0 ? GL_STENCIL : GL_STENCIL_ATTACHMENT,
+      GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE, &type);
+  return type != GL_NONE;
+}
+
+/// The setting that reads this output's alpha, or null.
+const char* reader_of_alpha(const DrawState& state, const Layout::Variable& output) {
+  if (state.alpha_to_coverage && output.location == 0) return "alpha_to_coverage";
+  if (!state.blending) return state.blend == Blend::alpha ? "Blend::alpha" : nullptr;
+  for (const BlendFactor factor :
+       {state.blending->colour.source, state.blending->colour.destination}) {
+    if (factor == BlendFactor::source_alpha || factor == BlendFactor::one_minus_source_alpha ||
+        factor == BlendFactor::source_alpha_saturate)
+      return "this blending";
+  }
+  return nullptr;
+}
+
 void draw(PipelineData& pipeline, const Mesh& mesh, const DrawState& state,
           const TargetData* target) {
   BoundProgram& program = pipeline.program;
-  const GLuint colours =
-      target != nullptr ? static_cast<GLuint>(target->colours.size()) : most_colours;
+  const Surface surface = target != nullptr ? target->surface() : Surface{};
+  if ((state.stencil || state.back_stencil) &&
+      !(target != nullptr ? surface.has_stencil : framebuffer_has_stencil())) {
+    throw Error(
+        "this draw has a stencil test, but its target has no stencil.\n  Give the target the depth "
+        "format depth24_stencil8.");
+  }
   ScopedState scoped(program.device());
-  scoped.apply(state, colours);
+  scoped.apply(state, target != nullptr ? &surface : nullptr);
   if (mesh.shale_data().primitive == Primitive::points)
     scoped.size_points(sets_point_size(program.stages()[0]));
   if (target != nullptr) {
-    scoped.isolate(target->width, target->height, colours);
+    scoped.clip(0);
     for (const Shader& stage : program.stages()) scoped.isolate_units(stage.layout());
   }
   // Channels that an output lacks would get undefined values.
   for (const Layout::Variable& output : program.stages()[1].layout().outputs) {
     const unsigned lanes = output.type.rows;
-    if (lanes < 4 && state.blend == Blend::alpha) {
-      throw Error(concat("Blend::alpha needs an alpha, but the fragment shader's output ",
-                         output.index, " is ", type_name(output.type)));
+    if (lanes == 4) continue;
+    if (const char* reader = reader_of_alpha(state, output)) {
+      throw Error(concat(reader, " needs an alpha, but the fragment shader's output ", output.index,
+                         " is ", type_name(output.type)));
     }
-    if (target != nullptr && lanes < 4)
-      scoped.mask_colour(static_cast<GLuint>(output.location), lanes);
+    if (target != nullptr)
+      scoped.mask_colour(static_cast<GLuint>(output.location), state.colour_mask, lanes);
   }
   draw_mesh(program.device(), mesh.shale_data(), pipeline.attributes,
             program.stages()[0].layout().inputs, state.instances);
@@ -141,9 +169,13 @@ void Pipeline::draw(const Mesh& mesh, const DrawState& state, CallSite site) con
   rethrow_at(site);
 }
 
-void Pipeline::draw(const RenderTarget& target, Blend blend, CallSite site) const try {
+void Pipeline::draw(const RenderTarget& target, Blend blend, CallSite site) const {
+  draw(target, DrawState{.depth_test = false, .blend = blend}, site);
+}
+
+void Pipeline::draw(const RenderTarget& target, const DrawState& state, CallSite site) const try {
   if (!data_->cover) throw Error("this pipeline has its own vertex shader, so draw() needs a mesh");
-  draw(*data_->cover, target, {.depth_test = false, .blend = blend});
+  draw(*data_->cover, target, state);
 } catch (...) {
   rethrow_at(site);
 }

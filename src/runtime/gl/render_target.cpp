@@ -120,7 +120,7 @@ void detail::TargetData::clear(unsigned cleared_colours, Image::Pixel colour, fl
   const ScopedBinding binding = bind();
   prepare_drawing(cleared_colours);
   ScopedState state(framebuffer.device());
-  state.unmask(static_cast<GLuint>(colours.size()));
+  state.unmask(surface());
   for (GLint i = 0; i < std::ssize(colours); ++i) glClearBufferfv(GL_COLOR, i, colour.data());
   glClearBufferfv(GL_DEPTH, 0, &far);
 }

@@ -7,6 +7,8 @@ namespace shale::gl::detail {
 namespace {
 
 Stream stream_of(const Elements& it) {
+  if (it.element_size % 4 != 0)
+    throw Error("a stream is made of float, int32_t and uint32_t, and this one is of uint16_t");
   return {it.buffer.get(), it.buffer->size / 4, it.element_size, it.offset, it.count, it.stride};
 }
 
