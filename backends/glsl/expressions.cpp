@@ -69,6 +69,7 @@ const char* builtin_name(Builtin builtin) {
     case Builtin::local_index: return "gl_LocalInvocationIndex";
     case Builtin::frag_depth: return "gl_FragDepth";
     case Builtin::point_size: break;
+    default: internal_error("this built-in variable has no GLSL");
   }
   return "gl_PointSize";
 }

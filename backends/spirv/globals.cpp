@@ -89,6 +89,7 @@ spv::BuiltIn Globals::name_of(Builtin which) const {
     case Builtin::local_index: return spv::BuiltInLocalInvocationIndex;
     case Builtin::frag_depth: return spv::BuiltInFragDepth;
     case Builtin::point_size: break;
+    default: internal_error("this built-in variable has no SPIR-V");
   }
   return spv::BuiltInPointSize;
 }

@@ -180,7 +180,8 @@ struct Reflect<Flat<T>> {
                   "SH_STRUCT must list every member");                                             \
     static constexpr ::shale::detail::Shape shape{.kind = ::shale::detail::Shape::Kind::structure, \
                                                   .count = sizeof(members) / sizeof(members[0]),   \
-                                                  .members = members};                             \
+                                                  .members = members,                              \
+                                                  .name = #Struct};                                \
   }
 
 #define SHALE_MEMBERS(name, ...)                                   \

@@ -25,6 +25,8 @@ struct Placement {
   int slot = 0;
   int set = 0;
   Kind kind = Kind::any;
+  /// It is no error if the shader lacks the name, so one table can serve many permutations.
+  bool optional = false;
 };
 
 struct Options {
@@ -49,6 +51,12 @@ struct Options {
   std::vector<Placement> placements{};
   /// Copies each named function to its calls, as ARB always does.
   bool inline_functions = false;
+  /// Without them, an index outside an array, a buffer or a table is undefined.
+  bool bounds_checks = true;
+  /// Gives the same bits in any two programs that compute the position in the same way.
+  bool invariant_position = false;
+  /// The device can add floats atomically. Otherwise atomicAdd on a Float compares and swaps.
+  bool float_atomics = false;
 };
 
 namespace detail {

@@ -7,8 +7,16 @@
 #include <vector>
 
 #include "shale/program.hpp"
+#include "shale/resource/member.hpp"
+#include "shale/texel_format.hpp"
 
 namespace shale {
+
+namespace detail {
+struct BlockData;
+struct BufferData;
+struct SamplerData;
+}  // namespace detail
 
 /// Each entry has the user's `name`, and the `identifier` that stands for it in the shader. They
 /// differ where the name is reserved, repeated or not an identifier. A `type` is the one that the
@@ -23,6 +31,7 @@ struct Layout {
     int index = 0;
     int location = 0;
     bool flat = false;
+    resource::Interpolation interpolation{};
   };
 
   struct UniformEntry {
@@ -39,10 +48,65 @@ struct Layout {
   struct TextureEntry {
     std::string name, identifier;
     TextureKind kind;
-    /// Written with imageStore, as rgba32f, rather than sampled.
+    /// A storage image, rather than a sampled texture.
     bool storage = false;
     int set = 0, binding = 0;
     AnyTexture source;
+    /// Of a storage image, and what the shader does with it.
+    resource::TexelFormat format = resource::TexelFormat::rgba32f;
+    bool read = false, written = false;
+    /// The size of a table, or 0. Without descriptor sets, it takes a binding for each texture.
+    unsigned array_size = 0;
+    /// It is declared with no sampler of its own, and read through those in `samplers`.
+    bool separate = false;
+    /// The number of an input attachment, where the shader declares it as one; otherwise -1.
+    int attachment = -1;
+  };
+
+  /// A sampler that has a binding of its own, which needs descriptor sets.
+  struct SamplerEntry {
+    std::string name, identifier;
+    /// It compares depths.
+    bool shadow = false;
+    int set = 0, binding = 0;
+    /// The state that its SamplerState has now.
+    [[nodiscard]] Sampler sampler() const;
+    std::shared_ptr<detail::SamplerData> shale_data;
+  };
+
+  using Member = resource::MemberLayout;
+
+  /// A UniformBlock, or PushConstants where the target has them.
+  struct BlockEntry {
+    std::string name, identifier;
+    /// The name of the block itself, by which OpenGL knows it. `identifier` is its instance.
+    std::string block;
+    bool push_constants = false;
+    std::size_t size = 0;
+    int set = 0, binding = 0;
+    std::vector<Member> members;
+    /// The present values of its members.
+    [[nodiscard]] std::vector<std::byte> pack() const;
+    std::shared_ptr<detail::BlockData> shale_data;
+  };
+
+  /// A StorageBuffer: a block with no instance name, whose one member is the array of its elements.
+  struct StorageEntry {
+    std::string name, identifier;
+    std::string block;
+    std::size_t stride = 0;
+    bool read_only = false, written = false;
+    int set = 0, binding = 0;
+    Member elements;
+    std::shared_ptr<detail::BufferData> shale_data;
+  };
+
+  /// A SpecConstant, where it stays one. Its default is the value that it had when compiled.
+  struct ConstantEntry {
+    std::string name, identifier;
+    ValueType type;
+    unsigned id = 0;
+    UniformInfo source;
   };
 
   /// A storage buffer. Elements are packed as the matching C++ type is.
@@ -82,6 +146,16 @@ struct Layout {
   std::vector<BufferEntry> buffers;
   Block block;
   ArbUsage arb;
+  std::vector<BlockEntry> blocks;
+  std::vector<StorageEntry> storage_buffers;
+  std::vector<SamplerEntry> samplers;
+  std::vector<ConstantEntry> spec_constants;
+  /// For each axis of `group_size`, the id of the specialization constant that sets it, or -1.
+  std::array<int, 3> group_size_ids{-1, -1, -1};
+  bool invariant_position = false;
+  /// What the device must have beyond the target's base, by the names that its API uses: such as
+  /// "GL_ARB_derivative_control" or "VK_EXT_descriptor_indexing", and "imageCubeArray".
+  std::vector<std::string> extensions, features;
 
   /// The uniforms' present values, laid out for the block.
   [[nodiscard]] std::vector<std::byte> pack_uniforms() const;

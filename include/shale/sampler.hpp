@@ -1,6 +1,8 @@
 // How a texture is read.
 #pragma once
 
+#include <optional>
+
 #include "shale/type.hpp"
 
 namespace shale {
@@ -13,6 +15,10 @@ struct Sampler {
   Wrap wrap = Wrap::repeat;
   /// Builds the smaller levels, and chooses among them by `filter`.
   bool mipmaps = false;
+  /// The second and third axes, where they do not wrap as the first does.
+  std::optional<Wrap> wrap_y{}, wrap_z{};
+  /// The most samples that a device may take along a slanted surface. 1 is none.
+  int anisotropy = 1;
 
   bool operator==(const Sampler&) const = default;
 };
@@ -20,9 +26,10 @@ struct Sampler {
 namespace detail {
 
 struct ImageType {
-  /// The lanes of a coordinate, without a shadow look-up's reference.
+  /// The lanes of a coordinate, without an array's layer or a shadow look-up's reference.
   int dimensions;
-  bool is_cube = false, is_shadow = false;
+  bool is_cube = false, is_shadow = false, is_array = false, is_multisampled = false;
+  ScalarType scalar = ScalarType::f32;
 };
 
 constexpr ImageType image_type(TextureKind kind) {
@@ -33,19 +40,33 @@ constexpr ImageType image_type(TextureKind kind) {
     case TextureKind::cube: return {3, true};
     case TextureKind::shadow1d: return {1, false, true};
     case TextureKind::shadow2d: return {2, false, true};
+    case TextureKind::d2_array: return {.dimensions = 2, .is_array = true};
+    case TextureKind::cube_array: return {.dimensions = 3, .is_cube = true, .is_array = true};
+    case TextureKind::shadow2d_array: return {.dimensions = 2, .is_shadow = true, .is_array = true};
+    case TextureKind::d2_multisample: return {.dimensions = 2, .is_multisampled = true};
+    case TextureKind::int2d: return {.dimensions = 2, .scalar = ScalarType::i32};
+    case TextureKind::uint2d: return {.dimensions = 2, .scalar = ScalarType::u32};
+    case TextureKind::int3d: return {.dimensions = 3, .scalar = ScalarType::i32};
+    case TextureKind::uint3d: return {.dimensions = 3, .scalar = ScalarType::u32};
+    case TextureKind::int2d_array:
+      return {.dimensions = 2, .is_array = true, .scalar = ScalarType::i32};
+    case TextureKind::uint2d_array:
+      return {.dimensions = 2, .is_array = true, .scalar = ScalarType::u32};
     case TextureKind::shadow_cube: break;
   }
   return {3, true, true};
 }
 
+constexpr bool is_array(TextureKind kind) { return image_type(kind).is_array; }
 constexpr bool is_shadow(TextureKind kind) { return image_type(kind).is_shadow; }
 constexpr bool is_cube(TextureKind kind) { return image_type(kind).is_cube; }
 constexpr int dimensions(TextureKind kind) { return image_type(kind).dimensions; }
 /// Whether texelFetch can read it.
 constexpr bool has_texels(TextureKind kind) { return !is_cube(kind) && !is_shadow(kind); }
+/// With the layer, and then the reference.
 constexpr int coordinate_lanes(TextureKind kind) {
-  if (!is_shadow(kind)) return dimensions(kind);
-  return is_cube(kind) ? 4 : 3;
+  if (!is_shadow(kind)) return dimensions(kind) + int{is_array(kind)};
+  return is_cube(kind) || is_array(kind) ? 4 : 3;
 }
 
 }  // namespace detail

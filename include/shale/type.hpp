@@ -19,6 +19,20 @@ struct ValueType {
   friend constexpr bool operator==(ValueType, ValueType) = default;
 };
 
+namespace resource {
+
+/// How a varying that is not flat is interpolated.
+struct Interpolation {
+  /// Linear on the screen.
+  bool noperspective = false;
+  /// Where in the pixel: inside the primitive, or at each sample. The latter wins.
+  bool centroid = false, per_sample = false;
+
+  bool operator==(const Interpolation&) const = default;
+};
+
+}  // namespace resource
+
 /// One input or output. A struct or an array makes one for each scalar, vector or matrix in it.
 struct Port {
   std::string name;  // may be empty
@@ -26,13 +40,32 @@ struct Port {
   bool flat = false;
   /// For a `Ptr`, the size of an element in bytes; otherwise 0.
   std::uint32_t pointee_size = 0;
+  resource::Interpolation interpolation{};
 
   bool operator==(const Port&) const = default;
 };
 
 enum class Stage : std::uint8_t { none, vertex, fragment, compute };
 
-enum class TextureKind : std::uint8_t { d1, d2, d3, cube, shadow1d, shadow2d, shadow_cube };
+enum class TextureKind : std::uint8_t {
+  d1,
+  d2,
+  d3,
+  cube,
+  shadow1d,
+  shadow2d,
+  shadow_cube,
+  d2_array,
+  cube_array,
+  shadow2d_array,
+  d2_multisample,
+  int2d,
+  uint2d,
+  int3d,
+  uint3d,
+  int2d_array,
+  uint2d_array
+};
 
 /// The GLSL spelling: "vec3", "mat2x4", "sampler2D".
 const char* type_name(ValueType type);

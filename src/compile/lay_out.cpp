@@ -2,6 +2,7 @@
 #include <map>
 #include <set>
 
+#include "compile/texture_entries.hpp"
 #include "compile/unit.hpp"
 #include "target/names.hpp"
 
@@ -194,6 +195,7 @@ class Planner {
       const int origin = unit.varying_origins ? (*unit.varying_origins)[i] : variables[i].index;
       variables[i].index = origin < 0 ? origin : origin + first_index;
       variables[i].flat = ports[i].flat || ports[i].type.scalar != ScalarType::f32;
+      if (!variables[i].flat) variables[i].interpolation = ports[i].interpolation;
     }
     return variables;
   }
@@ -241,38 +243,8 @@ class Planner {
     }
   }
 
-  std::vector<Layout::TextureEntry> list_textures() {
-    std::vector<std::shared_ptr<TextureData>> all;
-    std::map<const TextureData*, bool> is_storage;
-    const auto list_from = [&](const Function& function) {
-      if (function.textures.empty()) return;
-      function.for_each_instruction([&](ValueId id) {
-        if (info(function[id].op).rule != Rule::texture) return;
-        const auto data =
-            std::static_pointer_cast<TextureData>(function.textures[function[id].texture()]);
-        const auto [entry, is_new] =
-            is_storage.emplace(data.get(), function[id].op == Op::image_store);
-        if (is_new) all.push_back(data);
-        if (entry->second != (function[id].op == Op::image_store)) {
-          fail(function.site(id),
-               concat("a kernel cannot both store to and read the texture ", in_quotes(data->name),
-                      ".\n  Use two textures, and pass its size as an argument."));
-        }
-      });
-    };
-    for (const Unit* unit : units_) std::ranges::for_each(unit->module.functions(), list_from);
-    merge_by_serial(all);
-    std::vector<Layout::TextureEntry> entries;
-    entries.reserve(all.size());
-    for (const std::shared_ptr<TextureData>& data : all) {
-      entries.push_back({data->name, namer_.identifier(data->name, "s"), data->kind,
-                         is_storage[data.get()], 0, 0, AnyTexture(data)});
-    }
-    return entries;
-  }
-
   void place_bindings() {
-    std::vector<Layout::TextureEntry> textures = list_textures();
+    TextureEntries sampled = list_textures(units_, namer_);
     for (Unit* unit : units_) list_buffers(*unit);
     // OpenGL numbers each kind of binding apart, and Vulkan all together.
     enum Kind { blocks, samplers, images, buffers };
@@ -283,7 +255,7 @@ class Planner {
         return slots[has_.descriptor_sets ? blocks : kind];
       };
       if (block_.declared) visit(of(blocks), "uniforms", block_);
-      for (Layout::TextureEntry& entry : textures)
+      for (Layout::TextureEntry& entry : sampled.textures)
         visit(of(entry.storage ? images : samplers), entry.name, entry);
       for (Unit* unit : units_) {
         for (Layout::BufferEntry& entry : unit->shader->layout.buffers)
@@ -297,11 +269,7 @@ class Planner {
     });
     for (Unit* unit : units_) {
       unit->shader->layout.block = block_;
-      const Globals used = textures.empty() ? Globals() : unit->module.textures();
-      for (const Layout::TextureEntry& entry : textures) {
-        if (is_among(used, *entry.source.shale_data()))
-          unit->shader->layout.textures.push_back(entry);
-      }
+      share_textures(sampled, *unit);
     }
   }
 

@@ -3,7 +3,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
+#include "eval/packing.hpp"
 #include "support/diagnostics.hpp"
 
 namespace shale::eval {
@@ -54,6 +56,27 @@ T larger(T a, T b) {
 float smooth_step(float low, float high, float x) {
   const float t = smaller(larger((x - low) / (high - low), 0.0F), 1.0F);
   return t * t * (3 - 2 * t);
+}
+
+template <class T>
+std::uint32_t reversed_bits(T number) {
+  std::uint32_t result = 0;
+  for (unsigned i = 0; i < 32; ++i) result = result << 1 | (as_bits(number) >> i & 1U);
+  return result;
+}
+template <class T>
+int lowest_bit(T number) {
+  return number == 0 ? -1 : std::countr_zero(as_bits(number));
+}
+/// Of a negative number, the highest bit that is not set.
+template <class T>
+int highest_bit(T number) {
+  return 31 - std::countl_zero(std::cmp_less(number, 0) ? ~as_bits(number) : as_bits(number));
+}
+template <class T>
+auto high_product(T a, T b) {
+  using Wide = std::conditional_t<std::is_signed_v<T>, std::int64_t, std::uint64_t>;
+  return Wide{a} * Wide{b} >> 32;
 }
 
 struct Call {
@@ -117,6 +140,57 @@ void any_lane(const Call& call) {
 }
 void all_lanes(const Call& call) {
   call.out.bits[0] = std::count(call.in[0].bits, call.in[0].bits + call.lanes(), 0U) > 0 ? 0 : 1;
+}
+
+std::uint32_t field_mask(const Constant& width) {
+  return static_cast<std::uint32_t>((std::uint64_t{1} << std::min(width.bits[0], 32U)) - 1);
+}
+
+void bitfield_extract(const Call& call) {
+  const std::uint32_t mask = field_mask(call.in[2]);
+  const std::uint32_t sign = call.out.type.scalar == ScalarType::i32 ? mask ^ mask >> 1 : 0;
+  for (unsigned i = 0; i < call.lanes(); ++i)
+    call.out.bits[i] = ((call.in[0].bits[i] >> (call.in[1].bits[0] & 31) & mask) ^ sign) - sign;
+}
+
+void bitfield_insert(const Call& call) {
+  const std::uint32_t offset = call.in[2].bits[0] & 31;
+  const std::uint32_t mask = field_mask(call.in[3]) << offset;
+  for (unsigned i = 0; i < call.lanes(); ++i)
+    call.out.bits[i] = (call.in[0].bits[i] & ~mask) | (call.in[1].bits[i] << offset & mask);
+}
+
+void significand(const Call& call) {
+  int power = 0;
+  for (unsigned i = 0; i < call.lanes(); ++i)
+    call.set(i, std::frexp(call.in[0].as_float(i), &power));
+}
+
+void exponent(const Call& call) {
+  for (unsigned i = 0; i < call.lanes(); ++i) {
+    int power = 0;
+    call.out.bits[i] =
+        std::isfinite(std::frexp(call.in[0].as_float(i), &power)) ? to_bits(power) : 0;
+  }
+}
+
+void ldexp(const Call& call) {
+  for (unsigned i = 0; i < call.lanes(); ++i)
+    call.set(i, std::ldexp(call.in[0].as_float(i), call.in[1].as_int(i)));
+}
+
+void pack(const Call& call) {
+  const unsigned width = 32 / call.lanes();
+  call.out.bits[0] = 0;
+  for (unsigned i = 0; i < call.lanes(); ++i)
+    call.out.bits[0] |= encode(call.operation.packing(), call.in[0].as_float(i)) << i * width;
+}
+
+void unpack(const Call& call) {
+  const unsigned width = 32U / call.out.type.rows;
+  for (unsigned i = 0; i < call.out.type.rows; ++i)
+    call.set(
+        i, decode(call.operation.packing(), call.in[0].bits[0] >> i * width & ((1U << width) - 1)));
 }
 
 float dot_of(const Constant& a, const Constant& b) {

@@ -1,60 +1,9 @@
 #include "eval/bindings.hpp"
 
 #include <algorithm>
-#include <bit>
-
-#include "support/diagnostics.hpp"
+#include <cstring>
 
 namespace shale::detail {
-namespace {
-
-/// Where a texel of a smaller level lies in the larger one: two neighbours and the second's weight.
-struct Footprint {
-  int first, second;
-  float weight;
-};
-
-Footprint footprint(int position, int smaller_size, int larger_size) {
-  const float centre = (static_cast<float>(position) + 0.5F) * static_cast<float>(larger_size) /
-                           static_cast<float>(smaller_size) -
-                       0.5F;
-  const int first = static_cast<int>(centre);
-  return {first, std::min(first + 1, larger_size - 1), centre - static_cast<float>(first)};
-}
-
-Image::Pixel blend(Image::Pixel a, const Image::Pixel& b, float weight) {
-  for (std::size_t c = 0; c < 4; ++c) a[c] += (b[c] - a[c]) * weight;
-  return a;
-}
-
-TextureData::Level halve(const TextureData::Level& larger, bool is_volume) {
-  const int depth = static_cast<int>(larger.size());
-  const int width = std::max(1, larger[0].width() / 2);
-  const int height = std::max(1, larger[0].height() / 2);
-  const int layer_count = is_volume ? std::max(1, depth / 2) : depth;
-  TextureData::Level smaller;
-  for (int z = 0; z < layer_count; ++z) {
-    Image& image = smaller.emplace_back(width, height);
-    const Footprint w = footprint(z, layer_count, depth);
-    for (int y = 0; y < height; ++y) {
-      const Footprint v = footprint(y, height, larger[0].height());
-      for (int x = 0; x < width; ++x) {
-        const Footprint u = footprint(x, width, larger[0].width());
-        const auto in_layer = [&](int layer) {
-          const Image& from = larger[static_cast<std::size_t>(layer)];
-          return blend(blend(from.at(u.first, v.first), from.at(u.second, v.first), u.weight),
-                       blend(from.at(u.first, v.second), from.at(u.second, v.second), u.weight),
-                       v.weight);
-        };
-        image.at(x, y) =
-            is_volume ? blend(in_layer(w.first), in_layer(w.second), w.weight) : in_layer(z);
-      }
-    }
-  }
-  return smaller;
-}
-
-}  // namespace
 
 UniformData::UniformData(std::string uniform_name, ValueType element_type, Extents array_extents)
     : Global{std::move(uniform_name), element_type, std::move(array_extents)} {
@@ -71,69 +20,55 @@ void UniformData::assign(std::span<const std::uint32_t> components) {
   touch();
 }
 
-void TextureData::set_layers(Level new_layers, CallSite site) {
-  const auto refuse = [&](std::string_view reason) {
-    fail(site, concat("texture ", in_quotes(name), ' ', reason));
-  };
-  if (new_layers.empty() || new_layers[0].width() == 0 || new_layers[0].height() == 0) {
-    refuse("needs at least one texel, and its image is empty");
-  }
-  const Image& first = new_layers[0];
-  for (const Image& layer : new_layers) {
-    if (layer.width() != first.width() || layer.height() != first.height()) {
-      refuse("needs images that are all of one size");
-    }
-  }
-  if (is_cube(kind) && (new_layers.size() != 6 || first.width() != first.height())) {
-    refuse("is a cube, and needs six square images");
-  }
-  if (dimensions(kind) < 3 && new_layers.size() != 1) refuse("takes one image");
-  if (dimensions(kind) == 1 && first.height() != 1)
-    refuse("is 1D, and needs an image one row high");
-
-  const std::lock_guard lock(mutex);
-  width = first.width();
-  height = first.height();
-  layer_count = static_cast<int>(new_layers.size());
-  stored_levels.resize(1);
-  stored_levels[0] = std::move(new_layers);
-  host_wrote();
+std::shared_ptr<UniformData> UniformData::shared() {
+  if (block == nullptr) return shared_from_this();
+  return {static_cast<BlockData*>(block)->shared_from_this(), this};
 }
 
-const TextureData::Level& TextureData::layers() {
+BlockData::BlockData(const ir::Memory& declared) : Memory(declared) {
+  parts.clear();
+  ir::for_each_part(root, name, [&](const ir::PartOfBlock& part) {
+    UniformData& value = values.emplace_back(part.name, part.leaf.type, part.extents);
+    value.block = this;
+    parts.push_back({&value, part.path});
+  });
+}
+
+std::uint64_t BlockData::version() const {
+  return std::ranges::max_element(values, {}, &UniformData::version)->version;
+}
+
+namespace {
+
+/// Writes the numbers of one part, from `next` on, and returns the end of them.
+const std::uint32_t* pack_part(ir::Cursor at, std::span<const std::uint32_t> path,
+                               const std::uint32_t* next, std::byte* bytes) {
+  using Level = ir::Cursor::Level;
+  if (at.level() == Level::structure)
+    return pack_part(at.child(path[0]), path.subspan(1), next, bytes + at.offset_of(path[0]));
+  if (at.level() == Level::vector || at.level() == Level::scalar) {
+    std::memcpy(bytes, next, std::size_t{4} * at.type().rows);
+    return next + at.type().rows;
+  }
+  for (std::uint32_t i = 0; i < at.count(); ++i)
+    next = pack_part(at.child(i), path, next, bytes + at.offset_of(i));
+  return next;
+}
+
+}  // namespace
+
+void BlockData::pack(std::span<std::byte> bytes) const {
+  for (std::size_t i = 0; i < parts.size(); ++i)
+    pack_part(ir::Cursor(root), parts[i].path, values[i].bits.data(), bytes.data());
+}
+
+std::vector<std::uint32_t>& BufferData::words() {
   const std::lock_guard lock(mutex);
   if (newer_copy != nullptr) {
-    stored_levels.resize(1);
-    newer_copy->download(stored_levels[0]);
+    newer_copy->download(stored_words);
     newer_copy = nullptr;
   }
-  return stored_levels[0];
-}
-
-const std::vector<TextureData::Level>& TextureData::levels() {
-  const std::lock_guard lock(mutex);
-  layers();
-  while (static_cast<int>(stored_levels.size()) < level_count()) {
-    stored_levels.push_back(halve(stored_levels.back(), kind == TextureKind::d3));
-  }
-  return stored_levels;
-}
-
-void TextureData::host_wrote() {
-  stored_levels.resize(1);
-  newer_copy = nullptr;
-  version = next_stamp();
-}
-
-void TextureData::device_wrote(Resident& resident) {
-  newer_copy = &resident;
-  version = next_stamp();
-}
-
-int TextureData::level_count() const {
-  if (!sampler.mipmaps) return 1;
-  const int longest = std::max({width, height, kind == TextureKind::d3 ? layer_count : 1});
-  return static_cast<int>(std::bit_width(static_cast<unsigned>(longest)));
+  return stored_words;
 }
 
 const ir::Bindings& host_bindings() {
@@ -141,27 +76,34 @@ const ir::Bindings& host_bindings() {
     [[nodiscard]] const ir::UniformValue& value_of(const ir::Global& uniform) const override {
       return static_cast<const UniformData&>(uniform);
     }
-    [[nodiscard]] Sampler sampler_of(const ir::Global& texture) const override {
-      return static_cast<const TextureData&>(texture).sampler;
-    }
-    [[nodiscard]] const std::vector<Image>& layers_of(ir::Global& texture) const override {
-      return texture_data(texture).layers();
+    [[nodiscard]] const std::vector<std::uint32_t>& words_of(ir::Memory& buffer) const override {
+      return buffer_data(buffer).words();
     }
     [[nodiscard]] std::shared_ptr<ir::Global> new_uniform(ir::Global declared,
                                                           ir::UniformValue value) const override {
       const auto data =
           std::make_shared<UniformData>(declared.name, declared.type, declared.extents);
+      data->constant_id = declared.constant_id;
       static_cast<ir::UniformValue&>(*data) = std::move(value);
       return data;
     }
-    [[nodiscard]] std::shared_ptr<ir::Global> new_texture(
-        ir::Global declared, Sampler sampler, std::vector<Image> layers) const override {
-      const auto data = std::make_shared<TextureData>();
-      static_cast<ir::Global&>(*data) = std::move(declared);
-      data->sampler = sampler;
-      data->set_layers(std::move(layers), latest_site);
+    [[nodiscard]] std::shared_ptr<ir::Memory> new_block(const ir::Memory& declared) const override {
+      return std::make_shared<BlockData>(declared);
+    }
+    [[nodiscard]] std::shared_ptr<ir::Global> set_part(const std::shared_ptr<ir::Memory>& block,
+                                                       std::size_t part,
+                                                       ir::UniformValue value) const override {
+      UniformData& data = uniform_data(*block->parts[part].uniform);
+      static_cast<ir::UniformValue&>(data) = std::move(value);
+      return data.shared();
+    }
+    [[nodiscard]] std::shared_ptr<ir::Memory> new_buffer(
+        const ir::Memory& declared, std::vector<std::uint32_t> words) const override {
+      const auto data = std::make_shared<BufferData>(declared);
+      data->stored_words = std::move(words);
       return data;
     }
+    [[nodiscard]] const ir::TextureBindings& textures() const override { return host_textures(); }
   };
   static const Host host;
   return host;

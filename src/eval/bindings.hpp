@@ -2,6 +2,8 @@
 // as one of these, so a program keeps its bindings alive, although the IR cannot see them.
 #pragma once
 
+#include <deque>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -9,7 +11,8 @@
 #include <string>
 #include <vector>
 
-#include "ir/global.hpp"
+#include "eval/texture_data.hpp"
+#include "ir/memory.hpp"
 #include "ir/operand.hpp"
 
 namespace shale::detail {
@@ -20,6 +23,8 @@ using ir::next_stamp;
 
 struct UniformData : ir::Global, ir::UniformValue, std::enable_shared_from_this<UniformData> {
   UniformData(std::string uniform_name, ValueType element_type, Extents array_extents = {});
+  /// Part of a block shares in owning the block.
+  std::shared_ptr<UniformData> shared();
   void touch() { version = next_stamp(); }
   /// Sets every component. The version changes only if one of them does.
   void assign(std::span<const std::uint32_t> components);
@@ -29,46 +34,55 @@ struct UniformData : ir::Global, ir::UniformValue, std::enable_shared_from_this<
   std::uint64_t version = serial;
 };
 
-struct TextureData;
+/// A uniform block, or push constants.
+struct BlockData : ir::Memory, std::enable_shared_from_this<BlockData> {
+  /// Makes a uniform for each scalar, vector or matrix among the members.
+  explicit BlockData(const ir::Memory& declared);
+  /// Changes whenever a part does.
+  [[nodiscard]] std::uint64_t version() const;
+  /// Writes the present values to `size` bytes, and leaves the padding alone.
+  void pack(std::span<std::byte> bytes) const;
 
-/// A copy of a texture that a runtime keeps on a device.
-class Resident {
- public:
-  Resident() = default;
-  Resident(const Resident&) = delete;
-  Resident& operator=(const Resident&) = delete;
-  virtual ~Resident() = default;
-  virtual void download(std::vector<Image>& layers) = 0;
+  std::deque<UniformData> values;
 };
 
-struct TextureData : ir::Global {
-  using Level = std::vector<Image>;
+/// A copy of a storage buffer that a runtime keeps on a device.
+class ResidentBuffer {
+ public:
+  ResidentBuffer() = default;
+  ResidentBuffer(const ResidentBuffer&) = delete;
+  ResidentBuffer& operator=(const ResidentBuffer&) = delete;
+  virtual ~ResidentBuffer() = default;
+  virtual void download(std::vector<std::uint32_t>& words) = 0;
+};
 
-  /// Replaces the contents, which must suit the kind.
-  void set_layers(Level new_layers, CallSite site);
-  /// Level 0, fetched first if a device has drawn to it.
-  const Level& layers();
-  /// Every level that the sampler uses.
-  const std::vector<Level>& levels();
-  /// Says that the host has written to level 0.
-  void host_wrote();
+struct BufferData : ir::Memory, std::enable_shared_from_this<BufferData> {
+  explicit BufferData(const ir::Memory& declared) : Memory(declared) {}
+  /// The contents, fetched first if a device has written to them.
+  std::vector<std::uint32_t>& words();
+  /// Must follow a change to `words()`.
+  void host_wrote() { version = next_stamp(); }
   /// Says that `resident` now has the only current contents.
-  void device_wrote(Resident& resident);
-  [[nodiscard]] int level_count() const;
+  void device_wrote(ResidentBuffer& resident) {
+    newer_copy = &resident;
+    version = next_stamp();
+  }
+  [[nodiscard]] std::size_t element_count() const { return 4 * stored_words.size() / size; }
 
-  Sampler sampler;
-  int width = 1, height = 1, layer_count = 1;
+  /// Its size is right even while a device has newer contents.
+  std::vector<std::uint32_t> stored_words;
   std::uint64_t version = serial;
-
-  std::vector<Level> stored_levels;
-  Resident* newer_copy = nullptr;
-  std::vector<std::unique_ptr<Resident>> residents;
-  /// Threads that share a program may all be the first to need the smaller levels.
-  std::recursive_mutex mutex;
+  ResidentBuffer* newer_copy = nullptr;
+  std::vector<std::unique_ptr<ResidentBuffer>> residents;
+  /// The objects that stand for elements on the host, by their index.
+  std::map<std::size_t, std::shared_ptr<void>> host_elements;
+  std::mutex mutex;
 };
 
 inline UniformData& uniform_data(ir::Global& uniform) { return static_cast<UniformData&>(uniform); }
-inline TextureData& texture_data(ir::Global& texture) { return static_cast<TextureData&>(texture); }
+inline BufferData& buffer_data(ir::Memory& buffer) {
+  return static_cast<BufferData&>(buffer.base ? *buffer.base : buffer);
+}
 
 const ir::Bindings& host_bindings();
 

@@ -225,6 +225,7 @@ void Interpreter::execute(Invocation& invocation, ValueId id) {
   const OpInfo& row = info(it.op);
   if (row.rule == Rule::array) return access_array(invocation, id);
   if (row.rule == Rule::buffer) return access_buffer(invocation, id);
+  if (row.rule == Rule::storage) return access_storage(invocation, id);
   if (it.op == Op::print) return print(invocation, id);
   if (it.op == Op::result) {
     const ValueId call = function.operand(id, 0).value;
@@ -237,7 +238,7 @@ void Interpreter::execute(Invocation& invocation, ValueId id) {
         is_case(function, id, read(invocation, function.operand(id, 0)).bits[0]) ? 1 : 0;
     return write(invocation, id, &matches);
   }
-  Constant operands[4];
+  Constant operands[5];
   read_operands(invocation, id, operands);
   if (row.foldable) {
     Constant result;
@@ -253,8 +254,12 @@ void Interpreter::execute(Invocation& invocation, ValueId id) {
                 &invocation.memory[invocation.frame->outputs[it.index]]);
   } else if (it.op == Op::set_builtin) {
     *builtin(invocation, it.builtin()) = operands[0].bits[0];
-  } else if (it.op == Op::image_store) {
-    store_texel(detail::texture_data(*function.textures[it.texture()]), operands[0], operands[1]);
+  } else if (row.rule == Rule::texture && row.effect == Effect::writes) {
+    write(invocation, id,
+          is_mute(invocation)
+              ? Constant{}.bits
+              : write_image(detail::texture_data(*function.textures[it.texture()]), it, operands)
+                    .bits);
   } else if (row.rule == Rule::texture) {
     write(invocation, id,
           look_up(detail::texture_data(*function.textures[it.texture()]), it, operands, nullptr,
@@ -267,75 +272,9 @@ void Interpreter::execute(Invocation& invocation, ValueId id) {
   }
 }
 
-void Interpreter::access_memory(Invocation& invocation, ValueId id, std::uint32_t* element,
-                                unsigned first_value) {
-  const Function& function = invocation.function();
-  const Instruction& it = function[id];
-  write(invocation, id, element != nullptr ? element : Constant{}.bits);
-  if (element == nullptr || it.operand_count == first_value) return;
-  const Constant value = read(invocation, function.operand(id, first_value));
-  if (it.type == no_type) {
-    std::copy_n(value.bits, value.type.rows, element);
-  } else {
-    const Constant last = read(invocation, function.operands(id).back());
-    *element = apply_atomic(it.atomic, it.type.scalar, *element, value.bits[0], last.bits[0]);
-  }
-}
-
-void Interpreter::access_array(Invocation& invocation, ValueId id) {
-  const Function& function = invocation.function();
-  const Instruction& it = function[id];
-  const ir::Array& array = function.arrays[it.array()];
-  std::uint32_t* base = nullptr;
-  switch (array.storage) {
-    case Storage::local: base = &invocation.memory[invocation.frame->arrays[it.array()]]; break;
-    case Storage::uniform:
-      base = detail::uniform_data(*function.uniforms[array.uniform]).bits.data();
-      break;
-    case Storage::constant: base = const_cast<std::uint32_t*>(array.constants->data()); break;
-    case Storage::shared:
-    case Storage::shared_uninitialized: base = &shared_[invocation.frame->arrays[it.array()]];
-  }
-  if (it.op == Op::clear) {
-    std::fill_n(base, std::size_t{array.size()} * array.type.components(), 0U);
-    return;
-  }
-  std::size_t flat = 0;
-  bool is_inside = true;
-  for (std::uint32_t i = 0; i < array.rank(); ++i) {
-    const std::uint32_t index = read(invocation, function.operand(id, i)).bits[0];
-    is_inside &= index < array.extents[i];
-    flat = flat * array.extents[i] + index;
-  }
-  if (!is_inside && it.in_bounds && !invocation.spare_turns)
-    fail(function.site(id), "an unchecked access is outside its array");
-  access_memory(invocation, id, is_inside ? base + flat * array.type.components() : nullptr,
-                array.rank());
-}
-
-void Interpreter::access_buffer(Invocation& invocation, ValueId id) {
-  const Function& function = invocation.function();
-  const Instruction& it = function[id];
-  const Constant pointer = read(invocation, function.operand(id, 0));
-  const std::uint32_t argument = pointer.bits[0] - 1;
-  if (argument >= buffers_.size()) {
-    fail(function.site(id),
-         "this pointer has no buffer behind it. Derive it from a kernel's Ptr parameter.");
-  }
-  const std::span<std::uint32_t> buffer = buffers_[argument];
-  if (it.op == Op::buffer_words) {
-    const std::uint32_t words = size_of(buffer);
-    return write(invocation, id, &words);
-  }
-  const std::size_t lanes =
-      it.op == Op::buffer_store ? function.operand(id, 1).size() : it.type.rows;
-  const bool is_inside = pointer.bits[1] + lanes <= buffer.size();
-  access_memory(invocation, id, is_inside ? &buffer[pointer.bits[1]] : nullptr, 1);
-}
-
 void Interpreter::print(Invocation& invocation, ValueId id) const {
   const Function& function = invocation.function();
-  if (invocation.is_helper || invocation.spare_turns) return;
+  if (is_mute(invocation)) return;
   std::vector<Constant> values(function[id].operand_count);
   read_operands(invocation, id, values.data());
   std::uint32_t position[3];

@@ -106,6 +106,11 @@ class Interpreter {
   void execute_together(std::span<Invocation, 4> quad, unsigned members, unsigned member);
   void access_array(Invocation& invocation, ir::ValueId id);
   void access_buffer(Invocation& invocation, ir::ValueId id);
+  void access_storage(Invocation& invocation, ir::ValueId id);
+  /// It runs only for its neighbours, and must leave no trace.
+  static bool is_mute(const Invocation& invocation) {
+    return invocation.is_helper || invocation.spare_turns;
+  }
   void access_memory(Invocation& invocation, ir::ValueId id, std::uint32_t* element,
                      unsigned first_value);
   void print(Invocation& invocation, ir::ValueId id) const;
@@ -125,6 +130,7 @@ class Interpreter {
   std::vector<std::pair<ir::Global*, std::size_t>> uniform_leaves_;
   std::vector<std::uint32_t> shared_, phi_values_;
   std::span<const std::span<std::uint32_t>> buffers_;
+  std::vector<detail::BufferData*> pointed_at_;
 };
 
 /// The results of a function that analysis::is_foldable, for constant arguments.

@@ -230,13 +230,15 @@ Constant look_up(detail::TextureData& texture, const ir::Operation& operation,
   return result;
 }
 
-void store_texel(detail::TextureData& texture, const Constant& position, const Constant& texel) {
+Constant write_image(detail::TextureData& texture, const ir::Operation& /*operation*/,
+                     const Constant* operands) {
   const std::lock_guard lock(texture.mutex);
-  const std::optional<Position> at = inside(texture.layers(), position);
-  if (!at) return;
+  const std::optional<Position> at = inside(texture.layers(), operands[0]);
+  if (!at) return {};
   Pixel& pixel = texture.stored_levels[0][0].at((*at)[0], (*at)[1]);
-  for (unsigned c = 0; c < 4; ++c) pixel[c] = texel.as_float(c);
+  for (unsigned c = 0; c < 4; ++c) pixel[c] = operands[1].as_float(c);
   texture.host_wrote();
+  return {};
 }
 
 }  // namespace shale::eval

@@ -11,7 +11,8 @@ namespace shale::eval {
 ir::Constant look_up(detail::TextureData& texture, const ir::Operation& operation,
                      const ir::Constant* operands, const ir::Constant* dx, const ir::Constant* dy);
 
-void store_texel(detail::TextureData& texture, const ir::Constant& position,
-                 const ir::Constant& texel);
+/// A store or an atomic, which gives the old value.
+ir::Constant write_image(detail::TextureData& texture, const ir::Operation& operation,
+                         const ir::Constant* operands);
 
 }  // namespace shale::eval

@@ -108,7 +108,7 @@ void Interpreter::execute_together(std::span<Invocation, 4> quad, unsigned membe
     return slope;
   };
   if (!samples) return write(quad[member], id, derivative(it.op == Op::ddx ? 1 : 2).bits);
-  Constant operands[3];
+  Constant operands[4];
   read_operands(quad[member], id, operands);
   const Constant dx = derivative(1);
   const Constant dy = derivative(2);

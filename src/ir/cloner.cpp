@@ -20,6 +20,8 @@ Operation Importer::operation(Operation original) {
     original.index = raw(array);
   } else if (info(original.op).rule == Rule::texture) {
     original.index = raw(target_.textures.intern(source_.textures[original.texture()]));
+  } else if (info(original.op).rule == Rule::storage) {
+    original.index = raw(target_.buffers.intern(source_.buffers[original.buffer()]));
   } else if (original.op == Op::print) {
     original.index = raw(target_.messages.intern(source_.messages[original.message()]));
   } else if (original.op == Op::call) {

@@ -24,11 +24,15 @@
 
 #include "ir/global.hpp"
 #include "ir/hash.hpp"
+#include "ir/memory.hpp"
 #include "ir/operations.hpp"
 
 namespace shale::ir {
 
 using detail::Atomic;
+using detail::Fence;
+using detail::Packing;
+using detail::Reduction;
 
 inline constexpr std::uint32_t max_operations = 4'000'000;
 /// Counts the copies, assignments and constants that come with the operations.
@@ -74,6 +78,10 @@ struct Operation {
   [[nodiscard]] ArrayId array() const { return ArrayId{index}; }
   [[nodiscard]] UniformId uniform() const { return UniformId{index}; }
   [[nodiscard]] TextureId texture() const { return TextureId{index}; }
+  [[nodiscard]] BufferId buffer() const { return BufferId{index}; }
+  [[nodiscard]] Packing packing() const { return static_cast<Packing>(index); }
+  [[nodiscard]] Reduction reduction() const { return static_cast<Reduction>(index); }
+  [[nodiscard]] Fence fence() const { return static_cast<Fence>(index); }
   [[nodiscard]] MessageId message() const { return MessageId{index}; }
   [[nodiscard]] CalleeId callee() const { return CalleeId{index}; }
   [[nodiscard]] Builtin builtin() const { return static_cast<Builtin>(index); }
@@ -260,6 +268,7 @@ class Function : public Interface, private Blocks {
 
   ResourceTable<UniformId, Global> uniforms;
   ResourceTable<TextureId, Global> textures;
+  ResourceTable<BufferId, Memory> buffers;
   IdMap<ArrayId, Array> arrays;
   /// Shared between functions, as a long one may be inlined a great many times.
   ResourceTable<MessageId, const std::string> messages;

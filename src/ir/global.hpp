@@ -6,7 +6,9 @@
 #include <string>
 #include <vector>
 
+#include "ir/texture_formats.hpp"
 #include "shale/image.hpp"
+#include "shale/resource/bind_point.hpp"
 #include "shale/sampler.hpp"
 
 namespace shale::ir {
@@ -18,16 +20,39 @@ std::uint64_t next_stamp();
 using Extents = std::vector<std::uint32_t>;
 std::uint64_t element_count(const Extents& extents);
 
+using resource::BindPoint;
+/// The greatest set, and the greatest slot.
+inline constexpr int max_slot = 0xFFFF;
+struct Memory;
+
 /// A global is known by its address, so every function that reads it means the same one.
 struct Global {
   std::string name;
   /// Of a uniform, or of its elements.
   ValueType type{};
+  /// Of a uniform that is an array. A table of textures has one, its size.
   Extents extents{};
   /// Of a texture.
   TextureKind kind = TextureKind::d2;
   /// Orders globals as they were declared, whatever order a compiler reads them in.
   std::uint64_t serial = next_stamp();
+  std::optional<BindPoint> bind_point{};
+
+  /// Of a uniform that is a specialization constant.
+  std::optional<std::uint32_t> constant_id{};
+  /// Of a uniform that is part of a block, which owns it.
+  Memory* block = nullptr;
+
+  TexelFormat format = TexelFormat::rgba32f;
+  /// It is a storage image, which has no sampler.
+  bool is_image = false;
+  /// The number of an input attachment.
+  std::optional<std::uint32_t> attachment{};
+  /// What holds the contents, if this is only a view: a texture or a table that is read through
+  /// `separate_sampler`, a texture of which this image is one level, or a buffer that lowering has
+  /// declared with other types.
+  std::shared_ptr<Global> base{};
+  std::shared_ptr<Global> separate_sampler{};
 };
 
 struct UniformValue {
@@ -35,6 +60,8 @@ struct UniformValue {
   std::vector<std::uint32_t> bits;
   std::optional<std::pair<double, double>> range;
 };
+
+class TextureBindings;
 
 /// The host's values and pixels, as IR text sees them. They are kept in src/eval/bindings.hpp.
 class Bindings {
@@ -45,14 +72,18 @@ class Bindings {
   virtual ~Bindings() = default;
 
   [[nodiscard]] virtual const UniformValue& value_of(const Global& uniform) const = 0;
-  [[nodiscard]] virtual Sampler sampler_of(const Global& texture) const = 0;
-  [[nodiscard]] virtual const std::vector<Image>& layers_of(Global& texture) const = 0;
+  [[nodiscard]] virtual const std::vector<std::uint32_t>& words_of(Memory& buffer) const = 0;
 
   [[nodiscard]] virtual std::shared_ptr<Global> new_uniform(Global declared,
                                                             UniformValue value) const = 0;
-  /// Throws an Error if the layers do not suit its kind.
-  [[nodiscard]] virtual std::shared_ptr<Global> new_texture(Global declared, Sampler sampler,
-                                                            std::vector<Image> layers) const = 0;
+  /// With a part for each of its members, which are zero.
+  [[nodiscard]] virtual std::shared_ptr<Memory> new_block(const Memory& declared) const = 0;
+  [[nodiscard]] virtual std::shared_ptr<Global> set_part(const std::shared_ptr<Memory>& block,
+                                                         std::size_t part,
+                                                         UniformValue value) const = 0;
+  [[nodiscard]] virtual std::shared_ptr<Memory> new_buffer(
+      const Memory& declared, std::vector<std::uint32_t> words) const = 0;
+  [[nodiscard]] virtual const TextureBindings& textures() const = 0;
 };
 
 }  // namespace shale::ir

@@ -14,6 +14,7 @@ enum class ValueId : std::uint32_t { none = ~0U };
 enum class BlockId : std::uint32_t { none = ~0U };
 enum class UniformId : std::uint32_t { none = ~0U };
 enum class TextureId : std::uint32_t { none = ~0U };
+enum class BufferId : std::uint32_t { none = ~0U };
 enum class ArrayId : std::uint32_t { none = ~0U };
 enum class MessageId : std::uint32_t { none = ~0U };
 enum class CalleeId : std::uint32_t { none = ~0U };

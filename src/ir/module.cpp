@@ -5,10 +5,10 @@
 namespace shale::ir {
 namespace {
 
-template <class Id>
-std::vector<std::shared_ptr<Global>> globals_in(const Module& module,
-                                                ResourceTable<Id, Global> Function::* table) {
-  std::vector<std::shared_ptr<Global>> all;
+template <class Id, class Data>
+std::vector<std::shared_ptr<Data>> globals_in(const Module& module,
+                                              ResourceTable<Id, Data> Function::* table) {
+  std::vector<std::shared_ptr<Data>> all;
   all.reserve((module.main().*table).size());
   for (const Function& function : module.functions()) {
     for (const Id id : (function.*table).ids()) all.push_back((function.*table)[id]);
@@ -22,7 +22,7 @@ std::vector<std::shared_ptr<Global>> globals_in(const Module& module,
 
 }  // namespace
 
-Module::Module(EntryPoint its_entry, std::shared_ptr<Function> main) : entry(its_entry) {
+Module::Module(EntryPoint its_entry, std::shared_ptr<Function> main) : entry(std::move(its_entry)) {
   functions_.push_back(std::move(main));
   relist();
 }
@@ -62,6 +62,10 @@ std::vector<std::shared_ptr<Global>> Module::uniforms() const {
 
 std::vector<std::shared_ptr<Global>> Module::textures() const {
   return globals_in(*this, &Function::textures);
+}
+
+std::vector<std::shared_ptr<Memory>> Module::buffers() const {
+  return globals_in(*this, &Function::buffers);
 }
 
 }  // namespace shale::ir

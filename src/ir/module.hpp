@@ -15,6 +15,8 @@ namespace shale::ir {
 struct EntryPoint {
   Stage stage = Stage::none;
   std::array<unsigned, 3> group_size{1, 1, 1};
+  /// The specialization constant for an axis, if any. Compiling or running takes its present value.
+  std::array<std::shared_ptr<Global>, 3> group_constants{};
 };
 
 class Module {
@@ -25,7 +27,7 @@ class Module {
  public:
   Module(EntryPoint its_entry, std::shared_ptr<Function> main);
   Module(EntryPoint its_entry, Function&& main)
-      : Module(its_entry, std::make_shared<Function>(std::move(main))) {}
+      : Module(std::move(its_entry), std::make_shared<Function>(std::move(main))) {}
   // A copy would share the functions that passes change. See working_copy in inline.hpp.
   Module(const Module&) = delete;
   Module& operator=(const Module&) = delete;
@@ -52,6 +54,7 @@ class Module {
   /// Those in any function's table, as they were declared.
   [[nodiscard]] std::vector<std::shared_ptr<Global>> uniforms() const;
   [[nodiscard]] std::vector<std::shared_ptr<Global>> textures() const;
+  [[nodiscard]] std::vector<std::shared_ptr<Memory>> buffers() const;
 
  private:
   std::vector<std::shared_ptr<Function>> functions_;

@@ -1,6 +1,7 @@
 // What the operation table says about each operation, apart from its arithmetic.
 #pragma once
 
+#include <span>
 #include <string_view>
 
 #include "ir/operand.hpp"
@@ -43,9 +44,14 @@ enum class Rule : std::uint8_t {
   matmul,
   transpose,
   square,
+  bitfield,
+  exponent,
+  packing,
+  subgroup,
   texture,
   array,
   buffer,
+  storage,
   output,
   call,
   labels,
@@ -114,12 +120,19 @@ constexpr bool is_bit_operation(Op op) {
 }
 /// A look-up through a sampler, whose first operand is a texel offset.
 constexpr bool is_sampling(Op op) {
-  return op == Op::sample || op == Op::sample_bias || op == Op::sample_lod || op == Op::sample_grad;
+  return op == Op::sample || op == Op::sample_bias || op == Op::sample_lod ||
+         op == Op::sample_grad || op == Op::gather;
+}
+
+constexpr bool is_atomic(Op op) {
+  return op == Op::atomic || op == Op::buffer_atomic || op == Op::storage_atomic ||
+         op == Op::image_atomic;
 }
 
 struct BuiltinInfo {
   std::string_view name;
   Type type;
+  /// The only stage that has it, or none.
   Stage stage;
   bool is_output;
 };
@@ -137,16 +150,70 @@ inline constexpr BuiltinInfo builtin_table[] = {
     {"local_index", uint_type, Stage::compute, false},
     {"frag_depth", float_type, Stage::fragment, true},
     {"point_size", float_type, Stage::vertex, true},
+    {"layer", int_type, Stage::fragment, false},
+    {"view_index", int_type, Stage::none, false},
+    {"primitive_id", int_type, Stage::fragment, false},
+    {"sample_id", int_type, Stage::fragment, false},
+    {"sample_position", {ScalarType::f32, 2}, Stage::fragment, false},
+    {"sample_mask_in", int_type, Stage::fragment, false},
+    {"helper_invocation", bool_type, Stage::fragment, false},
+    {"subgroup_size", uint_type, Stage::none, false},
+    {"subgroup_invocation", uint_type, Stage::none, false},
+    {"subgroup_id", uint_type, Stage::compute, false},
+    {"subgroup_count", uint_type, Stage::compute, false},
+    {"layer_out", int_type, Stage::vertex, true},
+    {"sample_mask", int_type, Stage::fragment, true},
+    {"clip_distance0", float_type, Stage::vertex, true},
+    {"clip_distance1", float_type, Stage::vertex, true},
+    {"clip_distance2", float_type, Stage::vertex, true},
+    {"clip_distance3", float_type, Stage::vertex, true},
+    {"clip_distance4", float_type, Stage::vertex, true},
+    {"clip_distance5", float_type, Stage::vertex, true},
+    {"clip_distance6", float_type, Stage::vertex, true},
+    {"clip_distance7", float_type, Stage::vertex, true},
 };
 inline constexpr unsigned builtin_count = std::size(builtin_table);
 
 constexpr const BuiltinInfo& info(Builtin builtin) { return builtin_table[raw(builtin)]; }
 
-inline constexpr TextureKind texture_kinds[] = {
-    TextureKind::d1,       TextureKind::d2,       TextureKind::d3,         TextureKind::cube,
-    TextureKind::shadow1d, TextureKind::shadow2d, TextureKind::shadow_cube};
+inline constexpr Builtin clip_distances[] = {Builtin::clip_distance0, Builtin::clip_distance1,
+                                             Builtin::clip_distance2, Builtin::clip_distance3,
+                                             Builtin::clip_distance4, Builtin::clip_distance5,
+                                             Builtin::clip_distance6, Builtin::clip_distance7};
+
+inline constexpr TextureKind texture_kinds[] = {TextureKind::d1,
+                                                TextureKind::d2,
+                                                TextureKind::d3,
+                                                TextureKind::cube,
+                                                TextureKind::shadow1d,
+                                                TextureKind::shadow2d,
+                                                TextureKind::shadow_cube,
+                                                TextureKind::d2_array,
+                                                TextureKind::cube_array,
+                                                TextureKind::shadow2d_array,
+                                                TextureKind::d2_multisample,
+                                                TextureKind::int2d,
+                                                TextureKind::uint2d,
+                                                TextureKind::int3d,
+                                                TextureKind::uint3d,
+                                                TextureKind::int2d_array,
+                                                TextureKind::uint2d_array};
 inline constexpr std::string_view stage_names[] = {"none", "vertex", "fragment", "compute"};
 inline constexpr std::string_view atomic_names[] = {"add", "min", "max",      "and",
                                                     "or",  "xor", "exchange", "compare_swap"};
+inline constexpr std::string_view packing_names[] = {"half2x16", "unorm2x16", "snorm2x16",
+                                                     "unorm4x8", "snorm4x8"};
+inline constexpr std::string_view reduction_names[] = {"add", "mul", "min", "max",
+                                                       "and", "or",  "xor"};
+inline constexpr std::string_view fence_names[] = {"all", "buffer", "image", "shared", "group"};
+
+/// The words for what an instruction's `index` chooses. Empty if it chooses no such thing.
+constexpr std::span<const std::string_view> variant_names(Op op) {
+  if (op == Op::pack || op == Op::unpack) return packing_names;
+  if (op == Op::subgroup_reduce || op == Op::subgroup_inclusive || op == Op::subgroup_exclusive)
+    return reduction_names;
+  if (op == Op::memory_barrier) return fence_names;
+  return {};
+}
 
 }  // namespace shale::ir

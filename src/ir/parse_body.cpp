@@ -223,10 +223,10 @@ class BodyParser {
     if (row == nullptr) in_.expected("an operation");
     in_.accept(row->name);
     it.op = static_cast<Op>(row - operation_table);
-    it.in_bounds =
-        (row->rule == Rule::array || row->rule == Rule::buffer) && in_.accept("unchecked");
-    if (it.op == Op::atomic || it.op == Op::buffer_atomic)
-      it.atomic = static_cast<Atomic>(in_.one_of(atomic_names));
+    it.in_bounds = (row->rule == Rule::array || row->rule == Rule::buffer ||
+                    row->rule == Rule::storage || row->rule == Rule::texture) &&
+                   in_.accept("unchecked");
+    if (is_atomic(it.op)) it.atomic = static_cast<Atomic>(in_.one_of(atomic_names));
     if (row->rule == Rule::buffer && state_.purpose == Purpose::display)
       it.index = in_.accept_numbered("buffer").value_or(0);
     if (row->rule == Rule::array) {
@@ -234,6 +234,11 @@ class BodyParser {
     } else if (row->rule == Rule::texture) {
       it.index = raw(
           function_.textures.intern(state_.textures[in_.reference("t", state_.textures.size())]));
+    } else if (row->rule == Rule::storage) {
+      it.index =
+          raw(function_.buffers.intern(state_.buffers[in_.reference("b", state_.buffers.size())]));
+    } else if (!variant_names(it.op).empty()) {
+      it.index = static_cast<std::uint32_t>(in_.one_of(variant_names(it.op)));
     } else if (it.op == Op::output) {
       it.index = in_.reference("out", function_.outputs.size());
     } else if (it.op == Op::print) {
@@ -242,7 +247,7 @@ class BodyParser {
       it.index = in_.number(3);
     } else if (it.op == Op::set_builtin) {
       const std::optional<Builtin> builtin = accept_builtin();
-      if (!builtin) in_.expected("frag_depth or point_size");
+      if (!builtin) in_.expected("a built-in output, such as frag_depth or point_size");
       it.index = raw(*builtin);
     } else if (it.op == Op::call) {
       it.index = raw(read_callee());

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "ir/parse_state.hpp"
+#include "ir/texture_text.hpp"
 #include "support/diagnostics.hpp"
 
 namespace shale::ir {
@@ -19,10 +20,8 @@ class DeclarationParser {
       state_.files.push_back(in_.string());
     } else if (in_.accept("uniform")) {
       read_uniform();
-    } else if (in_.accept("texture")) {
-      read_texture();
     } else {
-      return false;
+      return accept_texture_line(state_);
     }
     return true;
   }
@@ -59,6 +58,9 @@ class DeclarationParser {
     port.type = in_.type();
     if (in_.peek() == '"') port.name = in_.string();
     port.flat = in_.accept("flat");
+    port.interpolation.noperspective = in_.accept("noperspective");
+    port.interpolation.centroid = in_.accept("centroid");
+    port.interpolation.per_sample = in_.accept("sample");
     if (in_.accept("pointer")) {
       port.pointee_size = in_.number();
       if (port.type != vector_type(ScalarType::u32, 2) || port.pointee_size % 4 != 0) {
@@ -87,13 +89,6 @@ class DeclarationParser {
     return extents;
   }
 
-  std::vector<std::uint32_t> read_numbers(ScalarType scalar, std::uint64_t count) {
-    in_.expect('=');
-    std::vector<std::uint32_t> bits;
-    while (bits.size() < count) bits.push_back(in_.literal(scalar));
-    return bits;
-  }
-
   void read_uniform() {
     declare("u", state_.uniforms.size());
     const Type type = in_.type();
@@ -104,44 +99,8 @@ class DeclarationParser {
       const double low = in_.real();
       value.range = {low, in_.real()};
     }
-    value.bits = read_numbers(type.scalar, element_count(extents) * type.components());
+    value.bits = read_numbers(in_, type.scalar, element_count(extents) * type.components());
     state_.uniforms.push_back(state_.bindings.new_uniform(std::move(declared), std::move(value)));
-  }
-
-  void read_texture() {
-    declare("t", state_.textures.size());
-    const auto* kind = std::ranges::find_if(
-        texture_kinds, [&](TextureKind each) { return in_.accept(type_name(each)); });
-    if (kind == std::end(texture_kinds)) in_.expected("a sampler type");
-    Global declared{.name = in_.string(), .kind = *kind};
-    Sampler sampler;
-    sampler.filter = static_cast<Filter>(in_.one_of(filter_names));
-    sampler.wrap = static_cast<Wrap>(in_.one_of(wrap_names));
-    sampler.mipmaps = in_.accept("mipmaps");
-    const TextPosition start = in_.position();
-    std::vector<Image> layers(detail::is_cube(*kind) ? 6 : 1, Image(1, 1));
-    if (in_.accept("size")) layers = read_texels();
-    try {
-      state_.textures.push_back(
-          state_.bindings.new_texture(std::move(declared), sampler, std::move(layers)));
-    } catch (const Error& error) {
-      fail_at(start, error.what());
-    }
-  }
-
-  std::vector<Image> read_texels() {
-    std::uint64_t size[3];
-    for (std::uint64_t& side : size) side = in_.number(Image::max_size);
-    const std::vector<std::uint32_t> bits =
-        read_numbers(ScalarType::f32, size[0] * size[1] * size[2] * 4);
-    std::vector<Image> layers;
-    for (auto next = bits.begin(); next != bits.end();) {
-      Image& layer = layers.emplace_back(static_cast<int>(size[0]), static_cast<int>(size[1]));
-      for (Image::Pixel& pixel : std::span(layer.data(), size[0] * size[1])) {
-        for (float& channel : pixel) channel = from_bits<float>(*next++);
-      }
-    }
-    return layers;
   }
 
   void read_array(ParsedFunction& parsed) {
@@ -164,8 +123,8 @@ class DeclarationParser {
     if (array.extents.empty()) in_.fail("an array needs a size, as in float[4]");
     array.stays_whole = array.storage == Storage::local && in_.accept("whole");
     if (array.storage == Storage::constant) {
-      array.constants = std::make_shared<std::vector<std::uint32_t>>(
-          read_numbers(array.type.scalar, std::uint64_t{array.size()} * array.type.components()));
+      array.constants = std::make_shared<std::vector<std::uint32_t>>(read_numbers(
+          in_, array.type.scalar, std::uint64_t{array.size()} * array.type.components()));
     }
     function.arrays.add(array);
   }
@@ -175,6 +134,19 @@ class DeclarationParser {
 };
 
 }  // namespace
+
+std::vector<std::uint32_t> read_numbers(Scanner& in, ScalarType scalar, std::uint64_t count) {
+  in.expect('=');
+  std::vector<std::uint32_t> bits;
+  while (bits.size() < count) bits.push_back(in.literal(scalar));
+  return bits;
+}
+
+std::optional<BindPoint> accept_bind_point(Scanner& in) {
+  if (!in.accept("at")) return std::nullopt;
+  const auto set = static_cast<int>(in.number(max_slot));
+  return BindPoint{set, static_cast<int>(in.number(max_slot))};
+}
 
 void read_module_declarations(ParseState& state) {
   DeclarationParser parser(state);

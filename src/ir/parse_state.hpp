@@ -33,11 +33,17 @@ struct ParseState {
   std::uint32_t version = 0;
   EntryPoint entry{};
   std::vector<std::string> files{};
-  std::vector<std::shared_ptr<Global>> uniforms{}, textures{};
+  std::vector<std::shared_ptr<Global>> uniforms{}, textures{}, samplers{};
+  std::vector<std::shared_ptr<Memory>> blocks{}, buffers{};
   /// The complete functions, and how many values they have together.
   std::vector<ParsedFunction> functions{};
   std::uint64_t values = 0;
 };
+
+/// Reads "=" and so many numbers.
+std::vector<std::uint32_t> read_numbers(Scanner& in, ScalarType scalar, std::uint64_t count);
+/// Reads "at", a set and a slot, if they are next.
+std::optional<BindPoint> accept_bind_point(Scanner& in);
 
 /// Reads the lines up to the first "function", and that word.
 void read_module_declarations(ParseState& state);

@@ -4,6 +4,7 @@
 #include <charconv>
 
 #include "ir/printer.hpp"
+#include "ir/texture_text.hpp"
 #include "support/diagnostics.hpp"
 
 namespace shale::ir {
@@ -42,7 +43,7 @@ class GlobalWriter {
 
   void run() {
     for (const auto& data : numbers_.uniforms) uniform(*data);
-    for (const auto& data : numbers_.textures) texture(*data);
+    print_textures(out_, numbers_.textures, bindings_.textures(), texels_);
   }
 
  private:
@@ -59,26 +60,6 @@ class GlobalWriter {
       }
     }
     print_numbers(out_, data.type.scalar, value.bits);
-    out_ += '\n';
-  }
-
-  void texture(Global& data) {
-    const Sampler sampler = bindings_.sampler_of(data);
-    append_all(out_, "texture t", numbers_.of(data), ' ', type_name(data.kind), ' ',
-               in_quotes(data.name), ' ', filter_names[raw(sampler.filter)], ' ',
-               wrap_names[raw(sampler.wrap)], sampler.mipmaps ? " mipmaps" : "");
-    if (texels_ == Texels::included) {
-      const std::vector<Image>& layers = bindings_.layers_of(data);
-      append_all(out_, " size ", layers[0].width(), ' ', layers[0].height(), ' ', layers.size(),
-                 " =");
-      for (const Image& layer : layers) {
-        for (const Image::Pixel& pixel :
-             std::span(layer.data(), static_cast<std::size_t>(layer.width() * layer.height()))) {
-          for (const float channel : pixel)
-            print_scalar(out_ += ' ', ScalarType::f32, to_bits(channel));
-        }
-      }
-    }
     out_ += '\n';
   }
 
@@ -122,6 +103,9 @@ class FunctionWriter {
     append_all(out_, start, number, ' ', type_name(it.type));
     if (!it.name.empty()) append_all(out_, ' ', in_quotes(it.name));
     if (it.flat) out_ += " flat";
+    if (it.interpolation.noperspective) out_ += " noperspective";
+    if (it.interpolation.centroid) out_ += " centroid";
+    if (it.interpolation.per_sample) out_ += " sample";
     if (it.pointee_size != 0) append_all(out_, " pointer ", it.pointee_size);
     if (value_name != nullptr) append_all(out_, " as ", in_quotes(*value_name));
     out_ += '\n';

@@ -48,7 +48,8 @@ Labels labels_of(const Function& function, Labelling labelling) {
 }
 
 ModuleNumbers::ModuleNumbers(const Module& module)
-    : uniforms(module.uniforms()), textures(module.textures()) {
+    : uniforms(module.uniforms()), textures(module.textures()), buffers(module.buffers()) {
+  for (std::uint32_t i = 0; i < buffers.size(); ++i) globals_.emplace(buffers[i].get(), i);
   for (const auto* list : {&uniforms, &textures}) {
     for (std::uint32_t i = 0; i < list->size(); ++i) globals_.emplace((*list)[i].get(), i);
   }
@@ -111,8 +112,8 @@ void Printer::operand(std::string& out, Operand operand) const {
 void Printer::subject(std::string& out, const Instruction& it) const {
   const Rule rule = info(it.op).rule;
   if (it.in_bounds) out += " unchecked";
-  if (it.op == Op::atomic || it.op == Op::buffer_atomic)
-    append_all(out, ' ', atomic_names[raw(it.atomic)]);
+  if (!variant_names(it.op).empty()) append_all(out, ' ', variant_names(it.op)[it.index]);
+  if (is_atomic(it.op)) append_all(out, ' ', atomic_names[raw(it.atomic)]);
   if (rule == Rule::array) {
     const Array& array = function_.arrays[it.array()];
     const bool is_uniform = array.storage == Storage::uniform;
@@ -122,6 +123,10 @@ void Printer::subject(std::string& out, const Instruction& it) const {
   if (rule == Rule::texture) {
     const Global& texture = *function_.textures[it.texture()];
     name(out += ' ', texture.name, "t", numbers_.of(texture));
+  }
+  if (rule == Rule::storage) {
+    const Memory& buffer = *function_.buffers[it.buffer()];
+    name(out += ' ', buffer.name, "b", numbers_.of(buffer));
   }
   if (it.op == Op::call) {
     const Function& callee = function_.callee_of(it);

@@ -34,6 +34,7 @@ class ModuleNumbers {
 
   /// As they were declared, which decides their offsets and bindings.
   std::vector<std::shared_ptr<Global>> uniforms, textures;
+  std::vector<std::shared_ptr<Memory>> buffers;
 
  private:
   std::unordered_map<const Global*, std::uint32_t> globals_;
@@ -78,8 +79,9 @@ class Printer {
 /// Whether a statement names something, and then a comma, before its operands.
 inline bool has_subject_before_comma(Op op) {
   const Rule rule = info(op).rule;
-  return rule == Rule::array || rule == Rule::texture || rule == Rule::output ||
-         rule == Rule::column || rule == Rule::call || op == Op::print;
+  return rule == Rule::array || rule == Rule::texture || rule == Rule::storage ||
+         !variant_names(op).empty() || rule == Rule::output || rule == Rule::column ||
+         rule == Rule::call || op == Op::print;
 }
 
 }  // namespace shale::ir

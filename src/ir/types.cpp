@@ -18,9 +18,15 @@ const char* type_name(ValueType type) {
 }
 
 const char* type_name(TextureKind kind) {
-  static constexpr const char* names[] = {"sampler1D",        "sampler2D",       "sampler3D",
-                                          "samplerCube",      "sampler1DShadow", "sampler2DShadow",
-                                          "samplerCubeShadow"};
+  static constexpr const char* names[] = {"sampler1D",         "sampler2D",
+                                          "sampler3D",         "samplerCube",
+                                          "sampler1DShadow",   "sampler2DShadow",
+                                          "samplerCubeShadow", "sampler2DArray",
+                                          "samplerCubeArray",  "sampler2DArrayShadow",
+                                          "sampler2DMS",       "isampler2D",
+                                          "usampler2D",        "isampler3D",
+                                          "usampler3D",        "isampler2DArray",
+                                          "usampler2DArray"};
   return names[ir::raw(kind)];
 }
 

@@ -18,6 +18,8 @@ class TypeChecker {
 
   [[nodiscard]] bool is_well_typed() const {
     const OpInfo& row = info(it_.op);
+    if (row.rule == Rule::texture) return is_well_typed_on_texture(function_, id_);
+    if (row.rule == Rule::storage) return is_well_typed_on_buffer(function_, id_);
     if (row.operand_count != variadic && count_ != static_cast<unsigned>(row.operand_count))
       return false;
     if (it_.op == Op::copy) return type(0) == result_;
@@ -49,7 +51,12 @@ class TypeChecker {
       case Rule::square:
         return type(0).is_matrix() && type(0).rows == type(0).columns &&
                result_ == (it_.op == Op::inverse ? type(0) : float_type);
-      case Rule::texture: return function_.textures.contains(it_.texture()) && texture();
+      case Rule::texture:
+      case Rule::storage:
+      case Rule::bitfield:
+      case Rule::exponent:
+      case Rule::packing:
+      case Rule::subgroup: break;
       case Rule::array: return function_.arrays.contains(it_.array()) && array();
       case Rule::buffer: return buffer(fits);
       case Rule::output: return result_ == no_type && output();
@@ -65,7 +72,7 @@ class TypeChecker {
   static Type floats(int lanes) {
     return vector_type(ScalarType::f32, static_cast<unsigned>(lanes));
   }
-  static Type ints(int lanes) { return vector_type(ScalarType::i32, static_cast<unsigned>(lanes)); }
+
   static Type mask(Type of) { return vector_type(ScalarType::boolean, of.rows); }
   [[nodiscard]] Type type(unsigned i) const { return function_.type_of(function_.operand(id_, i)); }
   [[nodiscard]] bool all_are(Type wanted, unsigned first = 0) const {
@@ -108,35 +115,6 @@ class TypeChecker {
     if (a.scalar != ScalarType::f32 || b.scalar != ScalarType::f32) return false;
     if (a.is_matrix()) return a.columns == b.rows && result_ == Type{a.scalar, a.rows, b.columns};
     return b.is_matrix() && a.rows == b.rows && result_ == floats(b.columns);
-  }
-
-  [[nodiscard]] bool has_valid_offset(TextureKind kind) const {
-    const Operand offset = function_.operand(id_, 0);
-    if (!function_.is_constant(offset) || type(0) != ints(detail::dimensions(kind))) return false;
-    const Constant texels = function_.constant_of(offset);
-    const int limit = detail::is_cube(kind) ? 0 : 7;
-    return std::all_of(texels.bits, texels.bits + texels.type.rows, [&](std::uint32_t bits) {
-      const auto texel = from_bits<std::int32_t>(bits);
-      return texel <= limit && texel >= (limit == 0 ? 0 : -8);
-    });
-  }
-
-  [[nodiscard]] bool texture() const {
-    const TextureKind kind = function_.textures[it_.texture()]->kind;
-    const int dimensions = detail::dimensions(kind);
-    if (it_.op == Op::texture_size) {
-      return type(0) == int_type && result_ == ints(detail::is_cube(kind) ? 2 : dimensions);
-    }
-    if (it_.op == Op::image_store) {
-      return kind == TextureKind::d2 && result_ == no_type && type(0) == ints(2) &&
-             type(1) == floats(4);
-    }
-    if (result_ != floats(detail::is_shadow(kind) ? 1 : 4)) return false;
-    if (it_.op == Op::fetch) {
-      return detail::has_texels(kind) && type(0) == ints(dimensions) && type(1) == int_type;
-    }
-    return has_valid_offset(kind) && type(1) == floats(detail::coordinate_lanes(kind)) &&
-           all_are(floats(it_.op == Op::sample_grad ? dimensions : 1), 2);
   }
 
   [[nodiscard]] unsigned atomic_operands() const {

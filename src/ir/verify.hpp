@@ -38,4 +38,8 @@ std::optional<Fault> find_stage_fault(const Function& function, Stage stage);
 std::string describe(const std::vector<Port>& ports);
 std::string describe(const Port& port);
 
+/// The typing rules that have files of their own. They check the number of operands too.
+bool is_well_typed_on_texture(const Function& function, ValueId id);
+bool is_well_typed_on_buffer(const Function& function, ValueId id);
+
 }  // namespace shale::ir

@@ -59,7 +59,7 @@ Place uniform_place(Recorder& recorder, const Handle::UniformPart& first, std::s
   const Extents& extents = first.data->extents;
   Place place{Place::Kind::element, static_cast<std::uint8_t>(extents.size() - rank),
               static_cast<std::uint8_t>(first.column),
-              raw(recorder.function.uniform_array(first.data->shared_from_this()))};
+              raw(recorder.function.uniform_array(first.data->shared()))};
   std::ranges::copy(recorder.function.indices_of(extents, first.element), place.operands.begin());
   return place;
 }

@@ -86,9 +86,8 @@ Operand Recorder::read_other(const Handle& handle) {
 
 Operand Recorder::read_uniform(const Handle::UniformPart& part) {
   const Extents& extents = part.data->extents;
-  if (extents.empty())
-    return builder.column(function.uniform(part.data->shared_from_this()), part.column);
-  const ir::ArrayId array = function.uniform_array(part.data->shared_from_this());
+  if (extents.empty()) return builder.column(function.uniform(part.data->shared()), part.column);
+  const ir::ArrayId array = function.uniform_array(part.data->shared());
   return builder.column(builder.emit({Op::load, part.data->type, raw(array)},
                                      function.indices_of(extents, part.element)),
                         part.column);

@@ -82,7 +82,7 @@ Handle look_up(Op op, const AnyTexture& texture, const Handle* offset,
   if (op != Op::image_store)
     return host_handle(eval::look_up(*texture.shale_data(), operation, list, nullptr, nullptr));
   if (thread_state.jump == ThreadState::Pending::none)
-    eval::store_texel(*texture.shale_data(), list[0], list[1]);
+    eval::write_image(*texture.shale_data(), operation, list);
   return {};
 }
 

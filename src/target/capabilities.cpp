@@ -9,14 +9,22 @@ namespace {
 /// What came with GLSL 1.30 is missing.
 constexpr Capabilities before_130(Capabilities it) {
   it.switches = it.integers = it.later_functions = it.mix_by_bools = false;
-  it.shadow_cubes = it.later_look_ups = false;
+  it.shadow_cubes = it.later_look_ups = it.multisampled_textures = it.desktop_varyings = false;
   it.vertex_ids = it.flat_varyings = it.locations = it.uniform_blocks = false;
   return it;
 }
 
+/// What came with GLSL 4.30, or has an extension there.
+constexpr Capabilities from_430(Capabilities it) {
+  it.compute = it.bindings = it.storage = it.per_sample = true;
+  it.bit_functions = it.packing_2x16 = it.derivative_control = it.cube_arrays = it.gathers = true;
+  return it;
+}
+
 constexpr Capabilities spirv(Capabilities it) {
+  it = from_430(it);
   it.language = Language::spirv;
-  it.vector_logic = it.compute = it.shadow_cube_levels = it.bindings = true;
+  it.vector_logic = it.shadow_cube_levels = it.spec_constants = true;
   it.survives_division_by_zero = it.bool_uniforms = false;
   return it;
 }
@@ -48,18 +56,20 @@ constexpr Capabilities table[] = {
      .name = "glsl330",
      .title = "GLSL 3.30 shaders",
      .version = "330 core"},
-    {.target = Target::glsl430,
-     .name = "glsl430",
-     .title = "GLSL 4.30 shaders",
-     .version = "430 core",
-     .compute = true,
-     .bindings = true},
+    from_430({.target = Target::glsl430,
+              .name = "glsl430",
+              .title = "GLSL 4.30 shaders",
+              .version = "430 core",
+              .subgroups = true}),
     {.target = Target::glsl_es300,
      .name = "glsl_es300",
      .title = "GLSL ES 3.00 shaders",
      .version = "300 es",
      .truncates_quotients = false,
+     .packing_2x16 = true,
      .textures_1d = false,
+     .multisampled_textures = false,
+     .desktop_varyings = false,
      .default_point_size = false,
      .precisions = true,
      .webgl = true},
@@ -70,6 +80,9 @@ constexpr Capabilities table[] = {
     spirv({.target = Target::spirv_vulkan,
            .name = "spirv_vulkan",
            .title = "SPIR-V shaders",
+           .subgroups = true,
+           .descriptor_kinds = true,
+           .push_constants = true,
            .descriptor_sets = true,
            .loose_uniforms = LooseUniforms::none,
            .default_point_size = false}),

@@ -43,6 +43,13 @@ struct Capabilities {
   bool survives_division_by_zero = true;
   bool truncates_quotients = true;
 
+  /// GLSL 4.00's bit fields, bit counts, high products, fma, frexp, ldexp and 4 x 8 packing.
+  bool bit_functions = false;
+  bool packing_2x16 = false;
+  /// Fine and coarse derivatives.
+  bool derivative_control = false;
+  bool subgroups = false;
+
   // Textures.
   bool textures_1d = true;
   bool vertex_textures = true;
@@ -52,7 +59,23 @@ struct Capabilities {
   /// stage.
   bool later_look_ups = true;
 
+  bool cube_arrays = false;
+  bool multisampled_textures = true;
+  bool gathers = false;
+  /// Samplers and input attachments are resources of their own, and a table takes an index that
+  /// differs between invocations.
+  bool descriptor_kinds = false;
+
   // The interface.
+  /// Storage buffers, storage images, memory barriers and early fragment tests.
+  bool storage = false;
+  bool push_constants = false;
+  bool spec_constants = false;
+  /// Varyings at each sample, the sample's id, position and mask, the layer, and helper
+  /// invocations.
+  bool per_sample = false;
+  /// `noperspective`, clip distances and the primitive's id.
+  bool desktop_varyings = true;
   /// front_facing() and point_coord().
   bool fragment_builtins = true;
   bool vertex_ids = true;

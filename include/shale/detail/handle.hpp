@@ -32,7 +32,28 @@ enum class Builtin : std::uint8_t {
   group_count,
   local_index,
   frag_depth,
-  point_size
+  point_size,
+  layer,
+  view_index,
+  primitive_id,
+  sample_id,
+  sample_position,
+  sample_mask_in,
+  helper_invocation,
+  subgroup_size,
+  subgroup_invocation,
+  subgroup_id,
+  subgroup_count,
+  layer_out,
+  sample_mask,
+  clip_distance0,
+  clip_distance1,
+  clip_distance2,
+  clip_distance3,
+  clip_distance4,
+  clip_distance5,
+  clip_distance6,
+  clip_distance7
 };
 
 enum class Atomic : std::uint8_t {
@@ -46,7 +67,14 @@ enum class Atomic : std::uint8_t {
   compare_swap
 };
 
+enum class Packing : std::uint8_t { half2x16, unorm2x16, snorm2x16, unorm4x8, snorm4x8 };
+/// On bools, the last three are logical.
+enum class Reduction : std::uint8_t { add, mul, min, max, bit_and, bit_or, bit_xor };
+/// GLSL's memoryBarrier, its three narrower forms, and groupMemoryBarrier.
+enum class Fence : std::uint8_t { all, buffer, image, shared, group };
+
 struct UniformData;
+struct BufferData;
 
 /// What a scalar or vector holds.
 struct Handle {
@@ -55,6 +83,7 @@ struct Handle {
     variable,  // a variable of a recording
     place,     // an element of something in a recording
     uniform,   // part of a uniform
+    stored,    // part of a storage buffer on the host
     nowhere,   // an element that is out of range on the host: reads zero, drops writes
   };
   struct Recorded {
@@ -65,6 +94,11 @@ struct Handle {
     std::uint32_t element, column;
   };
 
+  struct StoredPart {
+    BufferData* data;
+    std::size_t word;
+  };
+
   ValueType type;
   Kind kind = Kind::host;
   /// On the host: the SH_BREAK or SH_CONTINUE that was being taken when it was made, or 0.
@@ -73,6 +107,7 @@ struct Handle {
     std::uint32_t bits[4] = {};
     Recorded recorded;
     UniformPart uniform;
+    StoredPart stored;
   };
 };
 

@@ -27,6 +27,8 @@ struct Shape {
   const Member* members = nullptr;
   /// The Handle of a vector, of a pointer or of a matrix's column, or an array's ArrayStorage.
   void* (*part)(void* object, unsigned column) = nullptr;
+  const char* name = "";  // of a structure
+  resource::Interpolation interpolation{};
 
   [[nodiscard]] constexpr bool is_aggregate() const {
     return kind == Kind::array || kind == Kind::structure;

@@ -1,0 +1,14 @@
+#pragma once
+
+namespace shale::resource {
+
+/// Where an engine's pipeline layout has a resource. A target without sets binds it at
+/// `16 * set + slot`.
+struct BindPoint {
+  int set = 0;
+  int slot = 0;
+
+  bool operator==(const BindPoint&) const = default;
+};
+
+}  // namespace shale::resource

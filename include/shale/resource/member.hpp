@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "shale/type.hpp"
+
+namespace shale::resource {
+
+/// A member of a block, of a buffer or of a struct in one, and its place in memory.
+struct MemberLayout {
+  struct Dimension {
+    /// 0 for the elements of a storage buffer, whose number the shader does not fix.
+    unsigned count = 0;
+    std::size_t stride = 0;
+    bool operator==(const Dimension&) const = default;
+  };
+
+  std::string name{}, identifier{};
+  /// Bytes from the start of the struct that has it.
+  std::size_t offset = 0;
+  /// Outermost first. Empty unless it is an array, whose elements the rest then describes.
+  std::vector<Dimension> dimensions{};
+  /// Of a scalar, a vector or a matrix, whose columns are `matrix_stride` bytes apart.
+  ValueType type{};
+  std::size_t matrix_stride = 0;
+  /// Of a struct: its name in the shader, and its members. Otherwise empty.
+  std::string structure{};
+  std::vector<MemberLayout> members{};
+
+  bool operator==(const MemberLayout&) const = default;
+};
+
+}  // namespace shale::resource
