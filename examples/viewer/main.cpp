@@ -13,13 +13,14 @@ struct Flags {
   std::string mesh, image, output, screenshot = "viewer.png";
   viewer::Choice choice;
   viewer::Orbit orbit;
+  viewer::Pose pose;
   std::vector<std::string> uniforms;
   int width = 1400, height = 760;
 };
 
 void declare(CLI::App& parser, Flags& flags) {
   parser.option_defaults()->always_capture_default();
-  parser.add_option("mesh", flags.mesh, "An OBJ file; the default is a knot");
+  parser.add_option("mesh", flags.mesh, "An OBJ or glTF file; the default is a knot");
   parser.add_option("--image", flags.image, "A picture for the shader called textured");
   parser.add_option("--shader", flags.choice.shader, "The shader; a wrong name lists them");
   parser.add_option("--target", flags.choice.target, "What it is compiled for")
@@ -37,6 +38,9 @@ void declare(CLI::App& parser, Flags& flags) {
   parser
       .add_option("--distance", flags.orbit.distance, "The camera's distance, in the mesh's radii")
       ->check(CLI::Range(0.1, 50.0));
+  parser.add_option("--animation", flags.pose.animation, "A glTF file's animation, counted from 0");
+  parser.add_option("--time", flags.pose.seconds, "The moment of it to show, in seconds")
+      ->check(CLI::Range(0.0, 1e9));
   parser.add_option("--width", flags.width, "Of the window or picture")->check(CLI::Range(1, 8192));
   parser.add_option("--height", flags.height, "Of the window or picture")
       ->check(CLI::Range(1, 8192));
@@ -48,6 +52,8 @@ void set_up(viewer::Scene& scene, const Flags& flags) {
   scene.choice = flags.choice;
   scene.orbit = flags.orbit;
   if (!flags.mesh.empty()) std::cerr << scene.load_mesh(flags.mesh);
+  scene.pose = flags.pose;
+  scene.check_pose();
   if (!flags.image.empty()) std::cerr << scene.load_image(flags.image);
   for (const std::string& assignment : flags.uniforms) scene.set_uniform(assignment);
 }
@@ -56,7 +62,7 @@ void write_picture(const Flags& flags) {
   const gl::Context context = gl::Context::headless();
   viewer::Scene scene;
   set_up(scene, flags);
-  if (!scene.pipeline()) throw Error(scene.refusal());
+  if (scene.shaders().empty()) throw Error(scene.refusal());
   const gl::RenderTarget picture(flags.width, flags.height);
   scene.draw(picture);
   picture.read().save(flags.output);
@@ -78,7 +84,11 @@ int main(int argc, char** argv) {
   Flags flags;
   declare(parser, flags);
   CLI11_PARSE(parser, argc, argv);
-  if (!flags.image.empty() && parser.count("--shader") == 0) flags.choice.shader = "textured";
+  if (parser.count("--shader") == 0) {
+    if (viewer::is_gltf(flags.mesh)) flags.choice.shader = viewer::own_materials;
+    if (!flags.image.empty()) flags.choice.shader = "textured";
+  }
+  if (parser.count("--time") > 0 && !flags.pose.animation) flags.pose.animation = 0;
   try {
     flags.output.empty() ? show_window(flags) : write_picture(flags);
     return 0;

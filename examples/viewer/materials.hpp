@@ -1,7 +1,7 @@
 // The shaders that the viewer offers.
 #pragma once
 
-#include "shale/shale.hpp"
+#include "viewer/studio.hpp"
 
 namespace viewer {
 
@@ -12,6 +12,6 @@ struct Material {
   shale::Program shade;
 };
 
-std::vector<Material> make_materials(const shale::Texture2D& image);
+std::vector<Material> make_materials(const Studio& studio, const shale::Texture2D& image);
 
 }  // namespace viewer

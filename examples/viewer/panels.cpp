@@ -3,7 +3,6 @@
 #include <imgui.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <iostream>
 
 namespace viewer {
@@ -86,6 +85,22 @@ void show_uniforms(const std::vector<UniformInfo>& uniforms) {
   ImGui::PopItemWidth();
 }
 
+void show_pose(Pose& pose, const std::vector<Animation>& animations) {
+  if (animations.empty()) return;
+  ImGui::Separator();
+  if (ImGui::BeginCombo("pose",
+                        pose.animation ? animations[*pose.animation].name.c_str() : "at rest")) {
+    if (ImGui::Selectable("at rest", !pose.animation)) pose = {};
+    for (std::size_t i = 0; i < animations.size(); ++i) {
+      if (ImGui::Selectable(animations[i].name.c_str(), pose.animation == i)) pose = {i};
+    }
+    ImGui::EndCombo();
+  }
+  if (!pose.animation) return;
+  const double start = 0, end = animations[*pose.animation].duration();
+  ImGui::SliderScalar("time", ImGuiDataType_Double, &pose.seconds, &start, &end, "%.2f s");
+}
+
 void show_listing(const char* title, const std::string& text) {
   if (!ImGui::BeginTabItem(title)) return;
   ImGui::Text("%td lines", std::count(text.begin(), text.end(), '\n'));
@@ -111,11 +126,11 @@ void steer(Orbit& orbit) {
 }  // namespace
 
 void Panels::open(const std::string& path) {
-  const std::filesystem::path extension = std::filesystem::path(path).extension();
-  const bool is_mesh = extension == ".obj" || extension == ".OBJ";
+  const bool is_mesh = is_obj(path) || is_gltf(path);
   try {
     note_ = is_mesh ? scene_.load_mesh(path) : scene_.load_image(path);
     note_is_error_ = false;
+    if (is_gltf(path)) scene_.choice.shader = own_materials;
     if (!is_mesh) scene_.choice.shader = "textured";
     drawn_.clear();
   } catch (const Error& error) {
@@ -137,6 +152,7 @@ void Panels::show() {
   begin_panel("Uniforms", {0, choices_height},
               {controls_width, size.y - choices_height - passes_height});
   show_uniforms(scene_.uniforms());
+  show_pose(scene_.pose, scene_.animations());
   ImGui::End();
 
   begin_panel("Passes", {0, size.y - passes_height}, {controls_width, passes_height});
@@ -156,13 +172,11 @@ void Panels::show() {
 }
 
 void Panels::show_choices() {
-  std::vector<std::string> shaders;
-  for (const Material& material : scene_.materials()) shaders.push_back(material.name);
-  choose("shader", scene_.choice.shader, shaders);
+  choose("shader", scene_.choice.shader, scene_.shader_names());
   choose("target", scene_.choice.target, target_names);
   ImGui::SliderInt("level", &scene_.choice.level, 0, 2, "%d", ImGuiSliderFlags_AlwaysClamp);
   if (ImGui::InputTextWithHint(
-          "open", "an OBJ file or an image", path_.data(), path_.size(),
+          "open", "OBJ, glTF or an image", path_.data(), path_.size(),
           ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll)) {
     open(path_.data());
   }
@@ -201,12 +215,19 @@ void Panels::show_picture() {
 }
 
 void Panels::show_code() {
-  const std::optional<gl::Pipeline>& pipeline = scene_.pipeline();
-  if (!pipeline) return show_text(scene_.refusal(), true);
+  const std::map<std::string, gl::Pipeline>& shaders = scene_.shaders();
+  if (shaders.empty()) return show_text(scene_.refusal(), true);
+  if (!shaders.contains(listed_)) listed_ = shaders.begin()->first;
+  if (shaders.size() > 1) {
+    std::vector<std::string> names;
+    for (const auto& [name, pipeline] : shaders) names.push_back(name);
+    choose("material", listed_, names);
+  }
+  const gl::Pipeline& pipeline = shaders.at(listed_);
   if (!ImGui::BeginTabBar("stages")) return;
-  show_listing("Fragment", pipeline->fragment().text());
-  show_listing("Vertex", pipeline->vertex().text());
-  show_listing("Layout", pipeline->fragment().layout().to_json());
+  show_listing("Fragment", pipeline.fragment().text());
+  show_listing("Vertex", pipeline.vertex().text());
+  show_listing("Layout", pipeline.fragment().layout().to_json());
   ImGui::EndTabBar();
 }
 

@@ -26,6 +26,8 @@ class Panels {
   std::optional<shale::gl::RenderTarget> picture_;
   /// The settings that the picture was drawn with; empty if it is out of date.
   std::string drawn_;
+  /// The material whose code is shown.
+  std::string listed_;
   std::array<char, 4096> path_{};
   std::string note_;
   bool note_is_error_ = false;

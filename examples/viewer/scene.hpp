@@ -1,15 +1,23 @@
 // What the viewer shows, apart from any window.
 #pragma once
 
+#include <map>
 #include <optional>
 
-#include "common/scene.hpp"
 #include "viewer/materials.hpp"
+#include "viewer/stages.hpp"
 
 namespace viewer {
 
 inline const std::vector<std::string> target_names{"arb",     "glsl120",    "glsl330",
                                                    "glsl430", "glsl_es300", "spirv_gl"};
+
+/// The shader that is generated from each of a glTF file's materials.
+inline const std::string own_materials = "gltf";
+
+/// These go by the extension, in either case.
+bool is_obj(const std::string& path);
+bool is_gltf(const std::string& path);
 
 /// All that decides what is compiled.
 struct Choice {
@@ -34,7 +42,10 @@ class Scene {
   std::string load_mesh(const std::string& path);
   std::string load_image(const std::string& path);
 
-  [[nodiscard]] const std::vector<Material>& materials() const { return materials_; }
+  [[nodiscard]] std::vector<std::string> shader_names() const;
+  [[nodiscard]] const std::vector<Animation>& animations() const { return model_.rig.animations; }
+  /// Throws if the mesh lacks the pose's animation.
+  void check_pose() const;
   /// The chosen shader's uniforms.
   [[nodiscard]] std::vector<shale::UniformInfo> uniforms() const;
   /// Takes "name=1,2,3".
@@ -42,25 +53,37 @@ class Scene {
   /// The flags that bring back this view.
   [[nodiscard]] std::string settings() const;
 
-  /// Compiles, if the choice has changed. There is no pipeline if the target refused the shader.
-  const std::optional<shale::gl::Pipeline>& pipeline();
+  /// The mesh's pipelines by name, compiled if the choice has changed. There are none if the target
+  /// refused one.
+  const std::map<std::string, shale::gl::Pipeline>& shaders();
   [[nodiscard]] const std::string& refusal() const { return refusal_; }
 
   void draw(const shale::gl::RenderTarget& picture);
 
   Choice choice;
   Orbit orbit;
+  Pose pose;
 
  private:
+  void show(Model model);
   [[nodiscard]] const Material& material() const;
+  [[nodiscard]] std::string shader_name(const Part& part) const;
+  /// What the chosen shader makes of the part's surface.
+  [[nodiscard]] const Surface& surface_of(const Part& part) const;
+  void draw_part(std::size_t index, const std::vector<glm::dmat4>& nodes,
+                 const shale::gl::RenderTarget& picture);
 
   shale::Texture2D image_;
+  Studio studio_;
   std::vector<Material> materials_;
-  shale::gl::Mesh mesh_;
-  shale::Uniform<shale::Mat4> view_projection_{"view_projection"};
-  shale::Uniform<shale::Vec3> eye_{"eye"};
+  /// The uniforms that the shaders of a file's own materials share.
+  std::vector<shale::UniformInfo> studio_uniforms_;
+  Stages stages_;
+  Model model_;
+  /// One for each of the model's parts.
+  std::vector<shale::gl::Mesh> meshes_;
   std::optional<Choice> compiled_;
-  std::optional<shale::gl::Pipeline> pipeline_;
+  std::map<std::string, shale::gl::Pipeline> shaders_;
   std::string refusal_;
 };
 
