@@ -32,10 +32,13 @@ bool Statements::reads(Operand operand, Place place) const {
   }
   const Instruction& load = function_[operand.value];
   const Instruction& store = function_[place.store];
-  return load.op == (store.op == Op::store ? Op::load : Op::buffer_load) &&
-         load.index == store.index && inlining.is_inlined(operand.value) &&
+  const Op reading = store.op == Op::store          ? Op::load
+                     : store.op == Op::buffer_store ? Op::buffer_load
+                                                    : Op::storage_load;
+  return load.op == reading && load.index == store.index && inlining.is_inlined(operand.value) &&
          function_.is_whole(operand) &&
-         function_.operand(operand.value, 0) == function_.operand(place.store, 0);
+         std::ranges::equal(function_.operands(operand.value),
+                            function_.operands(place.store).first(store.operand_count - 1U));
 }
 
 void Statements::print_place(Place place) {

@@ -3,7 +3,10 @@
 #include <set>
 
 #include "glsl/constants.hpp"
+#include "glsl/resources.hpp"
+#include "glsl/spellings.hpp"
 #include "support/diagnostics.hpp"
+#include "target/requirements.hpp"
 
 namespace shale::glsl {
 
@@ -15,41 +18,11 @@ void declare_variables(Text& out, const std::vector<Layout::Variable>& variables
                        const char* storage, bool has_location) {
   for (const Layout::Variable& it : variables) {
     if (has_location) append_all(out, "layout(location = ", it.location, ") ");
+    const auto [noperspective, centroid, per_sample] = it.interpolation;
+    if (noperspective) out += "noperspective ";
+    if (per_sample || centroid) out += per_sample ? "sample " : "centroid ";
     append_all(out, it.flat ? "flat " : "", storage, ' ', type_name(it.type), ' ', it.identifier,
                ";\n");
-  }
-}
-
-void declare_uniforms(Text& out, const Layout& layout, const target::Capabilities& has) {
-  const Layout::Block& block = layout.block;
-  if (block.declared)
-    append_all(out, "layout(std140", has.bindings ? concat(", binding = ", block.binding) : "",
-               ") uniform ", block.identifier, " {\n");
-  for (const Layout::UniformEntry& it : layout.uniforms) {
-    append_all(out, block.declared ? "  " : "uniform ", type_name(it.type), ' ', it.identifier);
-    if (it.array_size > 0) append_all(out, '[', it.array_size, ']');
-    out += ";\n";
-  }
-  if (block.declared) out += "};\n";
-  for (const Layout::TextureEntry& it : layout.textures) {
-    out.begin_line(0);
-    if (has.bindings)
-      append_all(out, "layout(binding = ", it.binding, it.storage ? ", rgba32f) writeonly " : ") ");
-    append_all(out, "uniform ", has.precisions ? "highp " : "",
-               it.storage ? "image2D" : type_name(it.kind), ' ', it.identifier);
-    out.end_line(";");
-  }
-}
-
-void declare_buffers(Text& out, const Globals& globals) {
-  // None is `restrict`, since two arguments may be the same buffer.
-  for (std::size_t i = 0; i < globals.buffers.size(); ++i) {
-    const Layout::BufferEntry& it = globals.layout.buffers[i];
-    out.begin_line(0);
-    append_all(out, "layout(std430, binding = ", it.binding, ") ",
-               globals.module.has(Op::barrier) ? "coherent " : "", "buffer f", it.binding, " { ",
-               type_name(vector_type(globals.buffers[i].scalar)), ' ', it.identifier);
-    out.end_line("[]; };");
   }
 }
 
@@ -93,6 +66,42 @@ void declare_zeros(Text& out, const Function& function, const target::Capabiliti
   });
 }
 
+void declare_version(Text& out, const Layout& layout, const target::Capabilities& has) {
+  const bool needs_450 = std::ranges::count(layout.features, target::opengl_4_5) > 0;
+  append_all(out, "#version ", needs_450 ? "450 core" : has.version, '\n');
+  for (const std::string& extension : layout.extensions)
+    append_all(out, "#extension ", extension, " : require\n");
+  out += has.precisions ? "precision highp float;\nprecision highp int;\n\n" : "\n";
+}
+
+/// The function that stands for `op`, which GLSL gives only through an `out` parameter.
+std::string wrapper(Op op, Type operand) {
+  const char* const type = type_name(operand);
+  if (op == Op::mul_high) {
+    return concat(type, ' ', wrapper_name(op), '(', type, " x, ", type, " y) {\n  ", type,
+                  " high, low;\n  ", operand.scalar == ScalarType::i32 ? 'i' : 'u',
+                  "mulExtended(x, y, high, low);\n  return high;\n}\n");
+  }
+  const char* const ints = type_name(vector_type(ScalarType::i32, operand.rows));
+  return concat(op == Op::exponent ? ints : type, ' ', wrapper_name(op), '(', type, " x) {\n  ",
+                ints, " e;\n  ",
+                op == Op::exponent ? "frexp(x, e);\n  return e" : "return frexp(x, e)", ";\n}\n");
+}
+
+void declare_wrappers(Text& out, const Module& module) {
+  std::set<std::string> wrappers;
+  for (const Function& function : module.functions()) {
+    for (const Op op : {Op::mul_high, Op::significand, Op::exponent}) {
+      if (!function.has(op)) continue;
+      function.for_each_instruction([&](ValueId id) {
+        if (function[id].op == op)
+          wrappers.insert(wrapper(op, function.type_of(function.operand(id, 0))));
+      });
+    }
+  }
+  for (const std::string& text : wrappers) append_all(out, '\n', text);
+}
+
 }  // namespace
 
 std::string zeros_for(const ir::Array& array) {
@@ -102,8 +111,7 @@ std::string zeros_for(const ir::Array& array) {
 void declare_globals(Text& out, const Globals& globals) {
   const Layout& layout = globals.layout;
   const target::Capabilities& has = globals.has;
-  append_all(out, "#version ", has.version,
-             has.precisions ? "\nprecision highp float;\nprecision highp int;" : "", "\n\n");
+  declare_version(out, layout, has);
   if (layout.stage == Stage::compute) {
     const auto& [x, y, z] = layout.group_size;
     append_all(out, "layout(local_size_x = ", x, ", local_size_y = ", y, ", local_size_z = ", z,
@@ -111,19 +119,21 @@ void declare_globals(Text& out, const Globals& globals) {
   } else if (layout.stage == Stage::vertex) {
     declare_variables(out, layout.inputs, has.locations ? "in" : "attribute", has.locations);
     declare_variables(out, layout.outputs, has.locations ? "out" : "varying", has.bindings);
+    if (layout.invariant_position) out += "invariant gl_Position;\n";
   } else {
     if (layout.stage != Stage::fragment) internal_error("this stage has no GLSL");
+    if (globals.module.has(Op::early_tests)) out += "layout(early_fragment_tests) in;\n";
     declare_variables(out, layout.inputs, has.locations ? "in" : "varying", has.bindings);
     if (has.locations) declare_variables(out, layout.outputs, "out", true);
   }
-  declare_uniforms(out, layout, has);
-  declare_buffers(out, globals);
+  declare_resources(out, globals);
   std::uint32_t arrays = 0;
   std::set<std::string> zeros;
   for (const Function& function : globals.module.functions()) {
     declare_arrays(out, globals, function, arrays);
     declare_zeros(out, function, has, zeros);
   }
+  declare_wrappers(out, globals.module);
 }
 
 }  // namespace shale::glsl

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "glsl/constants.hpp"
+#include "glsl/spellings.hpp"
 #include "support/diagnostics.hpp"
 
 namespace shale::glsl {
@@ -17,26 +18,6 @@ Binding tighter(Binding binding) { return static_cast<Binding>(raw(binding) + 1)
 
 bool is_repeated(Operand operand) { return operand.size() > 1 && operand.swizzle.is_splat(); }
 Operand bare(Operand operand) { return is_repeated(operand) ? operand.lane(0) : operand; }
-
-/// GLSL 1.20 has a function for each kind of sampler: shadow2D for a sampler2DShadow.
-std::string old_look_up_name(TextureKind kind) {
-  return concat(detail::is_shadow(kind) ? "shadow" : "texture",
-                detail::is_cube(kind) ? "Cube" : concat(detail::dimensions(kind), 'D'));
-}
-
-const char* atomic_name(Atomic atomic) {
-  switch (atomic) {
-    case Atomic::add: return "atomicAdd";
-    case Atomic::min: return "atomicMin";
-    case Atomic::max: return "atomicMax";
-    case Atomic::bit_and: return "atomicAnd";
-    case Atomic::bit_or: return "atomicOr";
-    case Atomic::bit_xor: return "atomicXor";
-    case Atomic::exchange: return "atomicExchange";
-    case Atomic::compare_swap: break;
-  }
-  return "atomicCompSwap";
-}
 
 }  // namespace
 
@@ -55,28 +36,9 @@ class Expressions::Parentheses {
   Text* out_;
 };
 
-const char* builtin_name(Builtin builtin) {
-  switch (builtin) {
-    case Builtin::frag_coord: return "gl_FragCoord";
-    case Builtin::front_facing: return "gl_FrontFacing";
-    case Builtin::point_coord: return "gl_PointCoord";
-    case Builtin::vertex_id: return "gl_VertexID";
-    case Builtin::instance_id: return "gl_InstanceID";
-    case Builtin::global_id: return "gl_GlobalInvocationID";
-    case Builtin::local_id: return "gl_LocalInvocationID";
-    case Builtin::group_id: return "gl_WorkGroupID";
-    case Builtin::group_count: return "gl_NumWorkGroups";
-    case Builtin::local_index: return "gl_LocalInvocationIndex";
-    case Builtin::frag_depth: return "gl_FragDepth";
-    case Builtin::point_size: break;
-    default: internal_error("this built-in variable has no GLSL");
-  }
-  return "gl_PointSize";
-}
-
 void Expressions::leaf(const Instruction& it) {
   if (it.op == Op::uniform) {
-    out_ += globals_.uniform(function_, it.uniform());
+    uniform(*function_.uniforms[it.uniform()], {});
   } else if (it.op == Op::input) {
     out_ += globals_.layout.inputs[it.index].identifier;
   } else if (it.builtin() == Builtin::point_coord && has_.precisions) {
@@ -287,40 +249,6 @@ void Expressions::choice(ValueId id, Binding needed) {
   operand(in[2]);
 }
 
-void Expressions::element(ValueId id) {
-  const Instruction& it = function_[id];
-  const bool is_buffer = info(it.op).rule == Rule::buffer;
-  if (is_buffer) {
-    out_ += globals_.buffer(it.index);
-    if (it.op == Op::buffer_words) return;
-  } else if (const UniformId uniform = function_.arrays[it.array()].uniform;
-             uniform != UniformId::none) {
-    out_ += globals_.uniform(function_, uniform);
-  } else {
-    append_all(out_, 'a', globals_.array_number(function_, it.array()));
-  }
-  out_ += '[';
-  const Operand index = function_.operand(id, 0).lane(0);
-  // A constant index that is negative, or past the end, does not compile, even where it is guarded.
-  const std::uint32_t size = is_buffer ? 0x8000'0000U : function_.arrays[it.array()].size();
-  if (function_.is_constant(index) && function_.constant_of(index).bits[0] >= size) {
-    out_ += '0';
-  } else {
-    operand(index);
-  }
-  out_ += ']';
-}
-
-void Expressions::atomic(ValueId id) {
-  append_all(out_, atomic_name(function_[id].atomic), '(');
-  element(id);
-  for (const Operand value : function_.operands(id).subspan(1)) {
-    out_ += ", ";
-    operand(value);
-  }
-  out_ += ')';
-}
-
 void Expressions::begin_call(ValueId id) {
   const Signature& signature = globals_.signature(function_.callee_of(function_[id]));
   append_all(out_, signature.identifier, '(');
@@ -354,31 +282,12 @@ void Expressions::vector(ValueId id) {
   out_ += ')';
 }
 
-void Expressions::look_up(ValueId id) {
-  const Instruction& it = function_[id];
-  const Layout::TextureEntry& texture = globals_.texture(function_, it.texture());
-  std::vector<Operand> arguments(function_.operands(id).begin(), function_.operands(id).end());
-  if (is_sampling(it.op)) {
-    const Operand offset = arguments[0];
-    const bool has_offset = !function_.is_constant(offset, 0);
-    arguments.erase(arguments.begin());
-    if (has_offset) arguments.insert(arguments.end() - (it.op == Op::sample_bias ? 1 : 0), offset);
-    append_all(out_, has_.later_look_ups ? "texture" : old_look_up_name(texture.kind),
-               it.op == Op::sample_lod    ? "Lod"
-               : it.op == Op::sample_grad ? "Grad"
-                                          : "",
-               has_offset ? "Offset" : "");
-  } else {
-    out_ += it.op == Op::fetch          ? "texelFetch"
-            : it.op == Op::texture_size ? "textureSize"
-                                        : "imageStore";
-  }
-  append_all(out_, '(', texture.identifier);
-  for (const Operand argument : arguments) {
-    out_ += ", ";
-    operand(argument);
-  }
-  out_ += !has_.later_look_ups && detail::is_shadow(texture.kind) ? ").x" : ")";
+void Expressions::call_for_ints(std::string_view name, ValueId id) {
+  const Type type = function_[id].type;
+  if (type.scalar == ScalarType::i32) return call(name, function_.operands(id));
+  append_all(out_, type_name(type), '(');
+  call(name, function_.operands(id));
+  out_ += ')';
 }
 
 void Expressions::value(ValueId id, Binding needed) {
@@ -447,11 +356,31 @@ void Expressions::value(ValueId id, Binding needed) {
     case Op::atan2: return call("atan", in);
     case Op::ddx: return call("dFdx", in);
     case Op::ddy: return call("dFdy", in);
+    case Op::ddx_fine: return call("dFdxFine", in);
+    case Op::ddy_fine: return call("dFdyFine", in);
+    case Op::ddx_coarse: return call("dFdxCoarse", in);
+    case Op::ddy_coarse: return call("dFdyCoarse", in);
+    case Op::bitfield_extract: return call("bitfieldExtract", in);
+    case Op::bitfield_insert: return call("bitfieldInsert", in);
+    case Op::bit_reverse: return call("bitfieldReverse", in);
+    case Op::bit_count: return call_for_ints("bitCount", id);
+    case Op::find_lsb: return call_for_ints("findLSB", id);
+    case Op::find_msb: return call_for_ints("findMSB", id);
+    case Op::mul_high:
+    case Op::significand:
+    case Op::exponent: return call(wrapper_name(it.op), in);
+    case Op::pack:
+    case Op::unpack: return call(concat(info(it.op).name, packing_name(it.packing())), in);
+    case Op::memory_barrier: return call(fence_name(it.fence()), in);
+    case Op::subgroup_barrier: return call("subgroupBarrier", in);
     case Op::load:
-    case Op::buffer_load: return element(id);
+    case Op::buffer_load:
+    case Op::storage_load: return element(id);
     case Op::atomic:
-    case Op::buffer_atomic: return atomic(id);
+    case Op::buffer_atomic:
+    case Op::storage_atomic: return atomic(id);
     case Op::buffer_words:
+    case Op::storage_length:
       out_ += "uint(";
       element(id);
       return append(out_, ".length())");
@@ -462,10 +391,12 @@ void Expressions::value(ValueId id, Binding needed) {
     case Op::atan: case Op::sinh: case Op::cosh: case Op::tanh: case Op::asinh: case Op::acosh:
     case Op::atanh: case Op::isnan: case Op::isinf: case Op::dot: case Op::length:
     case Op::distance: case Op::normalize: case Op::cross: case Op::reflect: case Op::refract:
-    case Op::transpose: case Op::inverse: case Op::determinant:
+    case Op::transpose: case Op::inverse: case Op::determinant: case Op::fma: case Op::ldexp:
       return call(info(it.op).name, in);
     // clang-format on
-    default: internal_error(concat(info(it.op).name, " was not lowered for GLSL"));
+    default:
+      if (info(it.op).rule == Rule::subgroup) return call(subgroup_name(it), in);
+      internal_error(concat(info(it.op).name, " was not lowered for GLSL"));
   }
 }
 

@@ -65,8 +65,23 @@ class Expressions {
   void comparison(ir::ValueId id, bool inverted, Binding needed);
   void choice(ir::ValueId id, Binding needed);
   void vector(ir::ValueId id);
-  void look_up(ir::ValueId id);
+  /// Calls a function that gives ints, and converts them to the instruction's type.
+  void call_for_ints(std::string_view name, ir::ValueId id);
+
+  // In accesses.cpp, with `element`.
+  /// `indices` choose an element, if it is an array.
+  void uniform(const ir::Global& global, ir::Operands indices);
+  void stored(ir::ValueId id);
+  void subscript(ir::Operand index, std::uint32_t size);
   void atomic(ir::ValueId id);
+
+  // In look_ups.cpp.
+  void look_up(ir::ValueId id);
+  void sample(ir::Op op, TextureKind kind, std::string_view texture, ir::Operands in);
+  void gather(TextureKind kind, std::string_view texture, ir::Operands in);
+  /// Each after a comma.
+  void more_arguments(ir::Operands arguments);
+
   /// Whether it would need brackets on the right of an operator that binds so.
   [[nodiscard]] bool binds_as(ir::Operand operand, Binding binding) const;
   void commutative(std::string_view symbol, Binding binding, ir::Operand a, ir::Operand b,
@@ -89,7 +104,5 @@ class Expressions {
 
 /// GLSL ES declares gl_PointCoord as mediump, and would do arithmetic on it at that precision.
 inline constexpr std::string_view precise_point_coord = "t0";
-
-const char* builtin_name(ir::Builtin builtin);
 
 }  // namespace shale::glsl

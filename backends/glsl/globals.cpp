@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "eval/bindings.hpp"
 #include "support/diagnostics.hpp"
 #include "target/names.hpp"
 
@@ -17,6 +18,11 @@ constexpr std::size_t most_parameters = 32, longest_group = 1024;
 /// Few enough that hashing would be slower.
 constexpr std::size_t most_searched = 32;
 
+void for_each_structure(const Layout::Member& member, const auto& visit) {
+  if (!member.structure.empty()) visit(member.structure, false);
+  for (const Layout::Member& inner : member.members) for_each_structure(inner, visit);
+}
+
 void for_each_identifier(const Layout& layout, const auto& visit) {
   const auto visit_all = [&](const auto& entries, bool is_port) {
     for (const auto& entry : entries) visit(entry.identifier, is_port);
@@ -27,6 +33,16 @@ void for_each_identifier(const Layout& layout, const auto& visit) {
   visit_all(layout.uniforms, false);
   visit_all(layout.textures, false);
   visit_all(layout.buffers, false);
+  visit_all(layout.blocks, false);
+  visit_all(layout.storage_buffers, false);
+  for (const Layout::BlockEntry& entry : layout.blocks) {
+    visit(entry.block, false);
+    for (const Layout::Member& member : entry.members) for_each_structure(member, visit);
+  }
+  for (const Layout::StorageEntry& entry : layout.storage_buffers) {
+    visit(entry.block, false);
+    for_each_structure(entry.elements, visit);
+  }
 }
 
 std::vector<Parameter> parameters_for(const std::vector<Port>& ports, std::uint32_t first,
@@ -56,8 +72,9 @@ Globals::Globals(const Module& its_module, const Layout& its_layout,
       has(target),
       main_(&module.main()) {
   is_interface_listed_ = layout.uniforms.size() + layout.textures.size() + layout.inputs.size() +
-                             layout.outputs.size() >
-                         most_searched;
+                                 layout.outputs.size() >
+                             most_searched ||
+                         !layout.blocks.empty() || !layout.storage_buffers.empty();
   if (is_interface_listed_)
     for_each_identifier(layout,
                         [&](std::string_view it, bool is_port) { taken_.emplace(it, is_port); });
@@ -107,6 +124,21 @@ void Globals::name_functions() {
                  parameters_for(function.outputs, 1, groups)};
     taken_.emplace(signature.identifier, false);
   }
+}
+
+const Layout::BlockEntry* Globals::block_of(const Global& uniform) const {
+  for (const Layout::BlockEntry& entry : layout.blocks) {
+    if (entry.shale_data.get() == uniform.block) return &entry;
+  }
+  return nullptr;
+}
+
+const Layout::StorageEntry& Globals::storage(const Function& function, BufferId id) const {
+  const detail::BufferData* const data = &detail::buffer_data(*function.buffers[id]);
+  for (const Layout::StorageEntry& entry : layout.storage_buffers) {
+    if (entry.shale_data.get() == data) return entry;
+  }
+  internal_error("a storage buffer is not in the layout");
 }
 
 const std::string& Globals::buffer(std::uint32_t number) const {

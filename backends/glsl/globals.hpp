@@ -34,9 +34,13 @@ class Globals {
   const target::Capabilities& has;
 
   [[nodiscard]] bool is_main(const ir::Function& function) const { return &function == main_; }
-  [[nodiscard]] const std::string& uniform(const ir::Function& function, ir::UniformId id) const {
-    return lower::Entries::find(layout.uniforms, *function.uniforms[id])->identifier;
+  /// The declared block that a uniform is part of, or null if it stands alone.
+  [[nodiscard]] const Layout::BlockEntry* block_of(const ir::Global& uniform) const;
+  [[nodiscard]] const std::string& lone_uniform(const ir::Global& uniform) const {
+    return lower::Entries::find(layout.uniforms, uniform)->identifier;
   }
+  [[nodiscard]] const Layout::StorageEntry& storage(const ir::Function& function,
+                                                    ir::BufferId id) const;
   [[nodiscard]] const Layout::TextureEntry& texture(const ir::Function& function,
                                                     ir::TextureId id) const {
     return *lower::Entries::find(layout.textures, *function.textures[id]);

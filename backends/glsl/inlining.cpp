@@ -29,11 +29,19 @@ constexpr auto own_widths = [] {
     widths[raw(op)] = 0;
   widths[raw(Op::saturate)] = 15;
   widths[raw(Op::call)] = 10;
+  widths[raw(Op::pack)] = widths[raw(Op::unpack)] = 15;
   return widths;
 }();
 
 /// Whether GLSL may skip one of its operands.
 constexpr bool is_lazy(Op op) { return op == Op::select || op == Op::both || op == Op::either; }
+
+/// See look_ups.cpp.
+bool may_repeat_coordinate(const Function& function, const Instruction& it) {
+  if (it.op != Op::gather && it.op != Op::sample) return false;
+  const TextureKind kind = function.textures[it.texture()]->kind;
+  return it.op == Op::gather ? detail::is_shadow(kind) : kind == TextureKind::shadow2d_array;
+}
 
 }  // namespace
 
@@ -44,6 +52,8 @@ Inlining::Inlining(const Function& function, bool is_main)
     if (!is_leaf(it.op)) break;
     values_[id].width = it.op == Op::constant && it.type.rows > 1 ? 18 : 5;
     if (it.op == Op::constant) values_[id].traits = 0;
+    if (it.op == Op::uniform && function.uniforms[it.uniform()]->block != nullptr)
+      values_[id].width = 14;
   }
   find_uses();
   std::uint32_t writes = 0;
@@ -79,6 +89,7 @@ void Inlining::find_uses() {
       const bool is_special = !info(it.op).foldable;
       if (is_special && (it.op == Op::phi || it.op == Op::result || is_returned(it))) continue;
       for (const Operand operand : function_.operands(value)) use(operand);
+      if (is_special && may_repeat_coordinate(function_, it)) use(function_.operand(value, 1));
       if (it.op == Op::select && !function_.names.empty()) share_name_with_arms(value);
       if (is_special && it.op != Op::output && function_.effect_of(value) == Effect::writes) {
         values_[value].writes = true;
@@ -135,6 +146,8 @@ void Inlining::find_uses() {
       return;
     traits |= traits_of(id);
   }
+  // GLSL ES gives halves as mediump, and would go on at that precision.
+  if (it.op == Op::unpack && it.packing() == Packing::half2x16) return;
   // GLSL refuses a constant expression outside its array, even in code that never runs.
   if ((traits & varies) == 0 && is_integer(it.type.scalar)) return;
   // The name of a value that feeds a phi goes to the phi's variable.

@@ -16,7 +16,8 @@ class Inlining {
   /// Whether it has a line of its own, where it stands in its block.
   [[nodiscard]] bool is_statement(ir::ValueId id) const {
     const ir::Instruction& it = function_[id];
-    return !is_inlined(id) && it.op != ir::Op::phi && it.op != ir::Op::result && !is_returned(it);
+    return !is_inlined(id) && it.op != ir::Op::phi && it.op != ir::Op::result &&
+           it.op != ir::Op::early_tests && !is_returned(it);
   }
   /// False if it names no value that could share a variable with another.
   [[nodiscard]] bool may_read_shared(ir::ValueId id) const {

@@ -2,6 +2,7 @@
 
 #include "glsl/constants.hpp"
 #include "glsl/declarations.hpp"
+#include "glsl/spellings.hpp"
 #include "support/diagnostics.hpp"
 
 namespace shale::glsl {
@@ -174,7 +175,8 @@ void Statements::instruction(ValueId id) {
       print.operand(function_.operand(id, 0));
       break;
     case Op::store:
-    case Op::buffer_store: assign({.store = id}, function_.operand(id, 1)); break;
+    case Op::buffer_store:
+    case Op::storage_store: assign({.store = id}, function_.operands(id).back()); break;
     case Op::clear: return clear(it.array());
     case Op::barrier: out_.end_line("groupMemoryBarrier();"); return line("barrier();");
     case Op::call: call_with_results(id); break;

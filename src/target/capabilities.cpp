@@ -16,7 +16,7 @@ constexpr Capabilities before_130(Capabilities it) {
 
 /// What came with GLSL 4.30, or has an extension there.
 constexpr Capabilities from_430(Capabilities it) {
-  it.compute = it.bindings = it.storage = it.per_sample = true;
+  it.compute = it.bindings = it.storage = it.per_sample = it.arrays_of_arrays = true;
   it.bit_functions = it.packing_2x16 = it.derivative_control = it.cube_arrays = it.gathers = true;
   return it;
 }
@@ -41,6 +41,7 @@ constexpr Capabilities table[] = {
          .vertex_trigonometry = false,
          .derivatives = false,
          .vertex_textures = false,
+         .centroids = false,
          .fragment_builtins = false,
          .varying_slots = 8,
          .loose_uniforms = LooseUniforms::by_parameter,
@@ -83,6 +84,7 @@ constexpr Capabilities table[] = {
            .subgroups = true,
            .descriptor_kinds = true,
            .push_constants = true,
+           .multiview = true,
            .descriptor_sets = true,
            .loose_uniforms = LooseUniforms::none,
            .default_point_size = false}),

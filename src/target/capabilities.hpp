@@ -49,14 +49,17 @@ struct Capabilities {
   /// Fine and coarse derivatives.
   bool derivative_control = false;
   bool subgroups = false;
+  /// Of blocks. Other arrays are lowered to one dimension.
+  bool arrays_of_arrays = false;
 
   // Textures.
   bool textures_1d = true;
   bool vertex_textures = true;
   bool shadow_cubes = true;
+  /// Any level of a cube or an array of shadows, and a bias on the array.
   bool shadow_cube_levels = false;
-  /// One texture() for all kinds, gradients, offsets, texelFetch, textureSize, and levels in any
-  /// stage.
+  /// One texture() for all kinds, gradients, offsets, texelFetch, textureSize, levels in any
+  /// stage, and arrays, tables and integer textures.
   bool later_look_ups = true;
 
   bool cube_arrays = false;
@@ -76,6 +79,8 @@ struct Capabilities {
   bool per_sample = false;
   /// `noperspective`, clip distances and the primitive's id.
   bool desktop_varyings = true;
+  bool centroids = true;
+  bool multiview = false;
   /// front_facing() and point_coord().
   bool fragment_builtins = true;
   bool vertex_ids = true;

@@ -3,6 +3,7 @@
 #include "analysis/nesting.hpp"
 #include "ir/verify.hpp"
 #include "support/diagnostics.hpp"
+#include "target/missing.hpp"
 
 namespace shale::target {
 
@@ -10,44 +11,26 @@ using namespace ir;
 
 namespace {
 
-/// What the target lacks for a texture operation, or null.
-const char* missing_for_texture(const Function& function, ValueId id, Stage stage,
-                                const Capabilities& has) {
-  const Op op = function[id].op;
-  const TextureKind kind = function.textures[function[id].texture()]->kind;
-  const bool is_vertex = stage == Stage::vertex;
-  if (detail::dimensions(kind) == 1 && !has.textures_1d) return "1D textures";
-  if (is_vertex && !has.vertex_textures) return "textures in the vertex stage";
-  if (kind == TextureKind::shadow_cube) {
-    if (!has.shadow_cubes) return "cubes of shadows";
-    if (op == Op::sample_lod && !has.shadow_cube_levels) return "textureLod on a cube of shadows";
+/// Ends a message with a target that lacks nothing for the same thing.
+std::string advice(const auto& missing_on) {
+  for (const Capabilities& other : all_targets()) {
+    if (other.integers && missing_on(other) == nullptr)
+      return concat(".\n  Do without, or use a target that has, such as ", other.name, '.');
   }
-  if (has.later_look_ups) return nullptr;
-  if (op == Op::fetch) return "texelFetch";
-  if (op == Op::texture_size) return "textureSize";
-  if (op == Op::sample_grad || (op == Op::sample_lod && !is_vertex))
-    return "look-ups with an explicit level or gradient";
-  return function.is_constant(function.operand(id, 0), 0) ? nullptr : "texel offsets";
+  internal_error("no target has this");
 }
 
-const char* missing_for_builtin(Builtin which, const Capabilities& has) {
-  switch (which) {
-    case Builtin::vertex_id: return has.vertex_ids ? nullptr : "vertex_id()";
-    case Builtin::instance_id: return has.vertex_ids ? nullptr : "instance_id()";
-    case Builtin::front_facing: return has.fragment_builtins ? nullptr : "front_facing()";
-    case Builtin::point_coord: return has.fragment_builtins ? nullptr : "point_coord()";
-    default: return nullptr;
+/// Says which resource an instruction uses, if any.
+std::string naming_resource(const Function& function, const Instruction& it) {
+  const Global* resource = nullptr;
+  if (info(it.op).rule == Rule::texture) {
+    resource = function.textures[it.texture()].get();
+  } else if (info(it.op).rule == Rule::storage) {
+    resource = function.buffers[it.buffer()].get();
+  } else if (const Global* const uniform = uniform_read_by(function, it)) {
+    resource = uniform->block;
   }
-}
-
-const char* missing_for(const Function& function, ValueId id, Stage stage,
-                        const Capabilities& has) {
-  const Instruction& it = function[id];
-  if (info(it.op).rule == Rule::texture) return missing_for_texture(function, id, stage, has);
-  if (it.op == Op::builtin) return missing_for_builtin(it.builtin(), has);
-  if (is_bit_operation(it.op) && !has.integers) return "bit operations";
-  if (it.op == Op::bitcast && !has.integers) return "bit casts";
-  return (it.op == Op::ddx || it.op == Op::ddy) && !has.derivatives ? "derivatives" : nullptr;
+  return resource == nullptr ? "" : concat(", and this line uses ", in_quotes(resource->name));
 }
 
 void check_webgl_limits(const Function& function) {
@@ -79,17 +62,18 @@ void check_webgl_limits(const Function& function) {
 }  // namespace
 
 void check_ports(const Function& function, Stage stage, const Capabilities& has) {
-  if (has.flat_varyings) return;
-  const auto refuse = [&](const char* what, const Port& port) {
-    throw Error(concat(has.title, " have no ", what, ", and this program has ", describe(port),
-                       ".\n  Use interpolated floats, or a newer target."));
+  if (stage == Stage::compute) return;
+  const auto check = [&](const Port& port, const auto& missing_for) {
+    const char* const missing = missing_for(port, has);
+    if (missing == nullptr) return;
+    throw Error(
+        concat(has.title, " have no ", missing, ", and this program has ", describe(port),
+               advice([&](const Capabilities& other) { return missing_for(port, other); })));
   };
-  for (const Port& port : stage == Stage::vertex ? function.outputs : function.inputs) {
-    if (port.flat || port.type.scalar != ScalarType::f32) refuse("flat or integer varyings", port);
-  }
-  for (const Port& port : function.outputs) {
-    if (port.type.scalar != ScalarType::f32) refuse("integer render targets", port);
-  }
+  for (const Port& port : stage == Stage::vertex ? function.outputs : function.inputs)
+    check(port, missing_for_varying);
+  if (stage == Stage::vertex) return;
+  for (const Port& port : function.outputs) check(port, missing_for_colour);
 }
 
 void check_webgl_limits(const Module& module) {
@@ -109,22 +93,19 @@ void check_webgl_limits(const Module& module) {
 }
 
 void check_code(const Function& function, Stage stage, const Capabilities& has) {
-  if (has.integers && has.derivatives && has.vertex_ids && has.fragment_builtins &&
-      function.textures.empty())
-    return;
+  if (!may_lack_something(function, has)) return;
   const auto check = [&](ValueId id, Location location) {
     const char* missing = missing_for(function, id, stage, has);
     if (missing == nullptr) return;
-    const auto other = std::ranges::find_if(all_targets(), [&](const Capabilities& each) {
-      return each.integers && missing_for(function, id, stage, each) == nullptr;
-    });
     fail(function.site(location),
-         concat(has.title, " have no ", missing,
-                ".\n  Do without, or use a target that has, such as ", other->name, '.'));
+         concat(has.title, " have no ", missing, naming_resource(function, function[id]),
+                advice([&](const Capabilities& other) {
+                  return missing_for(function, id, stage, other);
+                })));
   };
   for (const BlockId block : function.blocks()) {
     const auto check_leaf = [&](Operand operand, Location location) {
-      if (function.op_of(operand) == Op::builtin) check(operand.value, location);
+      if (is_leaf(function.op_of(operand))) check(operand.value, location);
     };
     for (const ValueId id : function.instructions(block)) {
       check(id, function.location(id));

@@ -1,0 +1,89 @@
+// The expressions that name memory: `a0[i]`, `frame.suns[i].colour`, `lights[i].range`.
+#include "glsl/expressions.hpp"
+#include "glsl/spellings.hpp"
+#include "ir/storage_access.hpp"
+#include "support/diagnostics.hpp"
+
+namespace shale::glsl {
+
+using namespace ir;
+
+namespace {
+
+/// Stands for the size of a buffer, and is the first index that is negative.
+constexpr std::uint32_t unsized = 0x8000'0000U;
+
+}  // namespace
+
+void Expressions::subscript(Operand index, std::uint32_t size) {
+  out_ += '[';
+  // A constant index that is negative, or past the end, does not compile, even where it is guarded.
+  if (function_.is_constant(index) && function_.constant_of(index).bits[0] >= size) {
+    out_ += '0';
+  } else {
+    operand(index);
+  }
+  out_ += ']';
+}
+
+void Expressions::uniform(const Global& global, Operands indices) {
+  const Layout::BlockEntry* const block = globals_.block_of(global);
+  if (block == nullptr) {
+    out_ += globals_.lone_uniform(global);
+    if (!indices.empty())
+      subscript(indices[0].lane(0), static_cast<std::uint32_t>(element_count(global.extents)));
+    return;
+  }
+  if (indices.size() != global.extents.size()) internal_error("a block's array has lost its rank");
+  out_ += block->identifier;
+  const std::vector<Member>* members = &block->members;
+  auto index = indices.begin();
+  for (const std::uint32_t step : global.block->part_for(global).path) {
+    const Member& member = (*members)[step];
+    append_all(out_, '.', member.identifier);
+    for (const Member::Dimension& dimension : member.dimensions)
+      subscript(*index++, dimension.count);
+    members = &member.members;
+  }
+}
+
+void Expressions::stored(ValueId id) {
+  const Layout::StorageEntry& buffer = globals_.storage(function_, function_[id].buffer());
+  out_ += buffer.identifier;
+  follow_steps(function_, id, buffer.elements, [&](const Cursor& at, Operand index) {
+    const std::uint32_t number =
+        function_.is_constant(index) ? function_.constant_of(index).bits[0] : unsized;
+    if (at.level() == Cursor::Level::structure) {
+      append_all(out_, '.', at.member().members[number].identifier);
+    } else if (at.level() == Cursor::Level::vector && number < at.count()) {
+      append_all(out_, '.', "xyzw"[number]);
+    } else {
+      subscript(index, at.count() == 0 ? unsized : at.count());
+    }
+  });
+}
+
+void Expressions::element(ValueId id) {
+  const Instruction& it = function_[id];
+  if (info(it.op).rule == Rule::storage) return stored(id);
+  if (info(it.op).rule == Rule::buffer) {
+    out_ += globals_.buffer(it.index);
+    if (it.op != Op::buffer_words) subscript(function_.operand(id, 0).lane(0), unsized);
+    return;
+  }
+  const ir::Array& array = function_.arrays[it.array()];
+  if (array.uniform != UniformId::none)
+    return uniform(*function_.uniforms[array.uniform], function_.operands(id));
+  append_all(out_, 'a', globals_.array_number(function_, it.array()));
+  subscript(function_.operand(id, 0).lane(0), array.size());
+}
+
+void Expressions::atomic(ValueId id) {
+  const Atomic kind = function_[id].atomic;
+  append_all(out_, "atomic", atomic_name(kind), '(');
+  element(id);
+  more_arguments(function_.operands(id).last(kind == Atomic::compare_swap ? 2 : 1));
+  out_ += ')';
+}
+
+}  // namespace shale::glsl
