@@ -63,6 +63,14 @@ constexpr bool is_cube(TextureKind kind) { return image_type(kind).is_cube; }
 constexpr int dimensions(TextureKind kind) { return image_type(kind).dimensions; }
 /// Whether texelFetch can read it.
 constexpr bool has_texels(TextureKind kind) { return !is_cube(kind) && !is_shadow(kind); }
+/// Whether the host holds it as several images.
+constexpr bool has_layers(TextureKind kind) {
+  return dimensions(kind) == 3 || is_array(kind) || image_type(kind).is_multisampled;
+}
+/// Of textureSize, which gives an array's layers last.
+constexpr int size_lanes(TextureKind kind) {
+  return (is_cube(kind) ? 2 : dimensions(kind)) + int{is_array(kind)};
+}
 /// With the layer, and then the reference.
 constexpr int coordinate_lanes(TextureKind kind) {
   if (!is_shadow(kind)) return dimensions(kind) + int{is_array(kind)};

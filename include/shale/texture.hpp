@@ -16,6 +16,12 @@ namespace shale {
 namespace detail {
 struct TextureData;
 }
+// These are defined by <shale/resources.hpp>.
+namespace resource {
+struct BindPoint;
+enum class TexelFormat : std::uint8_t;
+class SamplerState;
+}  // namespace resource
 
 /// A texture of any kind. A copy is the same texture.
 class AnyTexture {
@@ -26,16 +32,26 @@ class AnyTexture {
   [[nodiscard]] TextureKind kind() const;
   [[nodiscard]] int width() const;
   [[nodiscard]] int height() const;
-  /// The slices of a 3D texture, the 6 faces of a cube, or 1.
+  /// The slices of a 3D texture, the layers of an array, 6 for each cube, the samples, or 1.
   [[nodiscard]] int layers() const;
+  /// How many mip levels it has, counting the largest.
+  [[nodiscard]] int levels() const;
+  [[nodiscard]] resource::TexelFormat format() const;
   [[nodiscard]] Sampler sampler() const;
   /// The present contents, read back from the GPU if something was drawn to them.
   [[nodiscard]] Image image(int layer = 0) const;
+  [[nodiscard]] Image image(int layer, int level, CallSite site = {}) const;
 
   /// These take effect at the next draw, with no recompile. The size may change.
   void set_sampler(Sampler sampler) const;
   void update(const Image& image, CallSite site = {}) const;
   void update(const std::vector<Image>& layers, CallSite site = {}) const;
+  /// Supplies the mip levels, largest first, each half the size of the last. Turns `mipmaps` on.
+  void update_levels(const std::vector<Image>& levels, CallSite site = {}) const;
+  void update_levels(const std::vector<std::vector<Image>>& levels, CallSite site = {}) const;
+  /// Replaces the texels that `part` covers when its lower left corner is at (x, y).
+  void update_part(const Image& part, int x, int y, int layer = 0, int level = 0,
+                   CallSite site = {}) const;
 
   bool operator==(const AnyTexture& other) const;
   [[nodiscard]] const std::shared_ptr<detail::TextureData>& shale_data() const {
@@ -44,6 +60,10 @@ class AnyTexture {
 
  protected:
   AnyTexture(TextureKind kind, std::string_view name, Sampler sampler);
+  AnyTexture(TextureKind kind, std::string_view name, Sampler sampler,
+             const resource::TexelFormat* format, const resource::BindPoint* at, CallSite site);
+  [[nodiscard]] std::shared_ptr<detail::TextureData> view(const resource::SamplerState& sampler,
+                                                          CallSite site) const;
 
  private:
   detail::Shared<detail::TextureData> data_;
@@ -58,26 +78,67 @@ Handle look_up(Op op, const AnyTexture& texture, const Handle* offset,
 
 template <TextureKind K>
 class Texture : public AnyTexture {
+  static constexpr ScalarType scalar = detail::image_type(K).scalar;
+  using Lane = std::conditional_t<
+      scalar == ScalarType::f32, float,
+      std::conditional_t<scalar == ScalarType::i32, std::int32_t, std::uint32_t>>;
+
  public:
   /// A depth comparison gives one number: the share of the texels that are not nearer.
-  using Texel = std::conditional_t<detail::is_shadow(K), Float, Vec4>;
+  using Texel = Vec<Lane, detail::is_shadow(K) ? 1 : 4>;
   using Coordinate = Vec<float, detail::coordinate_lanes(K)>;
   using Gradient = Vec<float, detail::dimensions(K)>;
-  using Position = Vec<std::int32_t, detail::dimensions(K)>;
-  using Size = Vec<std::int32_t, detail::is_cube(K) ? 2 : detail::dimensions(K)>;
+  using Offset = Vec<std::int32_t, detail::dimensions(K)>;
+  using Position = Vec<std::int32_t, detail::dimensions(K) + int{detail::is_array(K)}>;
+  using Size = Vec<std::int32_t, detail::size_lanes(K)>;
+  /// One image; or the slices of a 3D texture, the layers of an array, the samples of a
+  /// multisampled texture, or the faces of each cube in the order +x -x +y -y +z -z.
+  using Pixels = std::conditional_t<detail::has_layers(K), std::vector<Image>, Image>;
 
   /// A 1D texture is an image one row high. A shadow texture's depth is the red channel.
-  Texture(std::string_view name, const Image& image, Sampler sampler = {}, CallSite site = {})
-    requires(detail::dimensions(K) < 3)
+  Texture(std::string_view name, const Pixels& pixels, Sampler sampler = {}, CallSite site = {})
       : AnyTexture(K, name, sampler) {
-    update(image, site);
+    update(pixels, site);
   }
-  /// The slices of a 3D texture, or the faces of a cube in the order +x -x +y -y +z -z.
-  Texture(std::string_view name, const std::vector<Image>& layers, Sampler sampler = {},
+
+  // The new arguments are deduced, so that braces go on meaning an Image or a Sampler.
+
+  /// With a TexelFormat, to which the pixels are rounded, or a BindPoint, or both.
+  template <std::same_as<resource::TexelFormat> F>
+  Texture(std::string_view name, const Pixels& pixels, F format, Sampler sampler = {},
           CallSite site = {})
-    requires(detail::dimensions(K) == 3)
-      : AnyTexture(K, name, sampler) {
-    update(layers, site);
+      : AnyTexture(K, name, sampler, &format, nullptr, site) {
+    update(pixels, site);
+  }
+  template <std::same_as<resource::BindPoint> B>
+  Texture(std::string_view name, const Pixels& pixels, Sampler sampler, B at, CallSite site = {})
+      : AnyTexture(K, name, sampler, nullptr, &at, site) {
+    update(pixels, site);
+  }
+  template <std::same_as<resource::TexelFormat> F, std::same_as<resource::BindPoint> B>
+  Texture(std::string_view name, const Pixels& pixels, F format, Sampler sampler, B at,
+          CallSite site = {})
+      : AnyTexture(K, name, sampler, &format, &at, site) {
+    update(pixels, site);
+  }
+  template <std::same_as<resource::BindPoint> B>
+  Texture(std::string_view name, const Pixels& pixels, B at, CallSite site = {})
+      : Texture(name, pixels, Sampler{}, at, site) {}
+  template <std::same_as<resource::TexelFormat> F, std::same_as<resource::BindPoint> B>
+  Texture(std::string_view name, const Pixels& pixels, F format, B at, CallSite site = {})
+      : Texture(name, pixels, format, Sampler{}, at, site) {}
+
+  /// With no pixels, as the engine supplies them. Here it reads as zero until it is updated.
+  explicit Texture(std::string_view name) : AnyTexture(K, name, {}) {}
+  template <std::same_as<resource::BindPoint> B>
+  Texture(std::string_view name, B at, CallSite site = {})
+      : AnyTexture(K, name, {}, nullptr, &at, site) {}
+
+  explicit Texture(std::shared_ptr<detail::TextureData> data) : AnyTexture(std::move(data)) {}
+
+  /// The same texels, read through a separate sampler.
+  [[nodiscard]] Texture with(const resource::SamplerState& sampler, CallSite site = {}) const {
+    return Texture(view(sampler, site));
   }
 };
 
@@ -101,7 +162,7 @@ typename Texture<K>::Texel sample(Op op, const Texture<K>& texture, const Value*
 
 /// Divides a projective coordinate by its last lane.
 template <TextureKind K, int N>
-  requires(!is_cube(K) && (N == 4 || N == coordinate_lanes(K) + 1))
+  requires(!is_cube(K) && !is_array(K) && (N == 4 || N == coordinate_lanes(K) + 1))
 typename Texture<K>::Coordinate project(const Vec<float, N>& p, CallSite site) {
   return typename Texture<K>::Coordinate(p, site) / p[{N - 1, site}];
 }
@@ -119,7 +180,7 @@ typename Texture<K>::Coordinate project(const Vec<float, N>& p, CallSite site) {
   }                                                                                                \
   template <TextureKind K> requires(!detail::is_cube(K))                                           \
   auto texture##Name##Offset(const Texture<K>& t, const typename Texture<K>::Coordinate& p,        \
-                             BEFORE_OFFSET const typename Texture<K>::Position& offset,            \
+                             BEFORE_OFFSET const typename Texture<K>::Offset& offset,              \
                              AFTER_OFFSET CallSite site = {}) {                                    \
     return detail::sample(detail::Op::op, t, &offset, site, p __VA_OPT__(,) __VA_ARGS__);          \
   }                                                                                                \
@@ -131,7 +192,7 @@ typename Texture<K>::Coordinate project(const Vec<float, N>& p, CallSite site) {
   }                                                                                                \
   template <TextureKind K, int N>                                                                  \
   auto textureProj##Name##Offset(const Texture<K>& t, const Vec<float, N>& p,                      \
-                                 BEFORE_OFFSET const typename Texture<K>::Position& offset,        \
+                                 BEFORE_OFFSET const typename Texture<K>::Offset& offset,          \
                                  AFTER_OFFSET CallSite site = {}) {                                \
     return detail::sample(detail::Op::op, t, &offset, site,                                        \
                           detail::project<K>(p, site) __VA_OPT__(,) __VA_ARGS__);                  \
@@ -145,18 +206,23 @@ SHALE_LOOK_UP(Grad, sample_grad, SHALE_LIST(const typename Texture<K>::Gradient&
 #undef SHALE_LIST
 // clang-format on
 
-/// A texel outside the texture is unspecified, as in GLSL.
+/// A texel outside the texture is unspecified, as in GLSL. A multisampled texture takes the number
+/// of a sample for `level`.
 template <TextureKind K>
   requires(detail::has_texels(K))
-Vec4 texelFetch(const Texture<K>& t, const typename Texture<K>::Position& p, const Int& level,
+auto texelFetch(const Texture<K>& t, const typename Texture<K>::Position& p, const Int& level,
                 CallSite site = {}) {
   return detail::sample(detail::Op::fetch, t, nullptr, site, p, level);
 }
 template <TextureKind K>
   requires(detail::has_texels(K))
-Vec4 texelFetchOffset(const Texture<K>& t, const typename Texture<K>::Position& p, const Int& level,
-                      const typename Texture<K>::Position& offset, CallSite site = {}) {
-  return texelFetch(t, p + offset, level, site);
+auto texelFetchOffset(const Texture<K>& t, const typename Texture<K>::Position& p, const Int& level,
+                      const typename Texture<K>::Offset& offset, CallSite site = {}) {
+  if constexpr (detail::is_array(K)) {
+    return texelFetch(t, p + typename Texture<K>::Position(offset, 0, site), level, site);
+  } else {
+    return texelFetch(t, p + offset, level, site);
+  }
 }
 
 template <TextureKind K>

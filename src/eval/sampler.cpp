@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "eval/arithmetic.hpp"
+#include "eval/texels.hpp"
+
 namespace shale::eval {
 namespace {
 
@@ -71,8 +74,10 @@ int wrapped(int position, int size, Wrap wrap) {
 
 class Sampling {
  public:
-  Sampling(detail::TextureData& texture, const Constant& offset, const Constant& coordinate)
+  Sampling(detail::TextureData& texture, const Sampler& sampler, const Constant& offset,
+           const Constant& coordinate)
       : texture_(texture),
+        sampler_(sampler),
         levels_(texture.levels()),
         is_cube_(detail::is_cube(texture.kind)),
         axes_(is_cube_ ? 2 : static_cast<std::size_t>(detail::dimensions(texture.kind))),
@@ -81,6 +86,13 @@ class Sampling {
         point_(is_cube_ ? on_face(face_, direction_) : direction_),
         reference_(coordinate.as_float(coordinate.type.rows - 1U)) {
     for (unsigned i = 0; i < axes_; ++i) offset_[i] = offset.as_int(i);
+    if (!detail::is_array(texture.kind)) return;
+    const int stride = is_cube_ ? 6 : 1;
+    const float layer =
+        coordinate.as_float(static_cast<unsigned>(detail::dimensions(texture.kind)));
+    first_layer_ =
+        static_cast<std::size_t>(stride * wrapped(floor_to_int(std::nearbyint(layer)),
+                                                  texture.layer_count / stride, Wrap::clamp));
   }
 
   [[nodiscard]] float level_for(const Constant& dx, const Constant& dy) const {
@@ -96,9 +108,10 @@ class Sampling {
   }
 
   [[nodiscard]] Pixel at_level(float level) const {
-    level = level > 0 ? std::min(level, static_cast<float>(texture_.level_count() - 1)) : 0;
-    if (texture_.sampler.filter == Filter::nearest)
-      level = std::max(std::ceil(level + 0.5F) - 1, 0.0F);
+    level = level > 0 && sampler_.mipmaps
+                ? std::min(level, static_cast<float>(texture_.level_count() - 1))
+                : 0;
+    if (sampler_.filter == Filter::nearest) level = std::max(std::ceil(level + 0.5F) - 1, 0.0F);
     const auto finer = static_cast<std::size_t>(level);
     const float weight = level - static_cast<float>(finer);
     if (weight == 0) return filtered(levels_[finer]);
@@ -108,9 +121,16 @@ class Sampling {
     return sum;
   }
 
+  [[nodiscard]] Pixel gathered(std::size_t channel) const {
+    const Level& level = levels_[0];
+    const auto [x, y, z] = first_texel(level, true).first;
+    return {texel(level, {x, y + 1, z})[channel], texel(level, {x + 1, y + 1, z})[channel],
+            texel(level, {x + 1, y, z})[channel], texel(level, {x, y, z})[channel]};
+  }
+
  private:
-  [[nodiscard]] Pixel filtered(const Level& level) const {
-    const bool is_linear = texture_.sampler.filter == Filter::linear;
+  /// The lowest of the texels that are read, and the weight of the next along each axis.
+  [[nodiscard]] std::pair<Position, Point> first_texel(const Level& level, bool is_linear) const {
     const Position size = size_of(level);
     Position first{};
     Point fraction{};
@@ -120,6 +140,12 @@ class Sampling {
       fraction[i] = x - std::floor(x);
       if (is_cube_) first[i] = std::clamp(first[i], is_linear ? -1 : 0, size[i] - 1);
     }
+    return {first, fraction};
+  }
+
+  [[nodiscard]] Pixel filtered(const Level& level) const {
+    const bool is_linear = sampler_.filter == Filter::linear;
+    const auto [first, fraction] = first_texel(level, is_linear);
     if (!is_linear) return texel(level, first);
     Pixel sum{};
     for (unsigned corner = 0; corner < 1U << axes_; ++corner) {
@@ -138,8 +164,10 @@ class Sampling {
   [[nodiscard]] Pixel texel(const Level& level, Position at) const {
     if (is_cube_) return cube_texel(level, at[0], at[1]);
     const Position size = size_of(level);
-    for (std::size_t i = 0; i < 3; ++i) at[i] = wrapped(at[i], size[i], texture_.sampler.wrap);
-    return compared(level[static_cast<std::size_t>(at[2])].at(at[0], at[1]));
+    const Wrap wraps[] = {sampler_.wrap, sampler_.wrap_y.value_or(sampler_.wrap),
+                          sampler_.wrap_z.value_or(sampler_.wrap)};
+    for (std::size_t i = 0; i < 3; ++i) at[i] = wrapped(at[i], size[i], wraps[i]);
+    return compared(level[first_layer_ + static_cast<std::size_t>(at[2])].at(at[0], at[1]));
   }
 
   /// A texel off an edge comes from the next face, and one off a corner is the mean of three.
@@ -147,7 +175,7 @@ class Sampling {
     const int size = level[0].width();
     const int inner_x = std::clamp(x, 0, size - 1);
     const int inner_y = std::clamp(y, 0, size - 1);
-    if (x == inner_x && y == inner_y) return compared(level[face_].at(x, y));
+    if (x == inner_x && y == inner_y) return compared(level[first_layer_ + face_].at(x, y));
     if (x != inner_x && y != inner_y) {
       Pixel sum{};
       for (const auto& [u, v] : {std::pair{inner_x, y}, {x, inner_y}, {inner_x, inner_y}}) {
@@ -163,8 +191,9 @@ class Sampling {
     }
     const std::size_t face = face_of(direction);
     const Point point = on_face(face, direction);
-    return compared(level[face].at(wrapped(floor_to_int(point[0] * scale), size, Wrap::clamp),
-                                   wrapped(floor_to_int(point[1] * scale), size, Wrap::clamp)));
+    return compared(
+        level[first_layer_ + face].at(wrapped(floor_to_int(point[0] * scale), size, Wrap::clamp),
+                                      wrapped(floor_to_int(point[1] * scale), size, Wrap::clamp)));
   }
 
   [[nodiscard]] Pixel compared(const Pixel& stored) const {
@@ -174,6 +203,7 @@ class Sampling {
   }
 
   const detail::TextureData& texture_;
+  Sampler sampler_;
   const std::vector<Level>& levels_;
   bool is_cube_;
   std::size_t axes_;
@@ -182,6 +212,7 @@ class Sampling {
   Point point_;
   float reference_;
   Position offset_{};
+  std::size_t first_layer_ = 0;
 };
 
 /// The position of a texel of `level`, or none if it is outside.
@@ -194,16 +225,20 @@ std::optional<Position> inside(const Level& level, const Constant& position) {
   return at;
 }
 
-Pixel fetch(detail::TextureData& texture, const Constant& position, int level_number) {
-  if (level_number < 0 || level_number >= texture.level_count()) return {};
-  const Level& level = texture.levels()[static_cast<std::size_t>(level_number)];
+Pixel fetch(detail::TextureData& texture, const Constant& position, int level_or_sample) {
+  const bool has_samples = detail::image_type(texture.kind).is_multisampled;
+  const int count = has_samples ? static_cast<int>(texture.layers().size()) : texture.level_count();
+  if (level_or_sample < 0 || level_or_sample >= count) return {};
+  const auto number = static_cast<std::size_t>(level_or_sample);
+  const Level& level = texture.levels()[has_samples ? 0 : number];
   const std::optional<Position> at = inside(level, position);
-  return at ? level[static_cast<std::size_t>((*at)[2])].at((*at)[0], (*at)[1]) : Pixel{};
+  if (!at) return {};
+  return level[has_samples ? number : static_cast<std::size_t>((*at)[2])].at((*at)[0], (*at)[1]);
 }
 
-Pixel sample(detail::TextureData& texture, ir::Op op, const Constant* operands, const Constant* dx,
+Pixel sample(const Sampling& sampling, ir::Op op, const Constant* operands, const Constant* dx,
              const Constant* dy) {
-  const Sampling sampling(texture, operands[0], operands[1]);
+  if (op == ir::Op::gather) return sampling.gathered(operands[2].bits[0] & 3U);
   if (op == ir::Op::sample_lod) return sampling.at_level(operands[2].as_float(0));
   if (op == ir::Op::sample_grad)
     return sampling.at_level(sampling.level_for(operands[2], operands[3]));
@@ -216,29 +251,53 @@ Pixel sample(detail::TextureData& texture, ir::Op op, const Constant* operands, 
 Constant look_up(detail::TextureData& texture, const ir::Operation& operation,
                  const Constant* operands, const Constant* dx, const Constant* dy) {
   Constant result{operation.type, {}};
+  detail::TextureData* holder = &texture.holder();
+  if (!texture.extents.empty()) {
+    const std::uint32_t index = operands[ir::info(operation.op).operand_count].bits[0];
+    if (index >= texture.extents[0]) return result;
+    holder = &texture.element(index);
+  }
   if (operation.op == ir::Op::texture_size) {
-    const Position size{texture.width, texture.height, texture.layer_count};
-    for (unsigned i = 0; i < result.type.rows; ++i) {
-      result.bits[i] = ir::to_bits(std::max(1, size[i] >> (operands[0].bits[0] & 31U)));
-    }
+    const bool has_one_level = texture.is_image || detail::image_type(texture.kind).is_multisampled;
+    Position size = holder->size_at(has_one_level ? texture.level : operands[0].as_int(0));
+    if (detail::is_cube(texture.kind)) size[2] /= 6;
+    for (unsigned i = 0; i < result.type.rows; ++i) result.bits[i] = ir::to_bits(size[i]);
     return result;
   }
-  const Pixel texel = operation.op == ir::Op::fetch
-                          ? fetch(texture, operands[0], operands[1].as_int(0))
-                          : sample(texture, operation.op, operands, dx, dy);
+  Pixel texel;
+  if (ir::is_sampling(operation.op)) {
+    const Sampling sampling(*holder, texture.sampler_for(*holder), operands[0], operands[1]);
+    texel = sample(sampling, operation.op, operands, dx, dy);
+  } else {
+    const std::lock_guard lock(holder->mutex);
+    texel = fetch(*holder, operands[0],
+                  operation.op == ir::Op::image_load ? texture.level : operands[1].as_int(0));
+  }
   for (unsigned i = 0; i < result.type.rows; ++i) result.bits[i] = ir::to_bits(texel[i]);
   return result;
 }
 
-Constant write_image(detail::TextureData& texture, const ir::Operation& /*operation*/,
+Constant write_image(detail::TextureData& image, const ir::Operation& operation,
                      const Constant* operands) {
-  const std::lock_guard lock(texture.mutex);
-  const std::optional<Position> at = inside(texture.layers(), operands[0]);
-  if (!at) return {};
-  Pixel& pixel = texture.stored_levels[0][0].at((*at)[0], (*at)[1]);
-  for (unsigned c = 0; c < 4; ++c) pixel[c] = operands[1].as_float(c);
-  texture.host_wrote();
-  return {};
+  Constant old{operation.type, {}};
+  detail::TextureData& holder = image.holder();
+  const std::lock_guard lock(holder.mutex);
+  if (image.level > 0 && image.level >= holder.level_count()) return old;
+  Level& level = holder.level_to_write(image.level);
+  const std::optional<Position> at = inside(level, operands[0]);
+  if (!at) return old;
+  Pixel& pixel = level[static_cast<std::size_t>((*at)[2])].at((*at)[0], (*at)[1]);
+  if (operation.op == ir::Op::image_store) {
+    for (unsigned c = 0; c < 4; ++c) pixel[c] = operands[1].as_float(c);
+    pixel = rounded_texel(ir::info(holder.format), pixel);
+  } else {
+    const Constant& last = operands[operation.atomic == ir::Atomic::compare_swap ? 2 : 1];
+    old.bits[0] = ir::to_bits(pixel[0]);
+    pixel[0] = ir::from_bits<float>(apply_atomic(operation.atomic, operation.type.scalar,
+                                                 old.bits[0], operands[1].bits[0], last.bits[0]));
+  }
+  holder.host_wrote();
+  return old;
 }
 
 }  // namespace shale::eval

@@ -33,7 +33,7 @@ struct ParseState {
   std::uint32_t version = 0;
   EntryPoint entry{};
   std::vector<std::string> files{};
-  std::vector<std::shared_ptr<Global>> uniforms{}, textures{}, samplers{};
+  std::vector<std::shared_ptr<Global>> uniforms{}, textures{}, hidden_textures{}, samplers{};
   std::vector<std::shared_ptr<Memory>> blocks{}, buffers{};
   /// The complete functions, and how many values they have together.
   std::vector<ParsedFunction> functions{};

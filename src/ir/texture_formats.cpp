@@ -11,4 +11,10 @@ const FormatInfo& info(TexelFormat format) {
   throw Error(concat("there is no texel format with the number ", static_cast<int>(format)));
 }
 
+std::string image_type_name(TextureKind kind) {
+  constexpr std::string_view word = "sampler";
+  std::string name = type_name(kind);
+  return name.replace(name.find(word), word.size(), "image");
+}
+
 }  // namespace shale::ir

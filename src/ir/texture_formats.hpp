@@ -64,4 +64,20 @@ inline constexpr FormatInfo format_table[] = {
 /// Throws an Error for a number that is no format.
 const FormatInfo& info(TexelFormat format);
 
+/// GLSL's name for a storage image of this kind: "uimage2D".
+std::string image_type_name(TextureKind kind);
+
+constexpr bool has_atomics(TexelFormat format) {
+  return format == TexelFormat::r32i || format == TexelFormat::r32ui;
+}
+/// Whether a storage image can have it.
+inline bool is_storable(TexelFormat format) {
+  return !info(format).is_depth && info(format).encoding != Encoding::srgb;
+}
+/// For a texture that names none. A device holds a shadow texture's red channel as depth32f.
+constexpr TexelFormat widest_format(ScalarType scalar) {
+  if (scalar == ScalarType::f32) return TexelFormat::rgba32f;
+  return scalar == ScalarType::i32 ? TexelFormat::rgba32i : TexelFormat::rgba32ui;
+}
+
 }  // namespace shale::ir

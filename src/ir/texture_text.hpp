@@ -1,6 +1,8 @@
 // Textures and samplers in IR text.
 #pragma once
 
+#include <span>
+
 #include "ir/global.hpp"
 #include "ir/print.hpp"
 
@@ -14,11 +16,24 @@ class TextureBindings {
   TextureBindings& operator=(const TextureBindings&) = delete;
   virtual ~TextureBindings() = default;
 
+  using Shared = std::shared_ptr<Global>;
+  using Level = std::vector<Image>;
+
+  [[nodiscard]] virtual Sampler state_of(const Global& sampler) const = 0;
   [[nodiscard]] virtual Sampler sampler_of(const Global& texture) const = 0;
-  [[nodiscard]] virtual const std::vector<Image>& layers_of(Global& texture) const = 0;
-  /// Throws an Error if the layers do not suit its kind.
-  [[nodiscard]] virtual std::shared_ptr<Global> new_texture(Global declared, Sampler sampler,
-                                                            std::vector<Image> layers) const = 0;
+  [[nodiscard]] virtual int level_of(const Global& image) const = 0;
+  /// Its own, as a shader reads them. An integer is held as its bits.
+  [[nodiscard]] virtual std::span<const Level> levels_of(Global& texture) const = 0;
+  /// Null where one is not set.
+  [[nodiscard]] virtual std::vector<Shared> elements_of(const Global& table) const = 0;
+
+  // These throw an Error for what makes no sense.
+  [[nodiscard]] virtual Shared new_sampler(Global declared, Sampler sampler) const = 0;
+  /// `level` is the one of its `base` that it shows, if it has one.
+  [[nodiscard]] virtual Shared new_texture(Global declared, Sampler sampler, int level) const = 0;
+  [[nodiscard]] virtual Shared view_through(const Shared& texture, const Shared& sampler) const = 0;
+  virtual void set_levels(Global& texture, std::vector<Level> levels) const = 0;
+  virtual void set_element(Global& table, std::uint32_t index, const Shared& texture) const = 0;
 };
 
 struct ParseState;

@@ -162,7 +162,7 @@ void DeviceTexture::apply_sampler() const {
     glTexParameteri(target, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
 }
 
-void DeviceTexture::download(std::vector<Image>& layers) {
+void DeviceTexture::download(int /*level*/, std::vector<Image>& layers) {
   object_.device().use();
   const ScopedBinding binding = scoped_binding();
   const PlainTransfers transfers(object_);

@@ -20,7 +20,7 @@ class DeviceTexture final : public Resident {
   /// Gives it storage of the texture's size, whose contents the GPU is about to write.
   void allocate();
   void mark_written() { data_.device_wrote(*this); }
-  void download(std::vector<Image>& layers) override;
+  void download(int level, std::vector<Image>& layers) override;
   [[nodiscard]] GLuint name() const { return object_.name(); }
 
  private:
