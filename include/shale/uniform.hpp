@@ -48,6 +48,8 @@ class UniformParts {
   ~UniformParts();
 
   void declare(Object object, std::string_view name, Object initial, CallSite site);
+  /// The same, with parts that have been made.
+  void adopt(Object object, std::vector<UniformInfo> parts, Object initial);
   void share(Object object, const UniformParts& other, CallSite site);
   void set_range(double low, double high, CallSite site);
   [[nodiscard]] const std::vector<UniformInfo>& list() const { return parts_; }
@@ -114,7 +116,7 @@ class Uniform : public detail::UniformBase<T, Uniform<T>> {
 
   detail::UniformParts shale_parts;
 
- private:
+ protected:
   explicit Uniform(const detail::Suspension& /*while_the_base_is_made*/) : Base() {}
 };
 

@@ -57,8 +57,11 @@ class Summarizer {
   }
 
   void read(Operand operand) {
-    summary_.reads_uniforms |= function_.op_of(operand) == Op::uniform;
-    summary_.reads_the_rest |= function_.op_of(operand) == Op::builtin;
+    const Instruction& it = function_[operand.value];
+    summary_.reads_uniforms |= it.op == Op::uniform;
+    summary_.reads_the_rest |=
+        it.op == Op::builtin ||
+        (it.op == Op::uniform && function_.uniforms[it.uniform()]->constant_id);
   }
 
   void include(Effect effect) {
@@ -83,7 +86,7 @@ class Summarizer {
     if (it.op == Op::assign || it.op == Op::output || it.op == Op::phi || it.op == Op::is_case)
       return 1;
     include(row.effect);
-    summary_.reads_the_rest |= row.effect != Effect::pure;
+    summary_.reads_the_rest |= row.effect != Effect::pure || it.op == Op::storage_pointer;
     summary_.reads_memory |= function_.reads_what_may_change(it);
     summary_.is_speculable &= is_speculable(function_, id);
     return std::max<std::uint32_t>(row.cost, 1);

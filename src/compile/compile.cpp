@@ -5,6 +5,7 @@
 #include "glsl/emit.hpp"
 #include "ir/parse.hpp"
 #include "ir/print.hpp"
+#include "lower/resources.hpp"
 #include "record/program_data.hpp"
 #include "spirv/emit.hpp"
 #include "target/support.hpp"
@@ -40,9 +41,24 @@ void lower_memory(Unit& unit, const Request& request) {
     unit.shader->prints = lower::lower_prints(module, ++buffer_count);
     unit.runner.after("prints", module, !unit.shader->prints.empty());
   }
-  unit.runner.after(
-      "pointers", module,
-      lower::lower_pointers(module, buffer_count, request.launch.empty_buffers, unit.buffers));
+  const auto pointed_at = lower::number_storage_pointers(module, buffer_count);
+  const bool changed = lower::lower_pointers(module, buffer_count + ir::size_of(pointed_at),
+                                             request.launch.empty_buffers, unit.buffers);
+  if (!pointed_at.empty()) {
+    lower::access_by_members(module, buffer_count, pointed_at);
+    std::erase_if(unit.buffers,
+                  [&](const lower::BufferUse& use) { return use.number > buffer_count; });
+  }
+  unit.runner.after("pointers", module, changed || !pointed_at.empty());
+}
+
+bool has_pointers(const ir::Module& module) {
+  return module.entry.stage == Stage::compute ||
+         std::ranges::any_of(module.functions(), [](const ir::Function& function) {
+           return function.has_any([](Op op) {
+             return op == Op::storage_pointer || ir::info(op).rule == ir::Rule::buffer;
+           });
+         });
 }
 
 /// Takes a step of lowering in each function. Returns whether it changed any.
@@ -57,7 +73,7 @@ void optimize_for_target(Unit& unit, const Request& request) {
   opt::Runner& runner = unit.runner;
   if (!has.switches) lower_each(unit, "switches", lower::lower_switches);
   // Pointers are traced, and loops unrolled, before lifting can hide a constant in a uniform.
-  if (module.entry.stage == Stage::compute || has_messages(module)) {
+  if (has_pointers(module) || has_messages(module)) {
     runner.settle(module);
     lower_memory(unit, request);
   }
@@ -70,7 +86,8 @@ void optimize_for_target(Unit& unit, const Request& request) {
   }
 
   std::unique_ptr<opt::LiftedWork>& lifted = unit.shader->lifted;
-  if (request.for_runtime) lifted = std::make_unique<opt::LiftedWork>();
+  if (request.for_runtime && !unit.shader->layout.invariant_position)
+    lifted = std::make_unique<opt::LiftedWork>();
   runner.context.lifted = lifted.get();
   runner.context.lifts_unsigned = has.integers;
   runner.context.lifting_slots = has.lifting_slots;
@@ -80,7 +97,7 @@ void optimize_for_target(Unit& unit, const Request& request) {
   if (lifted && lifted->results.empty()) lifted.reset();
 }
 
-void legalize(Unit& unit) {
+void legalize(Unit& unit, const Options& options) {
   const Capabilities& has = unit.has;
   ir::Module& module = unit.module;
   opt::Runner& runner = unit.runner;
@@ -93,6 +110,14 @@ void legalize(Unit& unit) {
     });
   };
   bool changed = lower_each(unit, "array-bounds", lower::check_array_bounds);
+  if (module.has(Op::storage_load) || module.has(Op::storage_store) ||
+      module.has(Op::storage_atomic)) {
+    changed |= runner.in_each("buffer-bounds", module, lower::check_storage_bounds);
+    if (!options.float_atomics)
+      changed |= runner.after("buffer-floats", module, lower::swap_storage_floats(module));
+  }
+  if (module.has(Op::texture_size))
+    changed |= lower_each(unit, "level-sizes", lower::shift_level_sizes);
   if (stage == Stage::compute)
     changed |= runner.after("shared-arrays", module, lower::clear_shared_arrays(module));
   if (!has.integers)
@@ -117,14 +142,27 @@ void legalize(Unit& unit) {
 
 void optimize_and_lower(Unit& unit, const Request& request) {
   optimize_for_target(unit, request);
-  legalize(unit);
+  legalize(unit, request.options);
+}
+
+void note_builtin_outputs(const ir::Module& module, ShaderData& shader) {
+  for (const ir::Function& function : module.functions()) {
+    function.for_each_instruction([&](ir::ValueId id) {
+      if (function[id].op != Op::set_builtin) return;
+      shader.sets_point_size |= function[id].builtin() == Builtin::point_size;
+      for (unsigned i = 0; i < std::size(ir::clip_distances); ++i) {
+        if (function[id].builtin() == ir::clip_distances[i])
+          shader.clip_distances = std::max(shader.clip_distances, i + 1);
+      }
+    });
+  }
 }
 
 Shader emit(Unit& unit, const Request& request) {
   ShaderData& shader = *unit.shader;
   shader.target = request.target;
-  shader.sets_point_size =
-      unit.module.entry.stage == Stage::vertex && unit.module.has(ir::Op::set_builtin);
+  if (unit.module.entry.stage == Stage::vertex && unit.module.has(Op::set_builtin))
+    note_builtin_outputs(unit.module, shader);
   if (request.for_runtime) {
     // Mesa makes a chain of GLSL's switch, but not of SPIR-V's.
     const bool cases = unit.has.language == Language::glsl;
@@ -161,6 +199,14 @@ Unit::Unit(const ir::Module& program, const Request& request, opt::Runner its_ru
           program, has.control_flow ? opt::Runner::Calls::as_asked : opt::Runner::Calls::inlined)) {
   runner.statistics = request.statistics;
   drop_unprintable(*this);
+  // What the optimizer may round differently in another program is turned off.
+  shader->layout.invariant_position =
+      request.options.invariant_position && module.entry.stage == Stage::vertex;
+  runner.context.fast_math &= !shader->layout.invariant_position;
+  module.entry.group_size = present_group_size(module.entry);
+  if (!has.spec_constants && lower::fold_spec_constants(module)) runner.after("constants", module);
+  runner.context.entry = module.entry;
+  if (!request.options.bounds_checks) runner.in_each("unchecking", module, lower::trust_indices);
   if (module.entry.stage != Stage::compute) return;
   if (!has.compute) {
     throw Error(concat(has.title, " have no compute stage.\n  Use glsl430 or SPIR-V."));

@@ -54,6 +54,8 @@ struct Shader {
   List<unsigned char> initial_uniforms;
   unsigned group_size[3];
   const char* layout_json;
+  Entries blocks, storage_buffers, members, samplers, spec_constants;
+  List<std::string_view> extensions, features;
 };
 )";
 
@@ -134,7 +136,7 @@ std::string literal(std::string_view text) {
 }
 
 struct Entry {
-  std::string_view name, identifier, type;
+  std::string name, identifier, type;
   int location = -1, set = -1, binding = -1;
   std::size_t array_size = 0, offset = 0, stride = 0;
 };
@@ -152,9 +154,27 @@ std::string initializer(const Layout::UniformEntry& u) {
                            u.array_size, u.offset, u.array_stride});
 }
 std::string initializer(const Layout::TextureEntry& t) {
-  const char* type = t.storage ? "image2D" : type_name(t.kind);
-  return initializer(Entry{t.name, t.identifier, type, -1, t.set, t.binding});
+  std::string type = type_name(t.kind);
+  if (t.storage) type.replace(type.find("sampler"), 7, "image");
+  return initializer(
+      Entry{t.name, t.identifier, type, t.attachment, t.set, t.binding, t.array_size});
 }
+std::string initializer(const Layout::SamplerEntry& s) {
+  return initializer(
+      Entry{s.name, s.identifier, s.shadow ? "samplerShadow" : "sampler", -1, s.set, s.binding});
+}
+std::string initializer(const Layout::BlockEntry& b) {
+  if (b.push_constants)
+    return initializer(Entry{b.name, b.identifier, "push_constants", -1, -1, -1, 0, 0, b.size});
+  return initializer(Entry{b.name, b.identifier, "block", -1, b.set, b.binding, 0, 0, b.size});
+}
+std::string initializer(const Layout::StorageEntry& b) {
+  return initializer(Entry{b.name, b.identifier, "buffer", -1, b.set, b.binding, 0, 0, b.stride});
+}
+std::string initializer(const Layout::ConstantEntry& c) {
+  return initializer(Entry{c.name, c.identifier, type_name(c.type), static_cast<int>(c.id)});
+}
+std::string initializer(const std::string& name) { return literal(name); }
 std::string initializer(const Layout::BufferEntry& b) {
   return initializer(
       Entry{b.name, b.identifier, "buffer", b.index, b.set, b.binding, 0, 0, b.element_size});
@@ -165,6 +185,30 @@ std::string initializer(const Layout::Block& block) {
 }
 std::string initializer(std::uint32_t word) { return std::to_string(word) + 'u'; }
 std::string initializer(std::byte byte) { return std::to_string(std::to_integer<int>(byte)); }
+
+/// Lists members at every depth, by names like "frame.suns.colour". An offset counts from the start
+/// of the block or the buffer, through the first element of each array.
+void list_members(const std::vector<Layout::Member>& members, const std::string& outer,
+                  std::size_t start, std::vector<Entry>& entries) {
+  for (const Layout::Member& member : members) {
+    const std::string name = member.name.empty() ? outer : concat(outer, '.', member.name);
+    const auto [count, stride] =
+        member.dimensions.empty() ? Layout::Member::Dimension{} : member.dimensions[0];
+    entries.push_back({name, member.identifier,
+                       member.members.empty() ? type_name(member.type) : member.structure, -1, -1,
+                       -1, count, start + member.offset, stride});
+    list_members(member.members, name, start + member.offset, entries);
+  }
+}
+
+std::vector<Entry> members_in(const Layout& layout) {
+  std::vector<Entry> entries;
+  for (const Layout::BlockEntry& block : layout.blocks)
+    list_members(block.members, block.name, 0, entries);
+  for (const Layout::StorageEntry& buffer : layout.storage_buffers)
+    list_members(buffer.elements.members, buffer.name, 0, entries);
+  return entries;
+}
 
 /// Appends an array to `header`, and returns the initializer of a List of it.
 template <class T>
@@ -201,7 +245,14 @@ void define_shader(std::string& header, const std::string& name, const Shader& s
                                  initializer(layout.block),
                                  list("unsigned char", "initial_uniforms", layout.pack_uniforms()),
                                  concat('{', x, ", ", y, ", ", z, '}'),
-                                 literal(layout.to_json())};
+                                 literal(layout.to_json()),
+                                 entries("blocks", layout.blocks),
+                                 entries("storage_buffers", layout.storage_buffers),
+                                 entries("members", members_in(layout)),
+                                 entries("samplers", layout.samplers),
+                                 entries("spec_constants", layout.spec_constants),
+                                 list("std::string_view", "extensions", layout.extensions),
+                                 list("std::string_view", "features", layout.features)};
   header += "inline constexpr Shader shader{\n";
   for (const std::string& member : members) header += "    " + member + ",\n";
   header += concat("};\n}\ninline constexpr const Shader& ", name, " = ", tables, "::shader;\n");

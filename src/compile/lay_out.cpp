@@ -2,6 +2,8 @@
 #include <map>
 #include <set>
 
+#include "compile/memory_entries.hpp"
+#include "compile/slots.hpp"
 #include "compile/texture_entries.hpp"
 #include "compile/unit.hpp"
 #include "target/names.hpp"
@@ -11,46 +13,6 @@ namespace {
 
 using namespace ir;
 using target::LooseUniforms;
-
-/// Hands out locations or bindings, around those that the user has placed.
-class Slots {
- public:
-  Slots(const std::vector<Placement>& placements, Placement::Kind kind) {
-    for (const Placement::Kind wanted : {kind, Placement::Kind::any}) {
-      for (const Placement& placement : placements) {
-        if (placement.kind == wanted) placements_.emplace(placement.name, &placement);
-      }
-    }
-  }
-
-  /// Every user of these slots is announced before any is assigned.
-  void announce(const std::string& name, int width = 1) {
-    const Placement* placed = find(name);
-    for (int i = 0; placed != nullptr && i < width; ++i) {
-      const auto [owner, is_new] = taken_.emplace(std::pair{placed->set, placed->slot + i}, name);
-      if (!is_new)
-        throw Error(concat(
-            in_quotes(owner->second), " and ", in_quotes(name), " are both placed at ",
-            placed->slot + i,
-            ".\n  If one of those names stands for two things, say which with Placement::kind."));
-    }
-  }
-  /// The set and the slot.
-  std::pair<int, int> assign(const std::string& name, int width = 1) {
-    if (const Placement* placed = find(name)) return {placed->set, placed->slot};
-    while (taken_.lower_bound({0, next_}) != taken_.lower_bound({0, next_ + width})) ++next_;
-    return {0, std::exchange(next_, next_ + width)};
-  }
-
- private:
-  [[nodiscard]] const Placement* find(const std::string& name) const {
-    const auto found = placements_.find(name);
-    return found == placements_.end() ? nullptr : found->second;
-  }
-  std::map<std::string_view, const Placement*> placements_;
-  std::map<std::pair<int, int>, std::string> taken_;
-  int next_ = 0;
-};
 
 std::string buffer_name(const Port& port, std::size_t index) {
   return port.name.empty() ? concat("buffer", index) : port.name;
@@ -101,17 +63,23 @@ class Planner {
       }
       for (const Port& port : program.outputs)
         add(is_vertex ? Kind::varying : Kind::colour, port.name);
-      for (const auto& texture : unit->original.textures()) add(Kind::binding, texture->name);
+      for (const auto& texture : unit->original.textures()) {
+        for (const auto& each : {texture, texture->base, texture->separate_sampler}) {
+          if (each) add(Kind::binding, each->name);
+        }
+      }
+      for (const auto& buffer : unit->original.buffers()) add(Kind::binding, buffer->name);
+      for (const auto& uniform : unit->original.uniforms()) {
+        if (uniform->block != nullptr) add(Kind::binding, uniform->block->name);
+      }
     }
     for (const Placement& placement : options_.placements) {
-      if (placement.slot < 0 || placement.slot > 0xFFFF || placement.set < 0 ||
-          (placement.set > 0 && !has_.descriptor_sets)) {
-        throw Error(
-            concat("cannot place ", in_quotes(placement.name),
-                   ": a slot is from 0 to 65535, and only spirv_vulkan has sets other than 0"));
-      }
+      if (std::min(placement.slot, placement.set) < 0 ||
+          std::max(placement.slot, placement.set) > max_slot)
+        throw Error(concat("cannot place ", in_quotes(placement.name),
+                           ": a slot or a set is from 0 to ", max_slot));
       const std::set<std::string>& names = names_by_kind[placement.kind];
-      if (names.contains(placement.name)) continue;
+      if (placement.optional || names.contains(placement.name)) continue;
       std::string list;
       for (const std::string& name : names)
         append_all(list, list.empty() ? "" : ", ", in_quotes(name));
@@ -134,8 +102,9 @@ class Planner {
     for (std::size_t i = 0; i < units_.size(); ++i) {
       used[i] = units_[i]->module.uniforms();
       all.reserve(all.size() + used[i].size());
-      for (const auto& uniform : used[i])
-        all.push_back(std::static_pointer_cast<UniformData>(uniform));
+      for (const auto& uniform : used[i]) {
+        if (is_loose(*uniform, has_)) all.push_back(std::static_pointer_cast<UniformData>(uniform));
+      }
     }
     if (units_.size() > 1) merge_by_serial(all);
     block_.identifier = "Uniforms";
@@ -174,11 +143,11 @@ class Planner {
   std::vector<Layout::Variable> place_variables(std::span<const Port> ports, Placement::Kind kind,
                                                 const char* stem, const char* prefix) {
     Slots slots(options_.placements, kind);
-    for (const Port& port : ports) slots.announce(port.name, port.type.columns);
+    for (const Port& port : ports) slots.announce({port.name, port.type.columns});
     std::vector<Layout::Variable> variables;
     variables.reserve(ports.size());
     for (const Port& port : ports) {
-      const int location = slots.assign(port.name, port.type.columns).second;
+      const int location = slots.assign({port.name, port.type.columns}).slot;
       variables.push_back(
           {port.name,
            namer_.identifier(port.name.empty() ? concat(stem, location) : port.name, prefix),
@@ -246,30 +215,51 @@ class Planner {
   void place_bindings() {
     TextureEntries sampled = list_textures(units_, namer_);
     for (Unit* unit : units_) list_buffers(*unit);
+    MemoryEntries memory = list_memory(units_, namer_);
     // OpenGL numbers each kind of binding apart, and Vulkan all together.
     enum Kind { blocks, samplers, images, buffers };
-    const Slots unused(options_.placements, Placement::Kind::binding);
+    const Slots unused(options_.placements, Placement::Kind::binding, has_.descriptor_sets);
     Slots slots[] = {unused, unused, unused, unused};
+    const std::string uniforms = "uniforms";
     const auto for_each_binding = [&](const auto& visit) {
       const auto of = [&](Kind kind) -> Slots& {
         return slots[has_.descriptor_sets ? blocks : kind];
       };
-      if (block_.declared) visit(of(blocks), "uniforms", block_);
-      for (Layout::TextureEntry& entry : sampled.textures)
-        visit(of(entry.storage ? images : samplers), entry.name, entry);
+      if (block_.declared) visit(of(blocks), {uniforms}, block_);
+      std::set<const Global*> seen;
+      for (Layout::TextureEntry& entry : sampled.textures) {
+        const Global& source = *entry.source.shale_data();
+        // Without separate samplers, a texture has an entry for each sampler that it is read with.
+        const Global& declared = source.separate_sampler ? *source.base : source;
+        const int width =
+            has_.descriptor_sets ? 1 : std::max(1, static_cast<int>(entry.array_size));
+        visit(of(entry.storage ? images : samplers),
+              {entry.name, width, declared.bind_point, seen.insert(&declared).second}, entry);
+      }
+      for (Layout::SamplerEntry& entry : sampled.samplers)
+        visit(of(samplers), {entry.name, 1, entry.shale_data->bind_point}, entry);
+      for (Layout::BlockEntry& entry : memory.blocks) {
+        if (!entry.push_constants)
+          visit(of(blocks), {entry.name, 1, entry.shale_data->bind_point}, entry);
+      }
       for (Unit* unit : units_) {
         for (Layout::BufferEntry& entry : unit->shader->layout.buffers)
-          visit(of(buffers), entry.name, entry);
+          visit(of(buffers), {entry.name}, entry);
       }
+      for (Layout::StorageEntry& entry : memory.buffers)
+        visit(of(buffers), {entry.name, 1, entry.shale_data->bind_point}, entry);
     };
     for_each_binding(
-        [](Slots& kind, const std::string& name, auto& /*entry*/) { kind.announce(name); });
-    for_each_binding([](Slots& kind, const std::string& name, auto& entry) {
-      std::tie(entry.set, entry.binding) = kind.assign(name);
+        [](Slots& kind, const Slots::Claim& claim, auto& /*entry*/) { kind.announce(claim); });
+    for_each_binding([](Slots& kind, const Slots::Claim& claim, auto& entry) {
+      const BindPoint place = kind.assign(claim);
+      entry.set = place.set;
+      entry.binding = place.slot;
     });
     for (Unit* unit : units_) {
       unit->shader->layout.block = block_;
       share_textures(sampled, *unit);
+      share_memory(memory, *unit);
     }
   }
 

@@ -53,6 +53,7 @@ void DerivedUniforms::recompute() {
 
 Nesting nesting_of(const Shader& shader) { return shader.shale_data().nesting; }
 bool sets_point_size(const Shader& shader) { return shader.shale_data().sets_point_size; }
+unsigned clip_distance_count(const Shader& shader) { return shader.shale_data().clip_distances; }
 void check_pass(const Program& program) { check_renderable(program); }
 std::string describe_port(const Port& port) { return ir::describe(port); }
 std::string describe_ports(const std::vector<Port>& ports) { return ir::describe(ports); }

@@ -48,6 +48,8 @@ struct Nesting {
 };
 Nesting nesting_of(const Shader& shader);
 bool sets_point_size(const Shader& shader);
+/// One more than the highest clip distance that a vertex shader sets.
+unsigned clip_distance_count(const Shader& shader);
 /// Writes a uniform's present value to its place in the block.
 void pack_uniform(const Layout::UniformEntry& entry, std::span<std::byte> block);
 /// Delivers the lines of debug_print from the words after the count in a print buffer, and returns

@@ -21,6 +21,7 @@ struct ShaderData {
   /// Only worked out for the runtime.
   Nesting nesting;
   bool sets_point_size = false;
+  unsigned clip_distances = 0;
   /// Null if nothing was lifted.
   std::unique_ptr<opt::LiftedWork> lifted;
   lower::KernelParameters parameters;

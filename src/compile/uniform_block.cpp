@@ -17,6 +17,12 @@ void detail::pack_uniform(const Layout::UniformEntry& entry, std::span<std::byte
   }
 }
 
+std::vector<std::byte> Layout::BlockEntry::pack() const {
+  std::vector<std::byte> bytes(size);
+  shale_data->pack(bytes);
+  return bytes;
+}
+
 std::vector<std::byte> Layout::pack_uniforms() const {
   std::vector<std::byte> bytes(block.size);
   for (const UniformEntry& entry : uniforms) detail::pack_uniform(entry, bytes);

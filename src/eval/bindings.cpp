@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "ir/verify.hpp"
+
 namespace shale::detail {
 
 UniformData::UniformData(std::string uniform_name, ValueType element_type, Extents array_extents)
@@ -71,6 +73,17 @@ std::vector<std::uint32_t>& BufferData::words() {
   return stored_words;
 }
 
+std::array<unsigned, 3> present_group_size(const ir::EntryPoint& entry, CallSite site) {
+  if (!entry.has_group_constants()) return entry.group_size;
+  ir::EntryPoint present{entry.stage, entry.group_size};
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    if (const auto& constant = entry.group_constants[axis])
+      present.group_size[axis] = uniform_data(*constant).bits[0];
+  }
+  ir::check_stage(ir::Module(present, ir::Function()), site);
+  return present.group_size;
+}
+
 const ir::Bindings& host_bindings() {
   struct Host final : ir::Bindings {
     [[nodiscard]] const ir::UniformValue& value_of(const ir::Global& uniform) const override {
@@ -90,9 +103,8 @@ const ir::Bindings& host_bindings() {
     [[nodiscard]] std::shared_ptr<ir::Memory> new_block(const ir::Memory& declared) const override {
       return std::make_shared<BlockData>(declared);
     }
-    [[nodiscard]] std::shared_ptr<ir::Global> set_part(const std::shared_ptr<ir::Memory>& block,
-                                                       std::size_t part,
-                                                       ir::UniformValue value) const override {
+    std::shared_ptr<ir::Global> set_part(const std::shared_ptr<ir::Memory>& block, std::size_t part,
+                                         ir::UniformValue value) const override {
       UniformData& data = uniform_data(*block->parts[part].uniform);
       static_cast<ir::UniformValue&>(data) = std::move(value);
       return data.shared();

@@ -13,7 +13,7 @@
 
 #include "eval/texture_data.hpp"
 #include "ir/memory.hpp"
-#include "ir/operand.hpp"
+#include "ir/module.hpp"
 
 namespace shale::detail {
 
@@ -83,6 +83,10 @@ inline UniformData& uniform_data(ir::Global& uniform) { return static_cast<Unifo
 inline BufferData& buffer_data(ir::Memory& buffer) {
   return static_cast<BufferData&>(buffer.base ? *buffer.base : buffer);
 }
+
+/// With the present value of each specialization constant. Fails if no group can have that size.
+std::array<unsigned, 3> present_group_size(const ir::EntryPoint& entry,
+                                           CallSite site = latest_site);
 
 const ir::Bindings& host_bindings();
 

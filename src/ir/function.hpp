@@ -205,7 +205,8 @@ struct Summary {
   /// Buffers, which a write elsewhere could change.
   bool reads_memory = true;
   bool reads_uniforms = true;
-  /// Anything but its arguments and uniforms: textures, built-in variables, memory.
+  /// Anything but its arguments and plain uniforms: textures, built-in variables, memory,
+  /// specialization constants.
   bool reads_the_rest = true;
   /// It may run with any arguments, and will end.
   bool is_speculable = false;

@@ -78,9 +78,9 @@ class Bindings {
                                                             UniformValue value) const = 0;
   /// With a part for each of its members, which are zero.
   [[nodiscard]] virtual std::shared_ptr<Memory> new_block(const Memory& declared) const = 0;
-  [[nodiscard]] virtual std::shared_ptr<Global> set_part(const std::shared_ptr<Memory>& block,
-                                                         std::size_t part,
-                                                         UniformValue value) const = 0;
+  /// Returns the part, which keeps the block alive.
+  virtual std::shared_ptr<Global> set_part(const std::shared_ptr<Memory>& block, std::size_t part,
+                                           UniformValue value) const = 0;
   [[nodiscard]] virtual std::shared_ptr<Memory> new_buffer(
       const Memory& declared, std::vector<std::uint32_t> words) const = 0;
   [[nodiscard]] virtual const TextureBindings& textures() const = 0;

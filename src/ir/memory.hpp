@@ -26,9 +26,6 @@ struct Memory : Global {
   /// Gives every member of `its_root` its place. Throws an Error if it is past the limits.
   Memory(std::string its_name, Use its_use, Member its_root);
 
-  [[nodiscard]] bool is_buffer() const {
-    return use == Use::buffer || use == Use::read_only_buffer;
-  }
   [[nodiscard]] const Part& part_for(const Global& uniform) const;
 
   Use use;
@@ -39,6 +36,10 @@ struct Memory : Global {
   /// In the order of for_each_part.
   std::vector<Part> parts;
 };
+
+constexpr bool is_buffer(Memory::Use use) {
+  return use == Memory::Use::buffer || use == Memory::Use::read_only_buffer;
+}
 
 /// A position on the way from a block or a buffer down to one number.
 class Cursor {

@@ -57,7 +57,13 @@ bool Module::has(Op op) const {
 }
 
 std::vector<std::shared_ptr<Global>> Module::uniforms() const {
-  return globals_in(*this, &Function::uniforms);
+  std::vector<std::shared_ptr<Global>> all = globals_in(*this, &Function::uniforms);
+  for (const std::shared_ptr<Global>& constant : entry.group_constants) {
+    if (!constant) continue;
+    const auto place = std::ranges::lower_bound(all, constant->serial, {}, &Global::serial);
+    if (place == all.end() || *place != constant) all.insert(place, constant);
+  }
+  return all;
 }
 
 std::vector<std::shared_ptr<Global>> Module::textures() const {

@@ -17,6 +17,10 @@ struct EntryPoint {
   std::array<unsigned, 3> group_size{1, 1, 1};
   /// The specialization constant for an axis, if any. Compiling or running takes its present value.
   std::array<std::shared_ptr<Global>, 3> group_constants{};
+
+  [[nodiscard]] bool has_group_constants() const {
+    return group_constants[0] || group_constants[1] || group_constants[2];
+  }
 };
 
 class Module {

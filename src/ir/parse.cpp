@@ -66,6 +66,7 @@ ParsedModule parse_text(std::string_view text, const Bindings& bindings, Purpose
   const std::shared_ptr<Function>& main = state.functions.back().function;
   for (const auto& uniform : state.uniforms) main->uniforms.intern(uniform);
   for (const auto& texture : state.textures) main->textures.intern(texture);
+  for (const auto& buffer : state.buffers) main->buffers.intern(buffer);
 
   ParsedModule result{Module(state.entry, main), {}};
   for (ParsedFunction& parsed : state.functions)

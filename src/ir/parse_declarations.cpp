@@ -1,6 +1,7 @@
 // Reads the lines of IR text that are not in a body.
 #include <algorithm>
 
+#include "ir/memory_text.hpp"
 #include "ir/parse_state.hpp"
 #include "ir/texture_text.hpp"
 #include "support/diagnostics.hpp"
@@ -20,8 +21,10 @@ class DeclarationParser {
       state_.files.push_back(in_.string());
     } else if (in_.accept("uniform")) {
       read_uniform();
+    } else if (state_.version > 1 && in_.accept("group")) {
+      read_group_constant();
     } else {
-      return accept_texture_line(state_);
+      return accept_texture_line(state_) || accept_memory_line(state_);
     }
     return true;
   }
@@ -75,30 +78,41 @@ class DeclarationParser {
       function.names[function.input(size_of(function.inputs) - 1).value] = in_.string();
   }
 
-  Extents read_extents() {
-    Extents extents;
-    while (in_.accept('[')) {
-      extents.push_back(in_.number(max_array_elements));
-      const std::uint64_t count = element_count(extents);
-      if (count == 0 || count > max_array_elements || extents.size() > max_array_rank) {
-        in_.fail(concat("an array has from 1 to ", max_array_elements, " elements, in at most ",
-                        max_array_rank, " dimensions"));
-      }
-      in_.expect(']');
-    }
-    return extents;
+  void read_group_constant() {
+    std::shared_ptr<Global>& constant = state_.entry.group_constants[in_.number(2)];
+    constant = state_.uniforms[in_.reference("u", state_.uniforms.size())];
+    if (state_.entry.stage != Stage::compute || !constant->constant_id ||
+        !is_integer(constant->type.scalar))
+      in_.fail("only a kernel has a group, and only an integer constant can size it");
+  }
+
+  void read_range(UniformValue& value) {
+    if (!in_.accept("range")) return;
+    const double low = in_.real();
+    value.range = {low, in_.real()};
+  }
+
+  void read_part_of_block() {
+    const std::shared_ptr<Memory>& block = state_.blocks[in_.reference("k", state_.blocks.size())];
+    const std::uint32_t part = in_.number(size_of(block->parts) - 1);
+    UniformValue value = state_.bindings.value_of(*block->parts[part].uniform);
+    read_range(value);
+    state_.uniforms.push_back(state_.bindings.set_part(block, part, std::move(value)));
   }
 
   void read_uniform() {
     declare("u", state_.uniforms.size());
+    if (in_.accept("in")) return read_part_of_block();
     const Type type = in_.type();
-    const Extents extents = read_extents();
+    const Extents extents = read_extents(in_);
     Global declared{in_.string(), type, extents};
-    UniformValue value;
-    if (in_.accept("range")) {
-      const double low = in_.real();
-      value.range = {low, in_.real()};
+    if (in_.accept("constant")) {
+      declared.constant_id = in_.number(~0U >> 1);
+      if (type.components() != 1 || !extents.empty())
+        in_.fail("a specialization constant is a scalar");
     }
+    UniformValue value;
+    read_range(value);
     value.bits = read_numbers(in_, type.scalar, element_count(extents) * type.components());
     state_.uniforms.push_back(state_.bindings.new_uniform(std::move(declared), std::move(value)));
   }
@@ -117,7 +131,7 @@ class DeclarationParser {
       array.extents = function.uniforms[array.uniform]->extents;
     } else {
       array.type = in_.type();
-      array.extents = read_extents();
+      array.extents = read_extents(in_);
       if (array.type.is_matrix()) in_.fail("only a uniform array holds matrices");
     }
     if (array.extents.empty()) in_.fail("an array needs a size, as in float[4]");
@@ -134,6 +148,20 @@ class DeclarationParser {
 };
 
 }  // namespace
+
+Extents read_extents(Scanner& in) {
+  Extents extents;
+  while (in.accept('[')) {
+    extents.push_back(in.number(max_array_elements));
+    const std::uint64_t count = element_count(extents);
+    if (count == 0 || count > max_array_elements || extents.size() > max_array_rank) {
+      in.fail(concat("an array has from 1 to ", max_array_elements, " elements, in at most ",
+                     max_array_rank, " dimensions"));
+    }
+    in.expect(']');
+  }
+  return extents;
+}
 
 std::vector<std::uint32_t> read_numbers(Scanner& in, ScalarType scalar, std::uint64_t count) {
   in.expect('=');

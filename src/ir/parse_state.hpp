@@ -40,6 +40,8 @@ struct ParseState {
   std::uint64_t values = 0;
 };
 
+/// Reads any sizes in square brackets.
+Extents read_extents(Scanner& in);
 /// Reads "=" and so many numbers.
 std::vector<std::uint32_t> read_numbers(Scanner& in, ScalarType scalar, std::uint64_t count);
 /// Reads "at", a set and a slot, if they are next.

@@ -3,6 +3,7 @@
 
 #include <charconv>
 
+#include "ir/memory_text.hpp"
 #include "ir/printer.hpp"
 #include "ir/texture_text.hpp"
 #include "support/diagnostics.hpp"
@@ -13,11 +14,6 @@ namespace {
 void print_array_type(std::string& out, Type type, const Extents& extents) {
   append_all(out, ' ', type_name(type));
   for (const std::uint32_t extent : extents) append_all(out, '[', extent, ']');
-}
-
-void print_numbers(std::string& out, ScalarType scalar, const std::vector<std::uint32_t>& all) {
-  out += " =";
-  for (const std::uint32_t bits : all) print_scalar(out += ' ', scalar, bits);
 }
 
 /// Numbers files as the text first mentions them, whatever each function's own table holds.
@@ -44,14 +40,24 @@ class GlobalWriter {
   void run() {
     for (const auto& data : numbers_.uniforms) uniform(*data);
     print_textures(out_, numbers_.textures, bindings_.textures(), texels_);
+    for (std::size_t i = 0; i < numbers_.buffers.size(); ++i)
+      print_buffer(out_, i, *numbers_.buffers[i], bindings_, texels_);
   }
 
  private:
   void uniform(const Global& data) {
     const UniformValue& value = bindings_.value_of(data);
+    const Memory* block = data.block;
+    if (block != nullptr && blocks_.emplace(block, blocks_.size()).second)
+      print_block(out_, blocks_[block], *block, bindings_);
     append_all(out_, "uniform u", numbers_.of(data));
-    print_array_type(out_, data.type, data.extents);
-    append_all(out_, ' ', in_quotes(data.name));
+    if (block != nullptr) {
+      append_all(out_, " in k", blocks_[block], ' ', &block->part_for(data) - block->parts.data());
+    } else {
+      print_array_type(out_, data.type, data.extents);
+      append_all(out_, ' ', in_quotes(data.name));
+    }
+    if (data.constant_id) append_all(out_, " constant ", *data.constant_id);
     if (value.range) {
       out_ += " range";
       for (const double bound : {value.range->first, value.range->second}) {
@@ -59,7 +65,7 @@ class GlobalWriter {
         (out_ += ' ').append(digits, std::to_chars(digits, digits + sizeof digits, bound).ptr);
       }
     }
-    print_numbers(out_, data.type.scalar, value.bits);
+    if (block == nullptr) print_numbers(out_, data.type.scalar, value.bits);
     out_ += '\n';
   }
 
@@ -67,6 +73,7 @@ class GlobalWriter {
   const ModuleNumbers& numbers_;
   const Bindings& bindings_;
   Texels texels_;
+  std::unordered_map<const Memory*, std::size_t> blocks_;
 };
 
 class FunctionWriter {
@@ -177,12 +184,21 @@ class FunctionWriter {
 
 }  // namespace
 
+void print_numbers(std::string& out, ScalarType scalar, const std::vector<std::uint32_t>& all) {
+  out += " =";
+  for (const std::uint32_t bits : all) print_scalar(out += ' ', scalar, bits);
+}
+
 std::string print_text(const Module& module, Labelling labelling, const Bindings& bindings,
                        Texels texels) {
   const ModuleNumbers numbers(module);
   FileList files;
   std::string out;
   GlobalWriter(out, numbers, bindings, texels).run();
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    if (const auto& constant = module.entry.group_constants[axis])
+      append_all(out, "group ", axis, " u", numbers.of(*constant), '\n');
+  }
   for (const Function& function : module.functions())
     FunctionWriter(out, numbers, files, function, labelling).run();
 

@@ -46,6 +46,9 @@ std::vector<const std::string*> parameter_names(const Function& function);
 
 void print_scalar(std::string& out, ScalarType scalar, std::uint32_t bits);
 
+/// " =", and then each.
+void print_numbers(std::string& out, ScalarType scalar, const std::vector<std::uint32_t>& all);
+
 class Printer {
  public:
   /// Users' names for ports, resources and functions cannot be parsed back.

@@ -9,17 +9,27 @@ using namespace ir;
 
 namespace {
 
+/// A uvec3, made of the specialization constants where there are any.
+Term size_of_group(Builder& builder, const EntryPoint& entry) {
+  Function& function = builder.function();
+  Operand sizes[3];
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    const std::shared_ptr<Global>& constant = entry.group_constants[axis];
+    sizes[axis] = constant ? builder.convert(ScalarType::u32, function.uniform(constant))
+                           : function.constant(uint_type, entry.group_size[axis]);
+  }
+  return {builder, builder.vector(sizes)};
+}
+
 void offset_group_ids(Function& function, const EntryPoint& entry,
                       const KernelParameters& parameters) {
-  const Type type = parameters.first_group->type;
   const std::uint32_t old_values = function.value_count();
   Builder builder(function);
   move_to_start(builder);
   const Term first(builder, function.uniform(parameters.first_group));
-  const auto& [x, y, z] = entry.group_size;
   const Operand group = first.with(function.builtin(Builtin::group_id)) + first;
-  const Operand global = first.with(function.builtin(Builtin::global_id)) +
-                         first * first.with(function.constant({type, {x, y, z}}));
+  const Operand global =
+      first.with(function.builtin(Builtin::global_id)) + first * size_of_group(builder, entry);
   const Operand count = function.uniform(parameters.group_count);
   const auto replace = [&](Operand& operand) {
     if (function.op_of(operand) != Op::builtin) return;
@@ -70,18 +80,20 @@ bool clear_shared_arrays(Module& module) {
   });
   Builder builder(function);
   bool changed = false;
-  const auto& [x, y, z] = module.entry.group_size;
+
   for (const ArrayId id : function.arrays.ids()) {
     const ir::Array array = function.arrays[id];
     if (array.storage != Storage::shared || !is_used[id]) continue;
     if (!std::exchange(changed, true)) move_to_start(builder);
     const Term first = Term(builder, function.builtin(Builtin::local_index)).as(ScalarType::i32);
+    const Term size = size_of_group(builder, module.entry);
+    const Term members = (size[0] * size[1] * size[2]).as(ScalarType::i32);
     builder.begin_loop();
     const Term index = first.with(builder.emit({Op::phi, int_type}, {first, first}));
     builder.jump_if(!(index < array.size()), Jump::break_loop);
     builder.emit({Op::store, no_type, raw(id), {}, true},
                  {index, function.constant(array.type, 0)});
-    const Operand next = index + x * y * z;
+    const Operand next = index + members;
     function.operands(Operand(index).value)[1] = next;
     builder.end_loop();
   }

@@ -14,7 +14,11 @@ using target::Capabilities;
 /// straight-line code with at most one `if`, which discards. Throws for a loop with no fixed bound.
 bool flatten(ir::Function& function, Stage stage);
 
-/// Gives every array one dimension, and every access an index that is surely in range.
+/// Whether the shader declares a block of the user's that has this uniform.
+bool is_in_declared_block(const ir::Global& uniform, const Capabilities& has);
+
+/// Gives every array outside such a block one dimension, and every access indices that are surely
+/// in range.
 bool check_array_bounds(ir::Function& function, const Capabilities& has);
 
 /// For targets with no integers. An index is converted back just where it is used.
@@ -22,6 +26,9 @@ bool integers_to_floats(ir::Function& function);
 
 /// Gives pow, the hyperbolic functions and integer division Shale's meaning on every driver.
 bool avoid_undefined_cases(ir::Function& function, const Capabilities& has);
+
+/// Asks for the size of level 0 wherever the level is not a constant, and shifts that.
+bool shift_level_sizes(ir::Function& function, const Capabilities& has);
 
 /// Rewrites the loop tests from which Mesa would guess a wrong number of turns. Comes last.
 bool disguise_loop_bounds(ir::Module& module);

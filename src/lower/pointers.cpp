@@ -143,8 +143,8 @@ class PointerLowering {
         result = applies.select(size, size.with(result));
         continue;
       }
-      applies = applies && pointer[1] < size;
-      if (const unsigned lanes = moved_type(id).rows; lanes > 1)
+      if (!it.in_bounds) applies = applies && pointer[1] < size;
+      if (const unsigned lanes = moved_type(id).rows; lanes > 1 && !it.in_bounds)
         applies = applies && pointer[1] + (lanes - 1) < size;
       builder_->begin_if(applies);
       const Operand value = move_words(id, number, pointer[1]);

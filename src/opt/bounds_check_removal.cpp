@@ -116,7 +116,8 @@ class BoundsChecks {
         range = hull(range, {value.as_int(i), value.as_int(i)});
       return range;
     }
-    if (source.op == Op::builtin && context_.entry.stage == Stage::compute) {
+    if (source.op == Op::builtin && context_.entry.stage == Stage::compute &&
+        !context_.entry.has_group_constants()) {
       const std::array<unsigned, 3>& size = context_.entry.group_size;
       if (source.builtin() == Builtin::local_index) range = {0, size[0] * size[1] * size[2] - 1};
       if (source.builtin() == Builtin::local_id && operand.size() == 1)

@@ -73,7 +73,9 @@ class Lifter {
   void find_fixed() {
     for (const ValueId id : function_.value_ids()) {
       if (function_[id].op == Op::constant) states_[id].is_fixed = true;
-      if (function_[id].op == Op::uniform)
+      // An engine may give a specialization constant another value than the host has.
+      if (function_[id].op == Op::uniform &&
+          !function_.uniforms[function_[id].uniform()]->constant_id)
         states_[id] = {true, true, false, false, static_cast<std::uint16_t>(cost_of_reading(id))};
     }
     function_.for_each_instruction([&](ValueId id) {

@@ -4,6 +4,7 @@
 #include <atomic>
 
 #include "record/objects.hpp"
+#include "record/storage.hpp"
 
 namespace shale::detail {
 
@@ -144,6 +145,8 @@ void* ArrayAccess::derive(const ArrayStorage& storage, Recorder& recorder, Opera
   for_each_pattern_handle(held(storage, 0), extents, [&](const Handle& first) {
     if (storage.is_pattern_) {
       places.push_back(recorder.place_of(first));
+    } else if (first.kind == Handle::Kind::stored) {
+      fail_taken_on_host(first);
     } else if (first.kind == Handle::Kind::uniform) {
       places.push_back(uniform_place(recorder, first.uniform, extents.size()));
     } else {

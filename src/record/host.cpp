@@ -5,6 +5,7 @@
 namespace shale::detail {
 namespace {
 
+/// Null for what lies outside a storage buffer.
 std::uint32_t* storage_of(const Handle& handle) {
   if (handle.kind == Handle::Kind::variable || handle.kind == Handle::Kind::place) {
     fail_here(thread_state.recorder != nullptr
@@ -12,6 +13,10 @@ std::uint32_t* storage_of(const Handle& handle) {
                     "  Use SH_IF or select() to act on it, or debug_print to see it."
                   : "this value is used outside the recording that made it.\n  Return it from the "
                     "program instead.");
+  }
+  if (handle.kind == Handle::Kind::stored) {
+    std::vector<std::uint32_t>& words = handle.stored.data->words();
+    return handle.stored.word < words.size() ? &words[handle.stored.word] : nullptr;
   }
   if (handle.kind != Handle::Kind::uniform) return const_cast<std::uint32_t*>(handle.bits);
   const auto& [data, element, column] = handle.uniform;
@@ -25,7 +30,11 @@ ir::Constant host_read(const Handle& handle) {
   ir::Constant value;
   value.type = handle.type;
   const std::uint32_t* bits = storage_of(handle);
-  for (unsigned i = 0; i < handle.type.rows; ++i) value.bits[i] = bits[i];
+  for (unsigned i = 0; i < handle.type.rows; ++i) value.bits[i] = bits != nullptr ? bits[i] : 0;
+  // A buffer's bool is any number but zero.
+  if (handle.kind == Handle::Kind::stored && handle.type.scalar == ScalarType::boolean) {
+    for (unsigned i = 0; i < handle.type.rows; ++i) value.bits[i] = std::min(value.bits[i], 1U);
+  }
   return value;
 }
 
@@ -39,11 +48,12 @@ void host_write(Handle& target, ir::Swizzle lanes, const ir::Constant& value) {
   const bool is_skipped =
       thread_state.jump != ThreadState::Pending::none &&
       (target.kind != Handle::Kind::host || target.made_during != thread_state.jump_number);
-  if (target.kind == Handle::Kind::nowhere || is_skipped) return;
+  if (target.kind == Handle::Kind::nowhere || bits == nullptr || is_skipped) return;
   bool changed = false;
   for (unsigned i = 0; i < lanes.size(); ++i)
     changed |= std::exchange(bits[lanes[i]], value.bits[i]) != value.bits[i];
   if (changed && target.kind == Handle::Kind::uniform) target.uniform.data->touch();
+  if (changed && target.kind == Handle::Kind::stored) target.stored.data->host_wrote();
 }
 
 Handle host_handle(const ir::Constant& value) {
@@ -67,7 +77,7 @@ ir::Constant known_value(const Handle& handle, std::string_view what) {
 
 void host_bits(const Handle& handle, std::uint32_t* bits, CallSite site) {
   recorder_at(site);
-  std::copy_n(storage_of(handle), handle.type.rows, bits);
+  std::copy_n(host_read(handle).bits, handle.type.rows, bits);
 }
 
 }  // namespace shale::detail

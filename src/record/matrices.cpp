@@ -38,7 +38,7 @@ Operand read_columns(Recorder& recorder, const Columns& columns) {
   // A uniform's columns can only be its own, in order.
   if (first.kind == Handle::Kind::uniform && first.uniform.data->extents.empty() &&
       first.uniform.data->type.columns == columns.count) {
-    return recorder.function.uniform(first.uniform.data->shared_from_this());
+    return recorder.function.uniform(first.uniform.data->shared());
   }
   Operand operands[4];
   for (unsigned c = 0; c < columns.count; ++c) operands[c] = recorder.read(*columns.column[c]);

@@ -1,5 +1,5 @@
 // Reads and writes the handles that stand for elements of arrays, matrices and buffers.
-#include "record/recorder.hpp"
+#include "record/storage.hpp"
 
 namespace shale::detail {
 
@@ -41,6 +41,7 @@ Operand Recorder::read_place(const Handle& handle) {
   const Place place = place_of(handle);
   if (place.kind == Place::Kind::buffer)
     return builder.emit({Op::buffer_load, handle.type}, {pointer_to(place)});
+  if (place.kind == Place::Kind::storage) return load_from_storage(*this, place, handle.type);
   if (place.kind == Place::Kind::element) {
     const ir::Type type = function.arrays[ir::ArrayId{place.number}].type;
     return builder.column(builder.emit({Op::load, type, place.number},
@@ -57,6 +58,8 @@ Operand Recorder::read_place(const Handle& handle) {
 
 void Recorder::write_place(const Handle& target, Swizzle lanes, Operand value) {
   Place place = place_of(target);
+  if (place.kind == Place::Kind::storage)
+    return store_to_storage(*this, place, target.type, lanes, value);
   const bool is_whole = lanes == Swizzle::identity(target.type.rows);
   if (place.kind == Place::Kind::column) {
     value = builder.copy(value);  // it may be one of the columns

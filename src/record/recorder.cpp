@@ -5,6 +5,7 @@
 #include "analysis/summary.hpp"
 #include "eval/arithmetic.hpp"
 #include "eval/interpreter.hpp"
+#include "record/storage.hpp"
 #include "support/diagnostics.hpp"
 
 namespace shale::detail {
@@ -81,6 +82,7 @@ Operand Recorder::read_index(const Argument& index) {
 Operand Recorder::read_other(const Handle& handle) {
   if (handle.kind == Handle::Kind::place) return read_place(handle);
   if (handle.kind == Handle::Kind::uniform) return read_uniform(handle.uniform);
+  if (handle.kind == Handle::Kind::stored) fail_taken_on_host(handle);
   return function.constant(host_read(handle));
 }
 
@@ -97,6 +99,7 @@ void Recorder::write(const Handle& target, Swizzle lanes, Operand value) {
   switch (target.kind) {
     case Handle::Kind::variable: break;
     case Handle::Kind::place: return write_place(target, lanes, value);
+    case Handle::Kind::stored: fail_taken_on_host(target);
     case Handle::Kind::uniform:
       fail(concat(
           "a shader cannot write to the uniform ", in_quotes(target.uniform.data->name),

@@ -13,16 +13,24 @@ namespace shale::detail {
 
 /// What a handle of the kind `place` stands for.
 struct Place {
-  enum class Kind : std::uint8_t { element, column, buffer };
+  enum class Kind : std::uint8_t { element, column, buffer, storage };
   Kind kind = Kind::element;
   /// How many of `operands` are set; for a `column`, how many columns there are.
   std::uint8_t depth = 0;
   /// The column of an element that is a matrix.
   std::uint8_t column = 0;
-  /// The array; the first of the matrix's saved columns; or the words after the pointer.
+  /// The array; the first of the matrix's saved columns; the words after the pointer; or the
+  /// StoragePath.
   std::uint32_t number = 0;
   /// The indices so far; the index of the column; or the pointer.
   std::array<ir::Operand, ir::max_array_rank> operands{};
+};
+
+/// A storage buffer, and the member to take in each struct on the way to a part of it.
+struct StoragePath {
+  ir::BufferId buffer;
+  std::vector<std::uint32_t> members{};
+  auto operator<=>(const StoragePath&) const = default;
 };
 
 class Recorder {
@@ -137,6 +145,9 @@ class Recorder {
 
   /// The tables made of each host array, by the stamp of its contents.
   std::unordered_map<std::uint64_t, std::vector<ir::ArrayId>> host_tables;
+
+  std::map<StoragePath, std::uint32_t> storage_paths;
+  std::vector<StoragePath> numbered_paths;
 
   /// An error that a destructor found and could not throw.
   std::string deferred_error;

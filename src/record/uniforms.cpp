@@ -74,7 +74,13 @@ UniformParts::~UniformParts() = default;
 void UniformParts::declare(Object object, std::string_view name, Object initial, CallSite site) {
   recorder_at(site);
   Extents extents;
-  create_parts(*object.shape, std::string(name), extents, parts_);
+  std::vector<UniformInfo> parts;
+  create_parts(*object.shape, std::string(name), extents, parts);
+  adopt(object, std::move(parts), initial);
+}
+
+void UniformParts::adopt(Object object, std::vector<UniformInfo> parts, Object initial) {
+  parts_ = std::move(parts);
   std::size_t first = 0;
   for_each_leaf(initial, first, 0, [&](Object leaf, std::size_t number, std::uint32_t element) {
     const ir::Constant value =
