@@ -63,11 +63,7 @@ class Planner {
       }
       for (const Port& port : program.outputs)
         add(is_vertex ? Kind::varying : Kind::colour, port.name);
-      for (const auto& texture : unit->original.textures()) {
-        for (const auto& each : {texture, texture->base, texture->separate_sampler}) {
-          if (each) add(Kind::binding, each->name);
-        }
-      }
+      for (const std::string& name : texture_names(unit->original)) add(Kind::binding, name);
       for (const auto& buffer : unit->original.buffers()) add(Kind::binding, buffer->name);
       for (const auto& uniform : unit->original.uniforms()) {
         if (uniform->block != nullptr) add(Kind::binding, uniform->block->name);
@@ -226,15 +222,12 @@ class Planner {
         return slots[has_.descriptor_sets ? blocks : kind];
       };
       if (block_.declared) visit(of(blocks), {uniforms}, block_);
-      std::set<const Global*> seen;
+
       for (Layout::TextureEntry& entry : sampled.textures) {
-        const Global& source = *entry.source.shale_data();
-        // Without separate samplers, a texture has an entry for each sampler that it is read with.
-        const Global& declared = source.separate_sampler ? *source.base : source;
         const int width =
             has_.descriptor_sets ? 1 : std::max(1, static_cast<int>(entry.array_size));
-        visit(of(entry.storage ? images : samplers),
-              {entry.name, width, declared.bind_point, seen.insert(&declared).second}, entry);
+        visit(of(entry.storage ? images : samplers), {entry.name, width, bind_point_of(entry)},
+              entry);
       }
       for (Layout::SamplerEntry& entry : sampled.samplers)
         visit(of(samplers), {entry.name, 1, entry.shale_data->bind_point}, entry);

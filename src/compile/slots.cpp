@@ -14,7 +14,6 @@ Slots::Slots(const std::vector<Placement>& placements, Placement::Kind kind, boo
 }
 
 std::optional<ir::BindPoint> Slots::fixed_place(const Claim& claim) const {
-  if (!claim.may_be_fixed) return std::nullopt;
   std::optional<ir::BindPoint> place = claim.bind_point;
   if (const auto found = placements_.find(claim.name); found != placements_.end())
     place = {found->second->set, found->second->slot};

@@ -19,8 +19,6 @@ class Slots {
     int width = 1;
     /// Where it goes unless a Placement says otherwise.
     std::optional<ir::BindPoint> bind_point{};
-    /// False for a second entry of one resource, which cannot have the same place.
-    bool may_be_fixed = true;
   };
 
   Slots(const std::vector<Placement>& placements, Placement::Kind kind, bool has_sets = true);
