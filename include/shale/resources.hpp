@@ -5,6 +5,8 @@
 #include "shale/resource/blocks.hpp"
 #include "shale/resource/buffers.hpp"
 #include "shale/resource/constants.hpp"
+#include "shale/resource/images.hpp"
+#include "shale/resource/textures.hpp"
 #include "shale/shale.hpp"
 
 namespace shale {

@@ -6,6 +6,7 @@
 #include "ir/parse.hpp"
 #include "ir/print.hpp"
 #include "lower/resources.hpp"
+#include "lower/texture_accesses.hpp"
 #include "record/program_data.hpp"
 #include "spirv/emit.hpp"
 #include "target/support.hpp"
@@ -118,6 +119,9 @@ void legalize(Unit& unit, const Options& options) {
   }
   if (module.has(Op::texture_size))
     changed |= lower_each(unit, "level-sizes", lower::shift_level_sizes);
+  changed |= runner.in_each("texture-accesses", module, [&](ir::Function& function) {
+    return lower::lower_texture_accesses(function, stage, has, options.bounds_checks);
+  });
   if (stage == Stage::compute)
     changed |= runner.after("shared-arrays", module, lower::clear_shared_arrays(module));
   if (!has.integers)

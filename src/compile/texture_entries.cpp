@@ -76,6 +76,8 @@ Layout::TextureEntry texture_entry(const TextureUse& use, const std::string& nam
   Layout::TextureEntry entry{name, namer.identifier(name, "s"), data.kind, is_storage, 0,
                              0,    AnyTexture(use.data)};
   entry.format = data.format;
+  entry.read = is_storage && use.read;
+  entry.written = use.written;
   entry.array_size = data.extents.empty() ? 0 : data.extents[0];
   entry.separate = use.by_separate_sampler && !use.by_own_sampler;
   if (data.attachment && has.descriptor_kinds)
@@ -104,22 +106,6 @@ TextureEntries list_textures(std::span<Unit* const> units, target::Namer& namer)
   return entries;
 }
 
-std::optional<ir::BindPoint> bind_point_of(const Layout::TextureEntry& entry) {
-  const TextureData& data = *entry.source.shale_data();
-  return entry.name == data.name ? data.bind_point : std::nullopt;
-}
-
-std::vector<std::string> texture_names(const ir::Module& module) {
-  std::vector<std::string> names;
-  for (const std::shared_ptr<ir::Global>& texture : module.textures()) {
-    names.push_back(texture->name);
-    if (!texture->separate_sampler) continue;
-    names.push_back(texture->separate_sampler->name);
-    names.push_back(paired_name(*texture));
-  }
-  return names;
-}
-
 void share_textures(const TextureEntries& all, Unit& unit) {
   if (all.textures.empty()) return;
   TextureUses uses;
@@ -129,6 +115,8 @@ void share_textures(const TextureEntries& all, Unit& unit) {
     const auto use = uses.textures.find(entry.source.shale_data()->serial);
     if (use == uses.textures.end()) continue;
     Layout::TextureEntry& shared = layout.textures.emplace_back(entry);
+    // OpenGL links the stages, which must then declare an image with the same qualifiers.
+    if (!unit.has.descriptor_sets) continue;
     shared.read = entry.storage && use->second.read;
     shared.written = use->second.written;
   }
