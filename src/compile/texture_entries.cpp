@@ -106,6 +106,22 @@ TextureEntries list_textures(std::span<Unit* const> units, target::Namer& namer)
   return entries;
 }
 
+std::optional<ir::BindPoint> bind_point_of(const Layout::TextureEntry& entry) {
+  const TextureData& data = *entry.source.shale_data();
+  return entry.name == data.name ? data.bind_point : std::nullopt;
+}
+
+std::vector<std::string> texture_names(const ir::Module& module) {
+  std::vector<std::string> names;
+  for (const std::shared_ptr<ir::Global>& texture : module.textures()) {
+    names.push_back(texture->name);
+    if (!texture->separate_sampler) continue;
+    names.push_back(texture->separate_sampler->name);
+    names.push_back(paired_name(*texture));
+  }
+  return names;
+}
+
 void share_textures(const TextureEntries& all, Unit& unit) {
   if (all.textures.empty()) return;
   TextureUses uses;
