@@ -209,20 +209,22 @@ class SharedArray : public Array<T, N> {
 void barrier(CallSite site = {});
 
 // Atomics work on an Int or UInt in a buffer or a shared array, and return its old value.
-#define SHALE_ATOMIC(name, operation)                                                          \
-  template <detail::IntegerLane S>                                                             \
+// atomicAdd works on a Float too.
+#define SHALE_ATOMIC(name, operation, Lane)                                                    \
+  template <detail::Lane S>                                                                    \
   Vec<S, 1> name(Vec<S, 1>& target, std::type_identity_t<detail::Arg<S, 1>> value) {           \
     return Vec<S, 1>(detail::atomic(detail::Atomic::operation, target.shale_handle, {value})); \
   }                                                                                            \
   template <int N, class T>                                                                    \
+    requires(N > 1 || !detail::Lane<float>)                                                    \
   mistake::atomics_need_an_Int_or_UInt name(Vec<float, N>&, const T&) = delete;
-SHALE_ATOMIC(atomicAdd, add)
-SHALE_ATOMIC(atomicMin, min)
-SHALE_ATOMIC(atomicMax, max)
-SHALE_ATOMIC(atomicAnd, bit_and)
-SHALE_ATOMIC(atomicOr, bit_or)
-SHALE_ATOMIC(atomicXor, bit_xor)
-SHALE_ATOMIC(atomicExchange, exchange)
+SHALE_ATOMIC(atomicAdd, add, NumberLane)
+SHALE_ATOMIC(atomicMin, min, IntegerLane)
+SHALE_ATOMIC(atomicMax, max, IntegerLane)
+SHALE_ATOMIC(atomicAnd, bit_and, IntegerLane)
+SHALE_ATOMIC(atomicOr, bit_or, IntegerLane)
+SHALE_ATOMIC(atomicXor, bit_xor, IntegerLane)
+SHALE_ATOMIC(atomicExchange, exchange, IntegerLane)
 #undef SHALE_ATOMIC
 
 template <detail::IntegerLane S>

@@ -142,20 +142,27 @@ void all_lanes(const Call& call) {
   call.out.bits[0] = std::count(call.in[0].bits, call.in[0].bits + call.lanes(), 0U) > 0 ? 0 : 1;
 }
 
-std::uint32_t field_mask(const Constant& width) {
-  return static_cast<std::uint32_t>((std::uint64_t{1} << std::min(width.bits[0], 32U)) - 1);
-}
+/// The part of a bit field that lies within 32 bits, from the last two operands.
+struct BitField {
+  explicit BitField(const Call& call) {
+    const std::uint32_t start = std::min(call.in[call.count - 2].bits[0], 32U);
+    const std::uint32_t width = std::min(call.in[call.count - 1].bits[0], 32 - start);
+    offset = start & 31;
+    ones = static_cast<std::uint32_t>((std::uint64_t{1} << width) - 1);
+  }
+  std::uint32_t offset, ones;
+};
 
 void bitfield_extract(const Call& call) {
-  const std::uint32_t mask = field_mask(call.in[2]);
-  const std::uint32_t sign = call.out.type.scalar == ScalarType::i32 ? mask ^ mask >> 1 : 0;
+  const auto [offset, ones] = BitField(call);
+  const std::uint32_t sign = call.out.type.scalar == ScalarType::i32 ? ones ^ ones >> 1 : 0;
   for (unsigned i = 0; i < call.lanes(); ++i)
-    call.out.bits[i] = ((call.in[0].bits[i] >> (call.in[1].bits[0] & 31) & mask) ^ sign) - sign;
+    call.out.bits[i] = ((call.in[0].bits[i] >> offset & ones) ^ sign) - sign;
 }
 
 void bitfield_insert(const Call& call) {
-  const std::uint32_t offset = call.in[2].bits[0] & 31;
-  const std::uint32_t mask = field_mask(call.in[3]) << offset;
+  const auto [offset, ones] = BitField(call);
+  const std::uint32_t mask = ones << offset;
   for (unsigned i = 0; i < call.lanes(); ++i)
     call.out.bits[i] = (call.in[0].bits[i] & ~mask) | (call.in[1].bits[i] << offset & mask);
 }
@@ -343,7 +350,9 @@ std::uint32_t apply_atomic(ir::Atomic operation, ScalarType scalar, std::uint32_
                            std::uint32_t first, std::uint32_t second) {
   const bool is_less = ir::to_number(scalar, first) < ir::to_number(scalar, old);
   switch (operation) {
-    case ir::Atomic::add: return old + first;
+    case ir::Atomic::add:
+      return scalar == ScalarType::f32 ? to_bits(from_bits<float>(old) + from_bits<float>(first))
+                                       : old + first;
     case ir::Atomic::min: return is_less ? first : old;
     case ir::Atomic::max: return is_less ? old : first;
     case ir::Atomic::bit_and: return old & first;

@@ -129,6 +129,23 @@ constexpr bool is_atomic(Op op) {
          op == Op::image_atomic;
 }
 
+constexpr bool is_derivative(Op op) {
+  return info(op).effect == Effect::convergent && info(op).rule == Rule::same;
+}
+
+constexpr unsigned packed_lanes(detail::Packing packing) {
+  return packing == detail::Packing::unorm4x8 || packing == detail::Packing::snorm4x8 ? 4 : 2;
+}
+
+/// With the marks of both.
+constexpr resource::Interpolation combined(resource::Interpolation a, resource::Interpolation b) {
+  return {a.noperspective || b.noperspective, a.centroid || b.centroid,
+          a.per_sample || b.per_sample};
+}
+
+/// A ballot has this many bits.
+inline constexpr std::uint32_t max_subgroup_size = 128;
+
 struct BuiltinInfo {
   std::string_view name;
   Type type;

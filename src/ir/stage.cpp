@@ -10,12 +10,14 @@ namespace {
 struct Requirement {
   Stage stage = Stage::none;
   std::string_view what{};
+  /// Where more than one stage would do.
+  std::string_view choice{};
 };
 
 std::string_view describe_use(Op op) {
+  if (is_derivative(op)) return "a derivative";
   switch (op) {
-    case Op::ddx:
-    case Op::ddy: return "a derivative";
+    case Op::early_tests: return "early_fragment_tests()";
     case Op::sample_bias: return "a texture look-up with a bias";
     case Op::barrier: return "barrier()";
     case Op::image_store: return "imageStore";
@@ -23,12 +25,18 @@ std::string_view describe_use(Op op) {
   }
 }
 
-Requirement requirement_of(const Function& function, ValueId id) {
+Requirement requirement_of(const Function& function, ValueId id, Stage stage) {
   const Instruction& instruction = function[id];
   const Op op = instruction.op;
+  if (op == Op::builtin && instruction.builtin() == Builtin::view_index)
+    return {stage == Stage::compute ? Stage::vertex : stage, "view_index", "vertex or fragment"};
   if (op == Op::builtin || op == Op::set_builtin)
     return {info(instruction.builtin()).stage, info(instruction.builtin()).name};
   if (info(op).stage != Stage::none) return {info(op).stage, describe_use(op)};
+  if (op == Op::memory_barrier && instruction.fence() == Fence::shared)
+    return {Stage::compute, "memoryBarrierShared()"};
+  if (op == Op::memory_barrier && instruction.fence() == Fence::group)
+    return {Stage::compute, "groupMemoryBarrier()"};
   const Rule rule = info(op).rule;
   if (rule == Rule::array && function.arrays[instruction.array()].is_shared()) {
     return {Stage::compute, "a shared array"};
@@ -74,7 +82,8 @@ std::optional<Fault> find_stage_fault(const Function& function, Stage stage) {
   const auto require = [&](Requirement needed, BlockId block, ValueId id) {
     if (needed.stage == Stage::none || needed.stage == stage || fault) return;
     fault = {block, id,
-             concat(needed.what, " needs a ", stage_names[raw(needed.stage)],
+             concat(needed.what, " needs a ",
+                    needed.choice.empty() ? stage_names[raw(needed.stage)] : needed.choice,
                     " shader, and this is a ", stage_names[raw(stage)], " shader")};
   };
   const bool has_suspects = function.has_any([](Op op) {
@@ -84,11 +93,11 @@ std::optional<Fault> find_stage_fault(const Function& function, Stage stage) {
   for (const BlockId block : function.blocks()) {
     const auto read = [&](Operand operand, ValueId user) {
       if (function.op_of(operand) != Op::builtin) return;
-      require(requirement_of(function, operand.value), block, user);
+      require(requirement_of(function, operand.value, stage), block, user);
     };
     for (const ValueId id : function.instructions(block)) {
       if (!has_suspects) break;
-      if (!info(function[id].op).foldable) require(requirement_of(function, id), block, id);
+      if (!info(function[id].op).foldable) require(requirement_of(function, id, stage), block, id);
       for (const Operand operand : function.operands(id)) read(operand, id);
     }
     if (function[block].exit == Exit::open_if) read(function[block].condition, ValueId::none);
@@ -116,7 +125,10 @@ std::string describe(const Port& port) {
   const std::string type = port.pointee_size != 0
                                ? concat("pointer to ", port.pointee_size, " bytes")
                                : std::string(type_name(port.type));
-  return concat(port.flat ? "flat " : "", type, port.name.empty() ? "" : " ", port.name);
+  return concat(port.flat ? "flat " : "", port.interpolation.noperspective ? "noperspective " : "",
+                port.interpolation.centroid ? "centroid " : "",
+                port.interpolation.per_sample ? "sample " : "", type, port.name.empty() ? "" : " ",
+                port.name);
 }
 
 std::string describe(const std::vector<Port>& ports) {

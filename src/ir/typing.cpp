@@ -23,6 +23,9 @@ class TypeChecker {
     if (row.operand_count != variadic && count_ != static_cast<unsigned>(row.operand_count))
       return false;
     if (it_.op == Op::copy) return type(0) == result_;
+    if (const auto variants = variant_names(it_.op);
+        !variants.empty() && it_.index >= variants.size())
+      return false;
     const bool fits = is_vector(result_) && allows(row.scalars, result_.scalar);
     const bool takes = count_ > 0 && is_vector(type(0)) && allows(row.scalars, type(0).scalar);
     switch (row.rule) {
@@ -52,17 +55,19 @@ class TypeChecker {
         return type(0).is_matrix() && type(0).rows == type(0).columns &&
                result_ == (it_.op == Op::inverse ? type(0) : float_type);
       case Rule::texture:
-      case Rule::storage:
+      case Rule::storage: break;
       case Rule::bitfield:
-      case Rule::exponent:
-      case Rule::packing:
-      case Rule::subgroup: break;
+        return fits && type(0) == result_ && type(count_ - 3) == result_ &&
+               all_are(int_type, count_ - 2);
+      case Rule::exponent: return takes && exponent();
+      case Rule::packing: return packing();
+      case Rule::subgroup: return (count_ == 0 || takes) && subgroup();
       case Rule::array: return function_.arrays.contains(it_.array()) && array();
       case Rule::buffer: return buffer(fits);
       case Rule::output: return result_ == no_type && output();
       case Rule::call: return it_.op == Op::call ? call() : later_result();
       case Rule::labels: return takes && labels();
-      case Rule::statement: return result_ == no_type && (it_.op == Op::barrier || print());
+      case Rule::statement: return result_ == no_type && (it_.op != Op::print || print());
     }
     return false;
   }
@@ -117,6 +122,48 @@ class TypeChecker {
     return b.is_matrix() && a.rows == b.rows && result_ == floats(b.columns);
   }
 
+  [[nodiscard]] bool exponent() const {
+    const Type power = vector_type(ScalarType::i32, type(0).rows);
+    return it_.op == Op::exponent ? result_ == power : result_ == type(0) && type(1) == power;
+  }
+
+  [[nodiscard]] bool packing() const {
+    const Type loose = floats(static_cast<int>(packed_lanes(it_.packing())));
+    return it_.op == Op::pack ? type(0) == loose && result_ == uint_type
+                              : type(0) == uint_type && result_ == loose;
+  }
+
+  [[nodiscard]] bool chooses_below(std::uint32_t limit) const {
+    const Operand choice = function_.operand(id_, 1);
+    return type(1) == uint_type && function_.is_constant(choice) &&
+           function_.constant_of(choice).bits[0] < limit;
+  }
+
+  [[nodiscard]] bool subgroup() const {
+    switch (it_.op) {
+      case Op::subgroup_elect: return result_ == bool_type;
+      case Op::subgroup_all:
+      case Op::subgroup_any: return type(0) == bool_type && result_ == bool_type;
+      case Op::subgroup_all_equal: return result_ == bool_type;
+      case Op::subgroup_ballot:
+        return type(0) == bool_type && result_ == vector_type(ScalarType::u32, 4);
+      case Op::subgroup_first: return result_ == type(0);
+      case Op::subgroup_broadcast: return result_ == type(0) && chooses_below(max_subgroup_size);
+      case Op::subgroup_shuffle: return result_ == type(0) && type(1) == uint_type;
+      case Op::quad_broadcast: return result_ == type(0) && chooses_below(4);
+      case Op::quad_swap: return result_ == type(0) && chooses_below(3);
+      default:
+        return result_ == type(0) &&
+               result_.scalar !=
+                   (it_.reduction() < Reduction::bit_and ? ScalarType::boolean : ScalarType::f32);
+    }
+  }
+
+  [[nodiscard]] bool is_atomic_on_result() const {
+    return result_.rows == 1 &&
+           (is_integer(result_.scalar) || (result_ == float_type && it_.atomic == Atomic::add));
+  }
+
   [[nodiscard]] unsigned atomic_operands() const {
     return it_.atomic == Atomic::compare_swap ? 2 : 1;
   }
@@ -131,8 +178,7 @@ class TypeChecker {
     }
     if (it_.op == Op::store) return result_ == no_type && !array.is_read_only();
     return result_ == array.type &&
-           (it_.op == Op::load ||
-            (array.is_shared() && is_integer(result_.scalar) && result_.rows == 1));
+           (it_.op == Op::load || (array.is_shared() && is_atomic_on_result()));
   }
 
   [[nodiscard]] bool buffer(bool result_fits) const {
@@ -143,12 +189,13 @@ class TypeChecker {
     if (it_.op == Op::buffer_store) {
       return result_ == no_type && is_vector(type(1)) && type(1).scalar != ScalarType::boolean;
     }
-    return result_fits && result_.rows == 1 && count_ == 1 + atomic_operands() &&
+    return result_fits && is_atomic_on_result() && count_ == 1 + atomic_operands() &&
            all_are(result_, 1);
   }
 
   [[nodiscard]] bool output() const {
-    if (it_.op == Op::set_builtin) return info(it_.builtin()).is_output && type(0) == float_type;
+    if (it_.op == Op::set_builtin)
+      return info(it_.builtin()).is_output && type(0) == info(it_.builtin()).type;
     return it_.index < function_.outputs.size() && type(0) == function_.outputs[it_.index].type;
   }
 

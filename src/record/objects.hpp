@@ -49,13 +49,15 @@ inline Object child_of(Object object, std::uint32_t index) {
 
 /// Calls `visit(leaf, port)` for each leaf, with names like "light.colour" and "weights[2]".
 template <class Visit>
-void for_each_port(Object object, const std::string& name, const Visit& visit, bool flat = false) {
+void for_each_port(Object object, const std::string& name, const Visit& visit, bool flat = false,
+                   resource::Interpolation interpolation = {}) {
   const Shape& shape = *object.shape;
   flat |= shape.flat;
+  interpolation = ir::combined(interpolation, shape.interpolation);
   if (is_leaf(object)) {
     const bool is_pointer = shape.kind == Shape::Kind::pointer;
-    visit(object,
-          Port{name, shape.type, flat, is_pointer ? 4 * words_in(*shape.element, latest_site) : 0});
+    visit(object, Port{name, shape.type, flat,
+                       is_pointer ? 4 * words_in(*shape.element, latest_site) : 0, interpolation});
     return;
   }
   for (std::uint32_t i = 0; i < shape.count; ++i) {
@@ -63,7 +65,7 @@ void for_each_port(Object object, const std::string& name, const Visit& visit, b
                                   ? concat(name, name.empty() ? "" : ".", shape.members[i].name)
                               : name.empty() ? name
                                              : concat(name, '[', i, ']');
-    for_each_port(child_of(object, i), child, visit, flat);
+    for_each_port(child_of(object, i), child, visit, flat, interpolation);
   }
 }
 

@@ -1,6 +1,7 @@
 // Operations on scalars and vectors: recorded, or performed at once on the host.
 #include "eval/arithmetic.hpp"
 #include "record/recorder.hpp"
+#include "shale/builtins/numbers.hpp"
 #include "support/diagnostics.hpp"
 
 namespace shale::detail {
@@ -74,7 +75,7 @@ template <std::size_t N>
                              negate_last && i == N - 1);
     }
   }
-  if (op == Op::ddx || op == Op::ddy) return host_handle({type, {}});  // there are no neighbours
+  if (ir::is_derivative(op)) return host_handle({type, {}});  // there are no neighbours
   Constant result;
   eval::evaluate({op, type}, operands, N, result);
   return host_handle(result);
@@ -147,6 +148,24 @@ Handle operate(Op op, ValueType type, const Argument& a, const Argument& b) {
 
 Handle operate(Op op, ValueType type, const Argument& a, const Argument& b, const Argument& c) {
   return perform<3>(op, type, {&a, &b, &c});
+}
+
+Handle operate_on(Op op, ValueType type, std::initializer_list<Argument> arguments,
+                  std::uint32_t variant) {
+  if (Recorder* recorder = recorder_at(arguments.begin()->site)) {
+    ++recorder->operations;
+    Operand operands[4];
+    std::ranges::transform(arguments, operands,
+                           [&](const Argument& given) { return recorder->read(given); });
+    return recorder->adopt(
+        recorder->builder.emit({op, type, variant}, ir::Operands(operands, arguments.size())));
+  }
+  Constant operands[4];
+  std::ranges::transform(arguments, operands,
+                         [](const Argument& given) { return host_read(given); });
+  Constant result;
+  eval::evaluate({op, type, variant}, operands, ir::size_of(arguments), result);
+  return host_handle(result);
 }
 
 Handle read_lanes(const Handle& source, Selection selection, CallSite site) {
