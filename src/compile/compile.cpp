@@ -119,6 +119,7 @@ void legalize(Unit& unit, const Options& options) {
   }
   if (module.has(Op::texture_size))
     changed |= lower_each(unit, "level-sizes", lower::shift_level_sizes);
+  changed |= runner.after("texture-bindings", module, lower::share_texture_bindings(module, has));
   changed |= runner.in_each("texture-accesses", module, [&](ir::Function& function) {
     return lower::lower_texture_accesses(function, stage, has, options.bounds_checks);
   });

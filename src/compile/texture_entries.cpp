@@ -3,6 +3,8 @@
 #include <map>
 #include <set>
 
+#include "ir/texture_order.hpp"
+
 namespace shale::detail {
 namespace {
 
@@ -21,9 +23,9 @@ struct SamplerUse {
   std::optional<bool> shadow{};
 };
 
-/// Both are by serials, and so in the order of declaration.
+/// Both are in the order of declaration.
 struct TextureUses {
-  std::map<std::uint64_t, TextureUse> textures;
+  std::map<ir::TextureOrder, TextureUse> textures;
   std::map<std::uint64_t, SamplerUse> samplers;
 
   void add(const Unit& unit) {
@@ -40,7 +42,7 @@ struct TextureUses {
     const std::shared_ptr<ir::Global>& named = function.textures[function[id].texture()];
     const bool is_apart = named->separate_sampler && has.descriptor_kinds;
     const auto data = std::static_pointer_cast<TextureData>(is_apart ? named->base : named);
-    TextureUse& use = textures.try_emplace(data->serial, TextureUse{data}).first->second;
+    TextureUse& use = textures.try_emplace(ir::order_of(*data), TextureUse{data}).first->second;
     use.written |= ir::info(op).effect == ir::Effect::writes;
     use.read |= op != Op::image_store && (op != Op::texture_size || !data->is_image);
     use.by_own_sampler |= !is_apart && ir::is_sampling(op);
@@ -91,9 +93,8 @@ TextureEntries list_textures(std::span<Unit* const> units, target::Namer& namer)
   TextureUses uses;
   for (const Unit* unit : units) uses.add(*unit);
   TextureEntries entries;
-  // A texture is declared before its views, so with its own sampler it keeps its name.
   std::set<const ir::Global*> named;
-  for (const auto& [serial, use] : uses.textures) {
+  for (const auto& [order, use] : uses.textures) {
     const ir::Global& data = *use.data;
     const bool is_first = named.insert(data.separate_sampler ? data.base.get() : &data).second;
     entries.textures.push_back(
@@ -128,7 +129,7 @@ void share_textures(const TextureEntries& all, Unit& unit) {
   uses.add(unit);
   Layout& layout = unit.shader->layout;
   for (const Layout::TextureEntry& entry : all.textures) {
-    const auto use = uses.textures.find(entry.source.shale_data()->serial);
+    const auto use = uses.textures.find(ir::order_of(*entry.source.shale_data()));
     if (use == uses.textures.end()) continue;
     Layout::TextureEntry& shared = layout.textures.emplace_back(entry);
     // OpenGL links the stages, which must then declare an image with the same qualifiers.

@@ -3,6 +3,9 @@
 // So it is given the gradients, which are taken before anything is chosen.
 #include "lower/texture_accesses.hpp"
 
+#include <map>
+
+#include "ir/texture_order.hpp"
 #include "lower/term.hpp"
 #include "support/diagnostics.hpp"
 
@@ -137,6 +140,39 @@ class TextureLowering {
 bool lower_texture_accesses(Function& function, Stage stage, const Capabilities& has,
                             bool checks_bounds) {
   return !function.textures.empty() && TextureLowering(function, stage, has, checks_bounds).run();
+}
+
+bool share_texture_bindings(Module& module, const Capabilities& has) {
+  if (has.descriptor_kinds) return false;
+  const auto for_each_access = [&](const auto& visit) {
+    for (Function& function : module.functions()) {
+      if (function.textures.empty()) continue;
+      function.for_each_instruction([&](ValueId id) {
+        if (ir::info(function[id].op).rule == Rule::texture) visit(function, id);
+      });
+    }
+  };
+  std::map<TextureOrder, std::shared_ptr<Global>> sampled;
+  for_each_access([&](Function& function, ValueId id) {
+    const std::shared_ptr<Global>& texture = function.textures[function[id].texture()];
+    if (is_sampling(function[id].op)) sampled.try_emplace(order_of(*texture), texture);
+  });
+  bool changed = false;
+  for_each_access([&](Function& function, ValueId id) {
+    // OpenGL fetches a smaller level only through a sampler that has mipmaps.
+    const bool needs_no_sampler =
+        function[id].op == Op::texture_size ||
+        (function[id].op == Op::fetch && function.is_constant(function.operand(id, 1), 0));
+    if (!needs_no_sampler) return;
+    const TextureOrder order = order_of(*function.textures[function[id].texture()]);
+    const auto pair = sampled.lower_bound({order.first, 0});
+    if (sampled.contains(order) || pair == sampled.end() || pair->first.first != order.first)
+      return;
+    function[id].index = raw(function.textures.intern(pair->second));
+    function.touch(id);
+    changed = true;
+  });
+  return changed;
 }
 
 }  // namespace shale::lower

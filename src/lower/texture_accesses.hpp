@@ -9,4 +9,9 @@ namespace shale::lower {
 bool lower_texture_accesses(ir::Function& function, Stage stage, const Capabilities& has,
                             bool checks_bounds);
 
+/// Where each pair of a texture and a sampler takes a binding, makes what needs no sampler use a
+/// pair that is sampled anyway. An engine then has one binding to fill for `t.with(s)` and
+/// `textureSize(t)`.
+bool share_texture_bindings(ir::Module& module, const Capabilities& has);
+
 }  // namespace shale::lower

@@ -1,0 +1,1 @@
+shale_test(textures BY_RUNNER)
