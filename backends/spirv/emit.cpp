@@ -2,10 +2,11 @@
 #include "spirv/emit.hpp"
 
 #include "spirv/blocks.hpp"
+#include "spirv/requirements.hpp"
 
 namespace shale::spirv {
 
-std::vector<std::uint32_t> emit(const ir::Module& program, const Layout& layout,
+std::vector<std::uint32_t> emit(const ir::Module& program, Layout& layout,
                                 std::span<const lower::BufferUse> buffers,
                                 const target::Capabilities& has, bool with_lines) {
   Module module;
@@ -36,7 +37,8 @@ std::vector<std::uint32_t> emit(const ir::Module& program, const Layout& layout,
   module.code.add(spv::OpFunction, nothing, main, spv::FunctionControlMaskNone,
                   module.function_type(nothing, {}));
   write_body(program.main());
-  globals.declare_entry_point(main);
+  globals.ports.declare_entry_point(main);
+  list_requirements(module, has, layout);
   return module.finish();
 }
 

@@ -6,8 +6,9 @@
 
 namespace shale::spirv {
 
-/// Writes a SPIR-V 1.0 module for a program that has been lowered for the target and renumbered.
-std::vector<std::uint32_t> emit(const ir::Module& program, const Layout& layout,
+/// Writes a module for a program that has been lowered for the target and renumbered.
+/// Also lists in `layout` the extensions and features that the module needs.
+std::vector<std::uint32_t> emit(const ir::Module& program, Layout& layout,
                                 std::span<const lower::BufferUse> buffers,
                                 const target::Capabilities& has, bool with_lines);
 

@@ -3,6 +3,7 @@
 #include <spirv/unified1/GLSL.std.450.h>
 
 #include "ir/builder.hpp"
+#include "spirv/spelling.hpp"
 #include "support/diagnostics.hpp"
 
 namespace shale::spirv {
@@ -10,108 +11,6 @@ namespace shale::spirv {
 using namespace ir;
 
 namespace {
-
-/// The instruction for floats, signed and unsigned integers, and bools.
-struct Spelling {
-  bool is_extended = false;
-  std::array<unsigned, 4> by_type{};
-};
-
-constexpr Spelling spelling_of(Op op) {
-  using enum spv::Op;
-  const auto core = [](unsigned f, unsigned i = 0, unsigned u = 0, unsigned b = 0) {
-    return Spelling{false, {f, i != 0 ? i : f, u != 0 ? u : i != 0 ? i : f, b != 0 ? b : f}};
-  };
-  const auto extended = [](unsigned f, unsigned i = 0, unsigned u = 0) {
-    return Spelling{true, {f, i, u, 0}};
-  };
-  switch (op) {
-    case Op::select: return core(OpSelect);
-    case Op::bitcast: return core(OpBitcast);
-    case Op::div: return core(OpFDiv, OpSDiv, OpUDiv);
-    case Op::rem: return core(OpUMod);
-    case Op::mod: return core(OpFMod);
-    case Op::lt: return core(OpFOrdLessThan, OpSLessThan, OpULessThan);
-    case Op::le: return core(OpFOrdLessThanEqual, OpSLessThanEqual, OpULessThanEqual);
-    case Op::eq: return core(OpFOrdEqual, OpIEqual, OpIEqual, OpLogicalEqual);
-    case Op::ne: return core(OpFUnordNotEqual, OpINotEqual, OpINotEqual, OpLogicalNotEqual);
-    case Op::isnan: return core(OpIsNan);
-    case Op::isinf: return core(OpIsInf);
-    case Op::both: return core(OpLogicalAnd);
-    case Op::either: return core(OpLogicalOr);
-    case Op::any: return core(OpAny);
-    case Op::all: return core(OpAll);
-    case Op::bit_and: return core(OpBitwiseAnd);
-    case Op::bit_or: return core(OpBitwiseOr);
-    case Op::bit_xor: return core(OpBitwiseXor);
-    case Op::bit_not: return core(OpNot);
-    case Op::shl: return core(OpShiftLeftLogical);
-    case Op::shr: return core(OpShiftRightArithmetic, OpShiftRightArithmetic, OpShiftRightLogical);
-    case Op::dot: return core(OpDot);
-    case Op::matrix: return core(OpCompositeConstruct);
-    case Op::transpose: return core(OpTranspose);
-    case Op::ddx: return core(OpDPdx);
-    case Op::ddy: return core(OpDPdy);
-    case Op::mad: return extended(GLSLstd450Fma);
-    case Op::min: return extended(GLSLstd450FMin, GLSLstd450SMin, GLSLstd450UMin);
-    case Op::max: return extended(GLSLstd450FMax, GLSLstd450SMax, GLSLstd450UMax);
-    case Op::saturate:
-    case Op::clamp: return extended(GLSLstd450FClamp, GLSLstd450SClamp, GLSLstd450UClamp);
-    case Op::abs: return extended(GLSLstd450FAbs, GLSLstd450SAbs);
-    case Op::sign: return extended(GLSLstd450FSign, GLSLstd450SSign);
-    case Op::floor: return extended(GLSLstd450Floor);
-    case Op::ceil: return extended(GLSLstd450Ceil);
-    case Op::trunc: return extended(GLSLstd450Trunc);
-    case Op::round_even: return extended(GLSLstd450RoundEven);
-    case Op::fract: return extended(GLSLstd450Fract);
-    case Op::mix: return extended(GLSLstd450FMix);
-    case Op::step: return extended(GLSLstd450Step);
-    case Op::smoothstep: return extended(GLSLstd450SmoothStep);
-    case Op::sqrt: return extended(GLSLstd450Sqrt);
-    case Op::inversesqrt: return extended(GLSLstd450InverseSqrt);
-    case Op::pow: return extended(GLSLstd450Pow);
-    case Op::exp: return extended(GLSLstd450Exp);
-    case Op::exp2: return extended(GLSLstd450Exp2);
-    case Op::log: return extended(GLSLstd450Log);
-    case Op::log2: return extended(GLSLstd450Log2);
-    case Op::sin: return extended(GLSLstd450Sin);
-    case Op::cos: return extended(GLSLstd450Cos);
-    case Op::tan: return extended(GLSLstd450Tan);
-    case Op::asin: return extended(GLSLstd450Asin);
-    case Op::acos: return extended(GLSLstd450Acos);
-    case Op::atan: return extended(GLSLstd450Atan);
-    case Op::atan2: return extended(GLSLstd450Atan2);
-    case Op::sinh: return extended(GLSLstd450Sinh);
-    case Op::cosh: return extended(GLSLstd450Cosh);
-    case Op::tanh: return extended(GLSLstd450Tanh);
-    case Op::asinh: return extended(GLSLstd450Asinh);
-    case Op::acosh: return extended(GLSLstd450Acosh);
-    case Op::atanh: return extended(GLSLstd450Atanh);
-    case Op::length: return extended(GLSLstd450Length);
-    case Op::distance: return extended(GLSLstd450Distance);
-    case Op::normalize: return extended(GLSLstd450Normalize);
-    case Op::cross: return extended(GLSLstd450Cross);
-    case Op::reflect: return extended(GLSLstd450Reflect);
-    case Op::refract: return extended(GLSLstd450Refract);
-    case Op::inverse: return extended(GLSLstd450MatrixInverse);
-    case Op::determinant: return extended(GLSLstd450Determinant);
-    default: return {};
-  }
-}
-
-spv::Op atomic_opcode(Atomic atomic, bool is_signed) {
-  switch (atomic) {
-    case Atomic::add: return spv::OpAtomicIAdd;
-    case Atomic::min: return is_signed ? spv::OpAtomicSMin : spv::OpAtomicUMin;
-    case Atomic::max: return is_signed ? spv::OpAtomicSMax : spv::OpAtomicUMax;
-    case Atomic::bit_and: return spv::OpAtomicAnd;
-    case Atomic::bit_or: return spv::OpAtomicOr;
-    case Atomic::bit_xor: return spv::OpAtomicXor;
-    case Atomic::exchange: return spv::OpAtomicExchange;
-    case Atomic::compare_swap: break;
-  }
-  return spv::OpAtomicCompareExchange;
-}
 
 bool is_float(Type type) { return type.scalar == ScalarType::f32; }
 
@@ -136,13 +35,12 @@ Instructions::Instructions(Module& module, const Function& function, Globals& gl
   for (const ValueId id : function.value_ids()) {
     const Instruction& it = function[id];
     if (!is_leaf(it.op)) break;  // renumbering puts the leaves first
-    if (it.op == Op::uniform)
-      results_[id] = load(globals.uniform(*function.uniforms[it.uniform()]), it.type);
+    if (it.op == Op::uniform) results_[id] = uniform(*function.uniforms[it.uniform()], it.type);
     if (it.op == Op::input) {
       results_[id] = signature_ != nullptr ? signature_->input(module, it.index)
-                                           : emit(spv::OpLoad, it.type, globals.inputs[it.index]);
+                                           : emit(spv::OpLoad, it.type, globals.ports.inputs[it.index]);
     }
-    if (it.op == Op::builtin) results_[id] = load(globals.builtin(it.builtin()), it.type);
+    if (it.op == Op::builtin) results_[id] = load(globals.ports.builtin(it.builtin()).point(module), it.type);
     if (it.op != Op::constant) extract_shared_lanes(id);
   }
 }
@@ -162,19 +60,6 @@ void Instructions::count_lane_uses() {
 void Instructions::extract_shared_lanes(ValueId id) {
   const Swizzle lanes = Swizzle::of(lane_uses_[id].twice);
   for (unsigned i = 0; i < lanes.size(); ++i) operand(function_.whole(id).lane(lanes[i]));
-}
-
-template <class... Operands>
-Word Instructions::emit(spv::Op op, Type type, Operands... operands) {
-  const Word of_type = module_.type(type);
-  const Word id = module_.new_id();
-  module_.code.add(op, of_type, id, operands...);
-  return id;
-}
-
-Word Instructions::load(const Globals::Storage& storage, Type type, Word index) {
-  return convert(type, storage.type,
-                 emit(spv::OpLoad, storage.type, globals_.pointer(storage, index)));
 }
 
 Word Instructions::operand(Operand operand) {
@@ -320,94 +205,13 @@ Word Instructions::convert(Type to, Type from, Word value) {
               to, value);
 }
 
-Word Instructions::look_up(ValueId id) {
-  const Instruction& it = function_[id];
-  const Operands in = function_.operands(id);
-  const Global& texture = *function_.textures[it.texture()];
-  const TextureKind kind = texture.kind;
-  const auto typed = [&](spv::Op op, Word type, Word from) {
-    const Word result = module_.new_id();
-    module_.code.add(op, type, result, from);
-    return result;
-  };
-  const bool stores = it.op == Op::image_store;
-  Word image = typed(spv::OpLoad, stores ? module_.image(kind, true) : module_.sampled_image(kind),
-                     globals_.texture(texture));
-  if (it.op == Op::fetch || it.op == Op::texture_size)
-    image = typed(spv::OpImage, module_.image(kind, false), image);
-  const bool samples = is_sampling(it.op);
-  std::vector<Word> words;
-  for (const Operand read : in.subspan(samples ? 1 : 0)) words.push_back(operand(read));
-  if (stores) {
-    module_.code.add(spv::OpImageWrite, image, words[0], words[1]);
-    return 0;
-  }
-  if (it.op == Op::fetch)
-    return emit(spv::OpImageFetch, it.type, image, words[0], spv::ImageOperandsLodMask, words[1]);
-  if (it.op == Op::texture_size) {
-    module_.require(spv::CapabilityImageQuery);
-    return emit(spv::OpImageQuerySizeLod, it.type, image, words[0]);
-  }
-
-  // Only a fragment has neighbours to take a level from.
-  const Op op = it.op == Op::sample && globals_.stage() != Stage::fragment ? Op::sample_lod : it.op;
-  if (op != it.op) words.push_back(module_.constant(float_type, 0));
-  Word mask = op == Op::sample_bias   ? spv::ImageOperandsBiasMask
-              : op == Op::sample_lod  ? spv::ImageOperandsLodMask
-              : op == Op::sample_grad ? spv::ImageOperandsGradMask
-                                      : spv::ImageOperandsMaskNone;
-  if (!function_.is_constant(in[0], 0)) {
-    mask |= spv::ImageOperandsConstOffsetMask;
-    words.push_back(operand(in[0]));
-  }
-  if (mask != 0) words.insert(words.begin() + 1, mask);
-  const bool compares = detail::is_shadow(kind);
-  if (compares) words.insert(words.begin() + 1, operand(in[1].lane(in[1].size() - 1)));
-  const bool is_explicit = op == Op::sample_lod || op == Op::sample_grad;
-  const Word result = emit(
-      compares ? is_explicit ? spv::OpImageSampleDrefExplicitLod : spv::OpImageSampleDrefImplicitLod
-      : is_explicit ? spv::OpImageSampleExplicitLod
-                    : spv::OpImageSampleImplicitLod,
-      it.type, image);
-  module_.code.extend(words);
-  return result;
-}
-
-Word Instructions::access(ValueId id) {
-  const Instruction& it = function_[id];
-  const Operands in = function_.operands(id);
-  const Globals::Storage storage =
-      info(it.op).rule == Rule::array ? arrays_[it.array()] : globals_.buffer(it.index);
-  if (it.op == Op::buffer_words) return emit(spv::OpArrayLength, it.type, storage.variable, 0);
-  if (it.op == Op::clear) {
-    module_.code.add(spv::OpStore, storage.variable,
-                     module_.null(module_.array(module_.type(storage.type),
-                                                function_.arrays[it.array()].size())));
-    return 0;
-  }
-  const Word index = operand(in[0].lane(0));
-  if (in.size() == 1) return load(storage, it.type, index);
-  const Word value = operand(in.back());
-  const Word pointer = globals_.pointer(storage, index);
-  if (it.type == no_type) {
-    module_.code.add(spv::OpStore, pointer, value);
-    return 0;
-  }
-  const Word scope =
-      module_.constant(uint_type, it.op == Op::atomic ? spv::ScopeWorkgroup : spv::ScopeDevice);
-  const Word relaxed = module_.constant(uint_type, 0);
-  if (it.atomic == Atomic::compare_swap)
-    return emit(spv::OpAtomicCompareExchange, it.type, pointer, scope, relaxed, relaxed, value,
-                operand(in[1]));
-  const bool is_signed = it.type.scalar == ScalarType::i32;
-  return emit(atomic_opcode(it.atomic, is_signed), it.type, pointer, scope, relaxed, value);
-}
-
 Word Instructions::direct(ValueId id) {
   const Instruction& it = function_[id];
   const Operands in = function_.operands(id);
-  const Spelling spelling = spelling_of(it.op);
-  const unsigned opcode = spelling.by_type[raw(function_.type_of(in.back()).scalar)];
+  const Spelling spelling = spelling_of(it);
+  // A selection's first operand is its condition.
+  const Type type = function_.type_of(it.op == Op::select ? in.back() : in.front());
+  const unsigned opcode = spelling.by_type[raw(type.scalar)];
   if (opcode == 0) internal_error(concat(info(it.op).name, " was not lowered for SPIR-V"));
   Word words[4];
   std::size_t count = 0;
@@ -419,6 +223,23 @@ Word Instructions::direct(ValueId id) {
                           : emit(static_cast<spv::Op>(opcode), it.type);
   module_.code.extend(std::span(words, count));
   return result;
+}
+
+Word Instructions::part_of_pair(ValueId id) {
+  const Instruction& it = function_[id];
+  const Operands in = function_.operands(id);
+  const Type type = function_.type_of(in[0]);
+  const Word value = operand(in[0]);
+  const bool multiplies = it.op == Op::mul_high;
+  const Word pair_type = module_.structure(std::array{
+      module_.type(type), module_.type(multiplies ? type : vector_type(ScalarType::i32, type.rows))});
+  const Word pair =
+      multiplies ? module_.compute(
+                       type.scalar == ScalarType::i32 ? spv::OpSMulExtended : spv::OpUMulExtended,
+                       pair_type, value, operand(in[1]))
+                 : module_.compute(spv::OpExtInst, pair_type, module_.instruction_set(),
+                                   GLSLstd450FrexpStruct, value);
+  return emit(spv::OpCompositeExtract, it.type, pair, it.op == Op::significand ? 0 : 1);
 }
 
 Word Instructions::compute(ValueId id) {
@@ -435,6 +256,13 @@ Word Instructions::compute(ValueId id) {
     case Op::dot: return in[0].size() == 1 ? product(it.type, in[0], in[1]) : direct(id);
     case Op::any:
     case Op::all: return in[0].size() == 1 ? operand(in[0]) : direct(id);
+    case Op::mul_high:
+    case Op::significand:
+    case Op::exponent: return part_of_pair(id);
+    case Op::ddx_fine:
+    case Op::ddy_fine:
+    case Op::ddx_coarse:
+    case Op::ddy_coarse: module_.require(spv::CapabilityDerivativeControl); return direct(id);
     case Op::matmul: {
       const Word left = operand(in[0]);
       return emit(it.type.is_matrix()                    ? spv::OpMatrixTimesMatrix
@@ -466,9 +294,9 @@ void Instructions::output(ValueId id) {
     returned_[it.index] = value;
     return;
   }
-  const Word pointer = globals_.pointer(it.op == Op::output ? globals_.outputs[it.index]
-                                                            : globals_.builtin(it.builtin()));
-  module_.code.add(spv::OpStore, pointer, value);
+  const Place place = it.op == Op::output ? globals_.ports.outputs[it.index]
+                                          : globals_.ports.builtin(it.builtin());
+  module_.code.add(spv::OpStore, place.point(module_).id, value);
 }
 
 void Instructions::write_return() {
@@ -485,7 +313,10 @@ void Instructions::write_names() {
   };
   for (const ValueId id : function_.value_ids()) {
     if (!is_leaf(function_[id].op)) break;
-    if (function_[id].op == Op::constant) is_taken[results_[id]] = true;
+    const Instruction& it = function_[id];
+    if (it.op == Op::constant ||
+        (it.op == Op::uniform && globals_.memories.constant(*function_.uniforms[it.uniform()]) != 0))
+      is_taken[results_[id]] = true;
   }
   for (const auto& [id, text] : function_.names) {
     if (function_[id].op == Op::input) name(results_[id], text);
@@ -501,18 +332,13 @@ void Instructions::write(ValueId id) {
     case Rule::texture: results_[id] = look_up(id); break;
     case Rule::array:
     case Rule::buffer: results_[id] = access(id); break;
+    case Rule::storage: results_[id] = access_storage(id); break;
+    case Rule::subgroup: results_[id] = across_subgroup(id); break;
     case Rule::call: results_[id] = call(id); break;
     case Rule::output: output(id); break;
-    case Rule::statement: {
-      if (it.op != Op::barrier)
-        internal_error(concat(info(it.op).name, " was not lowered for SPIR-V"));
-      const Word group = module_.constant(uint_type, spv::ScopeWorkgroup);
-      const Word orders = spv::MemorySemanticsAcquireReleaseMask |
-                          spv::MemorySemanticsWorkgroupMemoryMask |
-                          spv::MemorySemanticsUniformMemoryMask;
-      module_.code.add(spv::OpControlBarrier, group, group, module_.constant(uint_type, orders));
+    case Rule::statement:
+      if (it.op != Op::early_tests) barrier(it);  // that one is a mode of the entry point
       break;
-    }
     default: results_[id] = compute(id);
   }
   extract_shared_lanes(id);

@@ -29,12 +29,13 @@ class Instructions {
 
  private:
   template <class... Operands>
-  Word emit(spv::Op op, ir::Type type, Operands... operands);
+  Word emit(spv::Op op, ir::Type type, Operands... operands) {
+    return module_.compute(op, module_.type(type), operands...);
+  }
   void count_lane_uses();
   /// Takes out, where the value is made, the lanes that several arms might each take out.
   void extract_shared_lanes(ir::ValueId id);
   Word rearranged(ir::Operand operand);
-  Word load(const Globals::Storage& storage, ir::Type type, Word index = 0);
   Word call(ir::ValueId id);
   void output(ir::ValueId id);
   Word compute(ir::ValueId id);
@@ -43,13 +44,31 @@ class Instructions {
   Word product(ir::Type type, ir::Operand a, ir::Operand b);
   Word multiply_add(ir::ValueId id);
   Word convert(ir::Type to, ir::Type from, Word value);
-  Word look_up(ir::ValueId id);
-  Word access(ir::ValueId id);
+  /// An operation that is half of an instruction with two results.
+  Word part_of_pair(ir::ValueId id);
   /// An operation that maps to one core or extended instruction.
   Word direct(ir::ValueId id);
   /// A negative constant is too, so that x + k and x - k share a declaration.
   [[nodiscard]] bool is_subtracted(ir::Operand operand) const;
   [[nodiscard]] bool is_repeated_variable(ir::Operand operand) const;
+
+  // In accesses.cpp.
+  Word load(Pointer from, ir::Type type);
+  Word uniform(const ir::Global& global, ir::Type type);
+  /// To an array, or to a kernel's buffer.
+  Word access(ir::ValueId id);
+  Word access_storage(ir::ValueId id);
+  /// Ends an atomic operation, whose last operand's id is `value`.
+  Word atomic(ir::ValueId id, Word pointer, ir::Operands values, Word value);
+
+  // In look_ups.cpp.
+  Word look_up(ir::ValueId id);
+  Textures::Choice choose(ir::Operand index);
+  Word sample(ir::ValueId id, ir::Operands in, Word sampled_image);
+
+  // In cooperation.cpp.
+  Word across_subgroup(ir::ValueId id);
+  void barrier(const ir::Instruction& it);
 
   Module& module_;
   const ir::Function& function_;
@@ -57,7 +76,7 @@ class Instructions {
   const Signatures& signatures_;
   /// Null in main.
   const Signature* signature_ = nullptr;
-  ir::IdMap<ir::ArrayId, Globals::Storage> arrays_;
+  ir::IdMap<ir::ArrayId, Place> arrays_;
   /// What the next return gives, and the bundle that each call of several results gave.
   std::vector<Word> returned_;
   FlatMap<Word> bundles_;

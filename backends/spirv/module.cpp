@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "shale/sampler.hpp"
+#include "spirv/requirements.hpp"
 #include "support/text.hpp"
 
 namespace shale::spirv {
@@ -15,6 +16,8 @@ enum class Kind : std::uint8_t {
   array,
   image,
   sampled_image,
+  input_attachment,
+  sampler,
   null,
   list,
   nothing,
@@ -129,23 +132,35 @@ Word Module::array(Word element, std::uint32_t length, std::size_t stride) {
   return id;
 }
 
-Word Module::image(TextureKind kind, bool is_storage) {
-  const int dimensions = detail::dimensions(kind);
-  if (dimensions == 1) require(spv::CapabilitySampled1D);
-  const spv::Dim shape = detail::is_cube(kind) ? spv::DimCube
-                         : dimensions == 1     ? spv::Dim1D
-                         : dimensions == 2     ? spv::Dim2D
+Word Module::image(TextureKind kind, spv::ImageFormat format) {
+  const detail::ImageType its = detail::image_type(kind);
+  const bool is_storage = format != spv::ImageFormatUnknown;
+  if (its.dimensions == 1) require(spv::CapabilitySampled1D);
+  if (its.is_cube && its.is_array)
+    require(spv::CapabilitySampledCubeArray);
+  const spv::Dim shape = its.is_cube           ? spv::DimCube
+                         : its.dimensions == 1 ? spv::Dim1D
+                         : its.dimensions == 2 ? spv::Dim2D
                                                : spv::Dim3D;
-  return shared_type(key_of(Kind::image, is_storage ? 1 : 0, ir::raw(kind)), spv::OpTypeImage,
-                     type(ir::float_type), shape, detail::is_shadow(kind), false, false,
-                     is_storage ? 2 : 1,
-                     is_storage ? spv::ImageFormatRgba32f : spv::ImageFormatUnknown);
+  return shared_type(key_of(Kind::image, format, ir::raw(kind)), spv::OpTypeImage,
+                     type(ir::vector_type(its.scalar)), shape, its.is_shadow, its.is_array,
+                     its.is_multisampled, is_storage ? 2 : 1, format);
 }
 
 Word Module::sampled_image(TextureKind kind) {
   return shared_type(key_of(Kind::sampled_image, 0, ir::raw(kind)), spv::OpTypeSampledImage,
-                     image(kind, false));
+                     image(kind));
 }
+
+Word Module::input_attachment(TextureKind kind) {
+  const detail::ImageType its = detail::image_type(kind);
+  require(spv::CapabilityInputAttachment);
+  return shared_type(key_of(Kind::input_attachment, 0, ir::raw(kind)), spv::OpTypeImage,
+                     type(ir::vector_type(its.scalar)), spv::DimSubpassData, false, false,
+                     its.is_multisampled, 2, spv::ImageFormatUnknown);
+}
+
+Word Module::sampler() { return shared_type(key_of(Kind::sampler, 0, 0), spv::OpTypeSampler); }
 
 Word Module::scalar(ScalarType scalar_type, Word bits) {
   const Word of_type = type(ir::vector_type(scalar_type));
@@ -222,15 +237,18 @@ void Module::name(Word id, std::string_view text) {
 }
 
 std::vector<Word> Module::finish() {
-  constexpr Word version_1_0 = 0x10000;
   constexpr Word highest_bound = 4'194'303;
   if (next_id_ > highest_bound)
     throw Error("SPIR-V limits a module to 4,194,303 results, and this program needs more");
   Section head(32);
-  for (const Word word : {spv::MagicNumber, version_1_0, 0U, next_id_, 0U})
+  for (const Word word : {spv::MagicNumber, version_for(capabilities_), 0U, next_id_, 0U})
     head.words.push_back(word);
   head.add(spv::OpCapability, spv::CapabilityShader);
   for (const spv::Capability capability : capabilities_) head.add(spv::OpCapability, capability);
+  for (const std::string_view extension : extensions_for(capabilities_)) {
+    head.add(spv::OpExtension);
+    head.extend(extension);
+  }
   if (instruction_set_ != 0) {
     head.add(spv::OpExtInstImport, instruction_set_);
     head.extend("GLSL.std.450");

@@ -93,8 +93,11 @@ class Module {
   Word pointer(spv::StorageClass storage, Word pointee);
   /// With a stride, it is a type apart, for use in a block.
   Word array(Word element, std::uint32_t length, std::size_t stride = 0);
-  Word image(TextureKind kind, bool is_storage);
+  /// With a format, it is a storage image.
+  Word image(TextureKind kind, spv::ImageFormat format = spv::ImageFormatUnknown);
   Word sampled_image(TextureKind kind);
+  Word input_attachment(TextureKind kind);
+  Word sampler();
   Word constant(const ir::Constant& value);
   Word constant(ir::Type type, double number) {
     return constant(ir::Constant::filled(type, number));
@@ -104,8 +107,25 @@ class Module {
   /// `path` must outlive the module.
   Word file(std::string_view path);
   Word instruction_set();
+  /// Also declares the extension or the version that it came with.
   void require(spv::Capability capability);
+  /// Those beyond Shader.
+  [[nodiscard]] std::span<const spv::Capability> capabilities() const { return capabilities_; }
+  /// Notes a feature of a Vulkan device that no capability stands for.
+  void require(std::string_view feature) { features_.push_back(feature); }
+  [[nodiscard]] std::span<const std::string_view> features() const { return features_; }
   void name(Word id, std::string_view text);
+  template <class... Operands>
+  void decorate(Word id, spv::Decoration decoration, Operands... operands) {
+    decorations.add(spv::OpDecorate, id, decoration, operands...);
+  }
+  /// Adds an instruction with a result to the code.
+  template <class... Operands>
+  Word compute(spv::Op op, Word of_type, Operands... operands) {
+    const Word id = new_id();
+    code.add(op, of_type, id, operands...);
+    return id;
+  }
 
   std::vector<Word> finish();
 
@@ -126,6 +146,7 @@ class Module {
   std::map<std::pair<spv::Op, std::vector<Word>>, Word> listed_types_;
   std::map<std::string_view, Word> files_;
   std::vector<spv::Capability> capabilities_;
+  std::vector<std::string_view> features_;
 };
 
 }  // namespace shale::spirv
