@@ -11,7 +11,8 @@ using namespace ir;
 namespace {
 
 std::string_view feature_for_float_atomic(const Instruction& it) {
-  if (it.atomic != Atomic::add || it.op == Op::image_atomic) internal_error("an atomic operation on floats was not lowered");
+  if (it.atomic != Atomic::add || it.op == Op::image_atomic)
+    internal_error("an atomic operation on floats was not lowered");
   return it.op == Op::atomic ? "shaderSharedFloat32AtomicAdd" : "shaderBufferFloat32AtomicAdd";
 }
 

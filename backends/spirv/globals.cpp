@@ -70,8 +70,7 @@ Place Globals::uniform(const Global& global) {
     known.variable = module_.variable(
         spv::StorageClassUniformConstant,
         entry.array_size == 0 ? type : module_.array(type, entry.array_size), entry.identifier);
-    module_.decorate(known.variable, spv::DecorationLocation,
-                            entry.location);
+    module_.decorate(known.variable, spv::DecorationLocation, entry.location);
   }
   return {spv::StorageClassUniformConstant, known.variable, entry.type};
 }
@@ -94,8 +93,7 @@ void Globals::declare_buffers(bool has_barrier) {
     const Word variable =
         module_.variable(spv::StorageClassUniform, block, layout_.buffers[i].identifier);
     bind(module_, variable, layout_.buffers[i], has_sets_);
-    if (buffers_may_alias(layout_))
-      module_.decorate(variable, spv::DecorationAliased);
+    if (buffers_may_alias(layout_)) module_.decorate(variable, spv::DecorationAliased);
     buffers_.push_back(variable);
   }
 }

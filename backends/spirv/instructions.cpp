@@ -37,10 +37,12 @@ Instructions::Instructions(Module& module, const Function& function, Globals& gl
     if (!is_leaf(it.op)) break;  // renumbering puts the leaves first
     if (it.op == Op::uniform) results_[id] = uniform(*function.uniforms[it.uniform()], it.type);
     if (it.op == Op::input) {
-      results_[id] = signature_ != nullptr ? signature_->input(module, it.index)
-                                           : emit(spv::OpLoad, it.type, globals.ports.inputs[it.index]);
+      results_[id] = signature_ != nullptr
+                         ? signature_->input(module, it.index)
+                         : emit(spv::OpLoad, it.type, globals.ports.inputs[it.index]);
     }
-    if (it.op == Op::builtin) results_[id] = load(globals.ports.builtin(it.builtin()).point(module), it.type);
+    if (it.op == Op::builtin)
+      results_[id] = load(globals.ports.builtin(it.builtin()).point(module), it.type);
     if (it.op != Op::constant) extract_shared_lanes(id);
   }
 }
@@ -231,14 +233,15 @@ Word Instructions::part_of_pair(ValueId id) {
   const Type type = function_.type_of(in[0]);
   const Word value = operand(in[0]);
   const bool multiplies = it.op == Op::mul_high;
-  const Word pair_type = module_.structure(std::array{
-      module_.type(type), module_.type(multiplies ? type : vector_type(ScalarType::i32, type.rows))});
-  const Word pair =
-      multiplies ? module_.compute(
-                       type.scalar == ScalarType::i32 ? spv::OpSMulExtended : spv::OpUMulExtended,
-                       pair_type, value, operand(in[1]))
-                 : module_.compute(spv::OpExtInst, pair_type, module_.instruction_set(),
-                                   GLSLstd450FrexpStruct, value);
+  const Word pair_type = module_.structure(
+      std::array{module_.type(type),
+                 module_.type(multiplies ? type : vector_type(ScalarType::i32, type.rows))});
+  const Word pair = multiplies
+                        ? module_.compute(type.scalar == ScalarType::i32 ? spv::OpSMulExtended
+                                                                         : spv::OpUMulExtended,
+                                          pair_type, value, operand(in[1]))
+                        : module_.compute(spv::OpExtInst, pair_type, module_.instruction_set(),
+                                          GLSLstd450FrexpStruct, value);
   return emit(spv::OpCompositeExtract, it.type, pair, it.op == Op::significand ? 0 : 1);
 }
 
@@ -294,8 +297,8 @@ void Instructions::output(ValueId id) {
     returned_[it.index] = value;
     return;
   }
-  const Place place = it.op == Op::output ? globals_.ports.outputs[it.index]
-                                          : globals_.ports.builtin(it.builtin());
+  const Place place =
+      it.op == Op::output ? globals_.ports.outputs[it.index] : globals_.ports.builtin(it.builtin());
   module_.code.add(spv::OpStore, place.point(module_).id, value);
 }
 
@@ -315,7 +318,8 @@ void Instructions::write_names() {
     if (!is_leaf(function_[id].op)) break;
     const Instruction& it = function_[id];
     if (it.op == Op::constant ||
-        (it.op == Op::uniform && globals_.memories.constant(*function_.uniforms[it.uniform()]) != 0))
+        (it.op == Op::uniform &&
+         globals_.memories.constant(*function_.uniforms[it.uniform()]) != 0))
       is_taken[results_[id]] = true;
   }
   for (const auto& [id, text] : function_.names) {

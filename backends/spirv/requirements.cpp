@@ -5,7 +5,8 @@
 namespace shale::spirv {
 namespace {
 
-/// The base is Vulkan 1.0, or OpenGL 4.5 with GL_ARB_gl_spirv. A capability with no row needs no more.
+/// The base is Vulkan 1.0, or OpenGL 4.5 with GL_ARB_gl_spirv. A capability with no row needs no
+/// more.
 struct Requirement {
   spv::Capability capability;
   std::string_view feature{};
@@ -24,8 +25,9 @@ constexpr Requirement requirements[] = {
     {spv::CapabilitySampledCubeArray, "imageCubeArray"},
     {spv::CapabilityStorageImageExtendedFormats, "shaderStorageImageExtendedFormats"},
     {spv::CapabilitySampledImageArrayDynamicIndexing, "shaderSampledImageArrayDynamicIndexing"},
-    {spv::CapabilitySampledImageArrayNonUniformIndexing, "shaderSampledImageArrayNonUniformIndexing",
-     "SPV_EXT_descriptor_indexing", "VK_EXT_descriptor_indexing"},
+    {spv::CapabilitySampledImageArrayNonUniformIndexing,
+     "shaderSampledImageArrayNonUniformIndexing", "SPV_EXT_descriptor_indexing",
+     "VK_EXT_descriptor_indexing"},
     {spv::CapabilityMultiView, "multiview", "SPV_KHR_multiview", "VK_KHR_multiview"},
     {spv::CapabilityShaderViewportIndexLayerEXT, "", "SPV_EXT_shader_viewport_index_layer",
      "VK_EXT_shader_viewport_index_layer", "GL_ARB_shader_viewport_layer_array"},

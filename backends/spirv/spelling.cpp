@@ -59,7 +59,8 @@ Spelling spelling_of(const Operation& it) {
     case Op::ddy_fine: return core(OpDPdyFine);
     case Op::ddx_coarse: return core(OpDPdxCoarse);
     case Op::ddy_coarse: return core(OpDPdyCoarse);
-    case Op::bitfield_extract: return core(OpBitFieldSExtract, OpBitFieldSExtract, OpBitFieldUExtract);
+    case Op::bitfield_extract:
+      return core(OpBitFieldSExtract, OpBitFieldSExtract, OpBitFieldUExtract);
     case Op::bitfield_insert: return core(OpBitFieldInsert);
     case Op::bit_reverse: return core(OpBitReverse);
     case Op::bit_count: return core(OpBitCount);
@@ -139,9 +140,11 @@ spv::Op reduction_opcode(Reduction reduction, ScalarType scalar) {
       {OpGroupNonUniformFMul, OpGroupNonUniformIMul, OpGroupNonUniformIMul, OpNop},
       {OpGroupNonUniformFMin, OpGroupNonUniformSMin, OpGroupNonUniformUMin, OpNop},
       {OpGroupNonUniformFMax, OpGroupNonUniformSMax, OpGroupNonUniformUMax, OpNop},
-      {OpNop, OpGroupNonUniformBitwiseAnd, OpGroupNonUniformBitwiseAnd, OpGroupNonUniformLogicalAnd},
+      {OpNop, OpGroupNonUniformBitwiseAnd, OpGroupNonUniformBitwiseAnd,
+       OpGroupNonUniformLogicalAnd},
       {OpNop, OpGroupNonUniformBitwiseOr, OpGroupNonUniformBitwiseOr, OpGroupNonUniformLogicalOr},
-      {OpNop, OpGroupNonUniformBitwiseXor, OpGroupNonUniformBitwiseXor, OpGroupNonUniformLogicalXor}};
+      {OpNop, OpGroupNonUniformBitwiseXor, OpGroupNonUniformBitwiseXor,
+       OpGroupNonUniformLogicalXor}};
   const spv::Op opcode = opcodes[raw(reduction)][raw(scalar)];
   if (opcode == OpNop) internal_error("a subgroup reduction does not suit its type");
   return opcode;

@@ -93,8 +93,8 @@ Word Textures::sampled_image(const Global& texture, Choice choice) {
   const Declared& declared = find(texture);
   if (declared.entry->source.shale_data().get() == &texture) return load(declared, choice);
   const Word alone = image(texture, choice);
-  const Word sampler = module_.compute(spv::OpLoad, module_.sampler(),
-                                       samplers_.at(texture.separate_sampler.get()));
+  const Word sampler =
+      module_.compute(spv::OpLoad, module_.sampler(), samplers_.at(texture.separate_sampler.get()));
   return marked(
       module_.compute(spv::OpSampledImage, module_.sampled_image(texture.kind), alone, sampler),
       choice);
@@ -104,7 +104,8 @@ Word Textures::point_at_texel(const Global& texture, Word position) {
   const Word number = module_.type(vector_type(detail::image_type(texture.kind).scalar));
   const Word pointer = module_.pointer(spv::StorageClassImage, number);
   const Word sample = module_.constant(uint_type, 0);
-  return module_.compute(spv::OpImageTexelPointer, pointer, find(texture).variable, position, sample);
+  return module_.compute(spv::OpImageTexelPointer, pointer, find(texture).variable, position,
+                         sample);
 }
 
 }  // namespace shale::spirv
