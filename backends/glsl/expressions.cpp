@@ -373,6 +373,8 @@ void Expressions::value(ValueId id, Binding needed) {
     case Op::unpack: return call(concat(info(it.op).name, packing_name(it.packing())), in);
     case Op::memory_barrier: return call(fence_name(it.fence()), in);
     case Op::subgroup_barrier: return call("subgroupBarrier", in);
+    case Op::quad_swap:
+      return call(quad_swap_name(function_.constant_of(in[1]).bits[0]), in.first(1));
     case Op::load:
     case Op::buffer_load:
     case Op::storage_load: return element(id);

@@ -67,17 +67,18 @@ bool has_barriers(const Module& module) {
          module.has(Op::subgroup_barrier);
 }
 
+const char* image_qualifier(const Layout::TextureEntry& image, const Globals& globals) {
+  if (image.source.shale_data()->is_image && image.written && has_barriers(globals.module))
+    return "coherent ";
+  return !image.read ? "writeonly " : !image.written ? "readonly " : "";
+}
+
 void declare_textures(Text& out, const Globals& globals) {
   for (const Layout::TextureEntry& it : globals.layout.textures) {
     out.begin_line(0);
     if (it.storage) {
-      const bool is_coherent = it.read && it.written && has_barriers(globals.module);
       append_all(out, "layout(binding = ", it.binding, ", ", format_qualifier(it.format), ") ",
-                 !it.read      ? "writeonly "
-                 : !it.written ? "readonly "
-                 : is_coherent ? "coherent "
-                               : "",
-                 "uniform ", image_type_name(it.kind));
+                 image_qualifier(it, globals), "uniform ", image_type_name(it.kind));
     } else {
       if (globals.has.bindings) append_all(out, "layout(binding = ", it.binding, ") ");
       append_all(out, "uniform ", globals.has.precisions ? "highp " : "", type_name(it.kind));

@@ -111,11 +111,18 @@ std::string subgroup_name(const Operation& operation) {
     case Op::subgroup_first: return "subgroupBroadcastFirst";
     case Op::subgroup_broadcast: return "subgroupBroadcast";
     case Op::subgroup_shuffle: return "subgroupShuffle";
+    case Op::quad_broadcast: return "subgroupQuadBroadcast";
     case Op::subgroup_reduce: return combining("subgroup");
     case Op::subgroup_inclusive: return combining("subgroupInclusive");
     case Op::subgroup_exclusive: return combining("subgroupExclusive");
     default: internal_error(concat(info(operation.op).name, " has no GLSL"));
   }
+}
+
+const char* quad_swap_name(std::uint32_t direction) {
+  constexpr std::array names{"subgroupQuadSwapHorizontal", "subgroupQuadSwapVertical",
+                             "subgroupQuadSwapDiagonal"};
+  return names.at(direction);
 }
 
 const char* wrapper_name(Op op) {

@@ -12,6 +12,7 @@ const char* atomic_name(ir::Atomic atomic);
 const char* packing_name(ir::Packing packing);
 const char* fence_name(ir::Fence fence);
 std::string subgroup_name(const ir::Operation& operation);
+const char* quad_swap_name(std::uint32_t direction);
 /// The emitter's own function for mul_high, significand or exponent.
 const char* wrapper_name(ir::Op op);
 

@@ -9,6 +9,7 @@
 #include "lower/texture_accesses.hpp"
 #include "record/program_data.hpp"
 #include "spirv/emit.hpp"
+#include "target/requirements.hpp"
 #include "target/support.hpp"
 
 namespace shale {
@@ -180,6 +181,7 @@ Shader emit(Unit& unit, const Request& request) {
       unit.runner.save_shader("arb", shader.text);
       break;
     case Language::glsl:
+      target::list_requirements(unit.module, unit.has, shader.layout);
       shader.text = glsl::emit(unit.module, shader.layout, unit.buffers, unit.has);
       unit.runner.save_shader("glsl", shader.text);
       break;

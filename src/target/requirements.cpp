@@ -23,6 +23,8 @@ const char* extension_for(Op op) {
     case Op::subgroup_first:
     case Op::subgroup_broadcast: return "GL_KHR_shader_subgroup_ballot";
     case Op::subgroup_shuffle: return "GL_KHR_shader_subgroup_shuffle";
+    case Op::quad_broadcast:
+    case Op::quad_swap: return "GL_KHR_shader_subgroup_quad";
     case Op::subgroup_reduce:
     case Op::subgroup_inclusive:
     case Op::subgroup_exclusive: return "GL_KHR_shader_subgroup_arithmetic";
@@ -67,7 +69,7 @@ bool may_require(Op op) {
 
 void list_requirements(const Module& module, const Capabilities& has, Layout& layout) {
   // What the earlier versions lack has been refused, or built from what they have.
-  if (has.language != Language::glsl || !has.storage) return;
+  if (!has.storage) return;
   for (const Function& function : module.functions()) {
     for (const ValueId id : function.value_ids()) {
       if (!is_leaf(function[id].op)) break;

@@ -11,7 +11,7 @@ namespace shale::target {
 /// The feature that stands for what no extension of GLSL 4.30 has.
 inline constexpr std::string_view opengl_4_5 = "GL_VERSION_4_5";
 
-/// Fills the layout's `extensions` and `features`, each sorted, if the target is GLSL.
+/// Fills the layout's `extensions` and `features`, each sorted.
 void list_requirements(const ir::Module& module, const Capabilities& has, Layout& layout);
 
 }  // namespace shale::target

@@ -52,16 +52,8 @@ std::vector<std::uint32_t> to_words(const std::vector<double>& numbers, ScalarTy
 }
 
 TextureShape shape_of(TextureKind kind) {
-  switch (kind) {
-    case TextureKind::d1: return {1, false, false};
-    case TextureKind::d2: return {2, false, false};
-    case TextureKind::d3: return {3, false, false};
-    case TextureKind::cube: return {2, true, false};
-    case TextureKind::shadow1d: return {1, false, true};
-    case TextureKind::shadow2d: return {2, false, true};
-    case TextureKind::shadow_cube: return {2, true, true};
-  }
-  throw DriverError("unknown kind of texture");
+  const detail::ImageType type = detail::image_type(kind);
+  return {type.is_cube ? 2 : type.dimensions, type.is_cube, type.is_shadow};
 }
 
 std::vector<TextureLevel> levels_of(const AnyTexture& texture) {
