@@ -24,6 +24,7 @@ struct Elements {
 Elements make_buffer(const void* data, std::size_t count, std::size_t element_size,
                      CallSite site = {});
 Elements wrap_buffer(unsigned name, std::size_t element_size, CallSite site);
+void wrap_storage(shale::detail::BufferData& storage, const Elements& elements, CallSite site);
 Elements slice(const Elements& whole, std::size_t offset, std::size_t count, std::size_t stride,
                CallSite site = {});
 void read(const Elements& elements, void* to);
@@ -90,6 +91,15 @@ class Buffer : public View<T> {
   struct Wrapped {};
   Buffer(detail::Elements elements, Wrapped /*tag*/) : View<T>(std::move(elements)) {}
 };
+
+/// Makes these elements the contents of a StorageBuffer, with no copy, until the host gives it
+/// another size. A write through either shows in the other. Call this again before reading from
+/// `storage` what your own GL calls have written.
+template <class Storage, class T>
+  requires requires(const Storage& storage) { storage.stride(); }
+void wrap(const Storage& storage, const View<T>& elements, CallSite site = {}) {
+  detail::wrap_storage(*storage.shale_data(), elements.shale_elements, site);
+}
 
 }  // namespace shale::gl
 

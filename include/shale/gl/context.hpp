@@ -42,6 +42,8 @@ class Context {
     std::size_t uniform_uploads = 0, texture_uploads = 0;
     /// Programs, buffers, textures, framebuffers and vertex arrays, those in the cache included.
     std::size_t live_objects = 0;
+    /// Of UniformBlocks, and of StorageBuffers.
+    std::size_t block_uploads = 0, buffer_uploads = 0;
   };
   [[nodiscard]] Statistics statistics() const;
 

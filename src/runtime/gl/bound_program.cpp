@@ -18,7 +18,9 @@ void set_floats(GLint location, ValueType type, GLsizei count, const float* numb
 }  // namespace
 
 BoundProgram::BoundProgram(Device& device, std::vector<Shader> stages)
-    : stages_(std::move(stages)), uploaded_(device.programs->obtain(device, stages_)) {
+    : stages_(std::move(stages)),
+      uploaded_(device.programs->obtain(device, stages_)),
+      resources_(device, stages_) {
   for (const Shader& shader : stages_) {
     const Layout& layout = shader.layout();
     derived_.emplace_back(shader);
@@ -29,8 +31,6 @@ BoundProgram::BoundProgram(Device& device, std::vector<Shader> stages)
           {entry.source.shale_data().get(), entry.type,
            target::capabilities_of(shader.target()).language == target::Language::arb ? stage : 0});
     }
-    for (const Layout::TextureEntry& entry : layout.textures)
-      textures_.push_back({&entry, &DeviceTexture::of(device, *entry.source.shale_data())});
     if (layout.buffers.empty() || layout.buffers.back().index >= 0) continue;
     prints_.emplace(device, nullptr, 4 * print_buffer_words);
     print_binding_ = layout.buffers.back().binding;
@@ -58,7 +58,7 @@ void BoundProgram::bind() {
     glBindBufferBase(GL_UNIFORM_BUFFER, static_cast<GLuint>(stages_[0].layout().block.binding),
                      block_->object.name());
   }
-  if (!textures_.empty()) bind_textures();
+  resources_.bind();
   if (prints_) prints_->bind_as_storage(print_binding_);
 }
 
@@ -121,27 +121,10 @@ void BoundProgram::upload(const UniformUse& use, GLint location) {
     glProgramLocalParameter4fvARB(use.arb_stage, static_cast<GLuint>(location++), numbers + i);
 }
 
-void BoundProgram::bind_textures() {
-  const Finally restore(
-      [before = get_integer(GL_ACTIVE_TEXTURE)] { glActiveTexture(static_cast<GLenum>(before)); });
-  for (const auto& [entry, texture] : textures_) {
-    const auto unit = static_cast<GLuint>(entry->binding);
-    if (entry->storage) {
-      texture->update();
-      glBindImageTexture(unit, texture->name(), 0, GL_FALSE, 0, GL_WRITE_ONLY, GL_RGBA32F);
-      continue;
-    }
-    glActiveTexture(GL_TEXTURE0 + unit);
-    glBindSampler(unit, 0);
-    texture->bind();
-    if (is_cube(entry->kind)) glEnable(GL_TEXTURE_CUBE_MAP_SEAMLESS);
-  }
-}
-
 void BoundProgram::after_run() {
-  for (const auto& [entry, texture] : textures_) {
-    if (entry->storage) texture->mark_written();
-  }
+  // What comes next may be a draw, a read or the application's own code.
+  if (resources_.after_run() || stages_[0].layout().stage == Stage::compute)
+    glMemoryBarrier(GL_ALL_BARRIER_BITS);
   flush_prints();
 }
 

@@ -1,8 +1,7 @@
-// An uploaded program together with the uniforms and textures of one pipeline or kernel.
+// An uploaded program together with the uniforms and resources of one pipeline or kernel.
 #pragma once
 
-#include "runtime/gl/buffer.hpp"
-#include "runtime/gl/texture.hpp"
+#include "runtime/gl/bound_resources.hpp"
 #include "runtime/gl/upload.hpp"
 
 namespace shale::gl::detail {
@@ -11,17 +10,18 @@ class BoundProgram {
  public:
   BoundProgram(Device& device, std::vector<Shader> stages);
 
-  /// Selects the program and its textures, and uploads what has changed. Allocates nothing.
+  /// Selects the program and its resources, and uploads what has changed. Allocates nothing.
   void bind();
   void unbind() const;
   /// Uploads the uniforms that have changed, for a program that is selected.
   void upload_uniforms();
-  /// Says that the program has run: its images are written, and its prints are delivered.
+  /// Says that the program has run: whatever follows sees its writes, and its prints are delivered.
   void after_run();
   void flush_prints();
 
   [[nodiscard]] Device& device() const { return uploaded_->object->device(); }
   [[nodiscard]] const std::vector<Shader>& stages() const { return stages_; }
+  [[nodiscard]] const BoundResources& resources() const { return resources_; }
 
  private:
   struct UniformUse {
@@ -29,20 +29,15 @@ class BoundProgram {
     ValueType declared;
     GLenum arb_stage;
   };
-  struct TextureUse {
-    const Layout::TextureEntry* entry;
-    DeviceTexture* texture;
-  };
 
   void upload(const UniformUse& use, GLint location);
   void upload_block();
-  void bind_textures();
 
   std::vector<Shader> stages_;
   std::shared_ptr<UploadedProgram> uploaded_;
   std::vector<DerivedUniforms> derived_;
   std::vector<UniformUse> uniforms_;
-  std::vector<TextureUse> textures_;
+  BoundResources resources_;
   std::vector<float> converted_;
   /// With Options::uniform_block: the buffer, its bytes, and the version of each uniform in them.
   std::optional<BufferData> block_;

@@ -2,6 +2,8 @@
 
 #include <cstring>
 
+#include "runtime/gl/memory.hpp"
+
 namespace shale::gl::detail {
 namespace {
 
@@ -64,13 +66,35 @@ BufferData::BufferData(Device& device, GLuint name)
   }
 }
 
+void BufferData::take_host_writes() const {
+  object.device().use();
+  // One that has changed its size leaves the list.
+  for (std::size_t i = shown_as.size(); i-- > 0;) shown_as[i]->update();
+}
+
+void BufferData::mark_written() const {
+  has_other_writers = true;
+  for (DeviceStorage* storage : shown_as) storage->mark_newer();
+}
+
 void BufferData::read(std::size_t offset, std::size_t count, void* to) const {
+  take_host_writes();
+  download(offset, count, to);
+}
+
+void BufferData::write(std::size_t offset, std::size_t count, const void* from) const {
+  take_host_writes();
+  upload(offset, count, from);
+  for (DeviceStorage* storage : shown_as) storage->mark_newer();
+}
+
+void BufferData::download(std::size_t offset, std::size_t count, void* to) const {
   const ScopedBinding binding = bind_for_copying(object);
   glGetBufferSubData(GL_COPY_WRITE_BUFFER, static_cast<GLintptr>(offset),
                      static_cast<GLsizeiptr>(count), to);
 }
 
-void BufferData::write(std::size_t offset, std::size_t count, const void* from) const {
+void BufferData::upload(std::size_t offset, std::size_t count, const void* from) const {
   const ScopedBinding binding = bind_for_copying(object);
   if (object.is_borrowed()) check_writable(object);
   ++writes;
@@ -79,8 +103,8 @@ void BufferData::write(std::size_t offset, std::size_t count, const void* from) 
 }
 
 void BufferData::bind_as_storage(int binding) const {
-  object.device().use();
-  has_other_writers = true;
+  take_host_writes();
+  mark_written();
   glBindBufferBase(GL_SHADER_STORAGE_BUFFER, static_cast<GLuint>(binding), object.name());
 }
 
@@ -143,6 +167,7 @@ void write(const Elements& elements, const void* from, std::size_t count, CallSi
 }
 
 unsigned name_of(const Elements& elements) {
+  if (!elements.buffer->shown_as.empty()) elements.buffer->take_host_writes();
   elements.buffer->has_other_writers = true;
   return elements.buffer->object.name();
 }

@@ -1,7 +1,5 @@
 #include "runtime/gl/device.hpp"
 
-#include <map>
-
 #include "runtime/gl/program_cache.hpp"
 
 namespace shale::gl::detail {
@@ -28,6 +26,7 @@ void delete_now(ObjectKind kind, GLuint name) {
     case ObjectKind::texture: return glDeleteTextures(1, &name);
     case ObjectKind::framebuffer: return glDeleteFramebuffers(1, &name);
     case ObjectKind::vertex_array: return glDeleteVertexArrays(1, &name);
+    case ObjectKind::sampler: return glDeleteSamplers(1, &name);
   }
 }
 
@@ -65,6 +64,14 @@ Device::Device() : programs(std::make_unique<ProgramCache>()), serial_(next_stam
   has_sample_shading = GLEW_ARB_sample_shading;
   has_buffer_storage = GLEW_ARB_buffer_storage;
   has_offset_clamp = GLEW_EXT_polygon_offset_clamp;
+  has_texture_barrier = GLEW_ARB_texture_barrier;
+  if (GLEW_EXT_texture_filter_anisotropic || GLEW_ARB_texture_filter_anisotropic)
+    most_anisotropy = std::max(1, get_integer(GL_MAX_TEXTURE_MAX_ANISOTROPY_EXT));
+  for (auto i = static_cast<GLuint>(get_integer(GL_NUM_EXTENSIONS)); i-- > 0;)
+    extensions_.emplace(reinterpret_cast<const char*>(glGetStringi(GL_EXTENSIONS, i)));
+  const int number = 10 * get_integer(GL_MAJOR_VERSION) + get_integer(GL_MINOR_VERSION);
+  for (int each = 40; each <= number; ++each)
+    extensions_.insert(concat("GL_VERSION_", each / 10, '_', each % 10));
   clip_distances = static_cast<GLuint>(get_integer(GL_MAX_CLIP_DISTANCES));
   has_binaries = GLEW_ARB_get_program_binary && get_integer(GL_NUM_PROGRAM_BINARY_FORMATS) > 0;
   const std::lock_guard registering(open_devices().mutex);
@@ -130,6 +137,7 @@ GLuint Device::create(ObjectKind kind) {
     case ObjectKind::texture: glGenTextures(1, &name); break;
     case ObjectKind::framebuffer: glGenFramebuffers(1, &name); break;
     case ObjectKind::vertex_array: glGenVertexArrays(1, &name); break;
+    case ObjectKind::sampler: glGenSamplers(1, &name); break;
   }
   const std::lock_guard lock(mutex_);
   live_.emplace(kind, name);
@@ -153,6 +161,12 @@ std::size_t Device::live_objects() {
 GLuint Device::scratch_vertex_array() {
   if (vertex_array_ == 0) vertex_array_ = create(ObjectKind::vertex_array);
   return vertex_array_;
+}
+
+GLuint Device::scratch_framebuffer(GLenum side) {
+  GLuint& name = side == GL_READ_FRAMEBUFFER ? read_framebuffer_ : draw_framebuffer_;
+  if (name == 0) name = create(ObjectKind::framebuffer);
+  return name;
 }
 
 GLuint Device::spare_vertex() {
@@ -186,6 +200,12 @@ void Device::require(Target target) const {
     throw Error(concat("this context (", renderer, ", ", version, ") cannot run ",
                        target_name(target), ", which needs ", missing));
   }
+}
+
+void Device::require(std::string_view extension, std::string_view user) const {
+  if (extensions_.contains(extension)) return;
+  throw Error(concat(user, " needs ", extension, ", and this context (", renderer, ", ", version,
+                     ") lacks it"));
 }
 
 }  // namespace shale::gl::detail

@@ -4,6 +4,7 @@
 #include <GL/glew.h>
 
 #include <atomic>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <set>
@@ -22,10 +23,14 @@ enum class ObjectKind : std::uint8_t {
   buffer,
   texture,
   framebuffer,
-  vertex_array
+  vertex_array,
+  sampler
 };
 
+class DeviceBlock;
 class ProgramCache;
+/// The parameters of a sampler object.
+using SamplerValues = std::array<GLint, 7>;
 
 class Device : public std::enable_shared_from_this<Device> {
  public:
@@ -55,10 +60,14 @@ class Device : public std::enable_shared_from_this<Device> {
   [[nodiscard]] std::size_t live_objects();
   /// Throws unless the context can run this target, naming what it lacks.
   void require(Target target) const;
+  /// Throws unless the context has an extension, or a "GL_VERSION_4_5", that `user` needs.
+  void require(std::string_view extension, std::string_view user) const;
   /// Null if it lacks nothing.
   [[nodiscard]] const char* missing_for(Target target) const;
   /// A vertex array that is set up for each draw.
   GLuint scratch_vertex_array();
+  /// A framebuffer with nothing attached, for GL_READ_FRAMEBUFFER or GL_DRAW_FRAMEBUFFER.
+  GLuint scratch_framebuffer(GLenum side);
   /// A buffer of one vertex, for an attribute that no shader reads.
   GLuint spare_vertex();
 
@@ -67,7 +76,12 @@ class Device : public std::enable_shared_from_this<Device> {
        has_spirv = false, has_binaries = false, has_blend_arrays = false,
        has_viewport_arrays = false, has_clip_control = false, has_depth_bounds = false,
        has_sample_shading = false, has_offset_clamp = false, has_buffer_storage = false;
+  bool has_texture_barrier = false;
   GLuint clip_distances = 0;
+  int most_anisotropy = 1;
+  std::map<SamplerValues, GLuint> samplers;
+  /// By the serial number of the block.
+  std::map<std::uint64_t, std::weak_ptr<DeviceBlock>> blocks;
   Context::Statistics statistics;
   std::unique_ptr<ProgramCache> programs;
   std::weak_ptr<ContextOwner> owner;
@@ -80,7 +94,8 @@ class Device : public std::enable_shared_from_this<Device> {
   std::set<Entry> live_;
   std::vector<Entry> garbage_;
   std::atomic<bool> has_garbage_ = false, is_open_ = true;
-  GLuint vertex_array_ = 0, spare_vertex_ = 0;
+  GLuint vertex_array_ = 0, spare_vertex_ = 0, read_framebuffer_ = 0, draw_framebuffer_ = 0;
+  std::set<std::string, std::less<>> extensions_;
   /// Unlike its address, this is never another device's.
   const std::uint64_t serial_;
 };

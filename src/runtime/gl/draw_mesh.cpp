@@ -93,7 +93,7 @@ GLenum mode_of(Primitive primitive) {
 }
 
 void point_at(const Attribute& attribute, const Port& port, const Layout::Variable& input) {
-  attribute.stream.elements.buffer->object.device().use();
+  attribute.stream.elements.buffer->take_host_writes();
   glBindBuffer(GL_ARRAY_BUFFER, attribute.stream.elements.buffer->object.name());
   const VertexField field =
       attribute.field != nullptr ? *attribute.field : plain_field(attribute.stream.numbers, port);
@@ -139,12 +139,12 @@ void issue_draw(const MeshData& mesh, std::optional<std::size_t> vertices, std::
                                  static_cast<GLsizei>(instances));
   }
   const Elements& indices = *mesh.indices;
+  indices.buffer->take_host_writes();
   if (const std::optional<std::uint32_t> highest = mesh.highest_index();
       vertices && highest && *highest + mesh.base_vertex >= *vertices) {
     throw Error(concat("the mesh has the index ", *highest + mesh.base_vertex, ", but only ",
                        *vertices, " vertices"));
   }
-  indices.buffer->object.device().use();
   glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, indices.buffer->object.name());
   glDrawElementsInstancedBaseVertex(
       mode, static_cast<GLsizei>(indices.count),

@@ -306,6 +306,23 @@ void ScopedState::clip(GLuint count) {
     enable(GL_CLIP_DISTANCE0 + plane, plane < count);
 }
 
+void ScopedState::only_sample(int sample) {
+  enable(GL_SAMPLE_MASK, true);
+  const auto word = static_cast<GLuint>(sample / 32);
+  for (GLuint i = 0; i < static_cast<GLuint>(get_integer(GL_MAX_SAMPLE_MASK_WORDS)); ++i) {
+    GLint before = 0;
+    glGetIntegeri_v(GL_SAMPLE_MASK_VALUE, i, &before);
+    change(SETTER(glSampleMaski(index, as_enum(v[0]))), 0, i, {GLdouble(before)},
+           {GLdouble(i == word ? 1U << sample % 32 : 0)});
+  }
+}
+
+void ScopedState::select(GLuint program, GLuint unit) {
+  change(GL_CURRENT_PROGRAM, {GLdouble(program)}, SETTER(glUseProgram(as_enum(v[0]))));
+  change(SETTER(glBindSampler(index, as_enum(v[0]))), 0, unit,
+         {GLdouble(get_integer(GL_SAMPLER_BINDING))}, {0});
+}
+
 void ScopedState::isolate(const Surface& surface) {
   plain_colours();
   change(GL_DEPTH_RANGE, {0, 1},
@@ -373,13 +390,17 @@ void ScopedState::size_points(bool by_shader) {
 void ScopedState::isolate_units(const Layout& layout) {
   if (!device_.is_compatibility) return;
   for (const Layout::TextureEntry& texture : layout.textures) {
-    if (!texture.source.sampler().mipmaps) continue;
-    const auto unit = static_cast<GLuint>(texture.binding);
-    GLfloat bias = 0;
-    on_unit(unit, [&] { glGetTexEnvfv(GL_TEXTURE_FILTER_CONTROL, GL_TEXTURE_LOD_BIAS, &bias); });
-    change(
-        SETTER(on_unit(index, [&] { glTexEnvf(GL_TEXTURE_FILTER_CONTROL, name, as_float(v[0])); })),
-        GL_TEXTURE_LOD_BIAS, unit, {bias}, {0});
+    const bool is_table = texture.array_size > 0;
+    if (texture.storage || (!is_table && !texture.source.shale_data()->sampler_in_use().mipmaps))
+      continue;
+    for (GLuint i = 0; i < std::max(texture.array_size, 1U); ++i) {
+      const GLuint unit = static_cast<GLuint>(texture.binding) + i;
+      GLfloat bias = 0;
+      on_unit(unit, [&] { glGetTexEnvfv(GL_TEXTURE_FILTER_CONTROL, GL_TEXTURE_LOD_BIAS, &bias); });
+      change(SETTER(on_unit(index,
+                            [&] { glTexEnvf(GL_TEXTURE_FILTER_CONTROL, name, as_float(v[0])); })),
+             GL_TEXTURE_LOD_BIAS, unit, {bias}, {0});
+    }
   }
 }
 
@@ -387,10 +408,10 @@ void ScopedState::plain_transfers() {
   const Setter store = SETTER(glPixelStorei(name, as_int(v[0])));
   for (const GLenum name : std::array<GLenum, 2>{GL_UNPACK_ALIGNMENT, GL_PACK_ALIGNMENT})
     change(name, {4}, store);
-  for (const GLenum name : std::array<GLenum, 10>{
+  for (const GLenum name : std::array<GLenum, 12>{
            GL_UNPACK_ROW_LENGTH, GL_UNPACK_IMAGE_HEIGHT, GL_UNPACK_SKIP_PIXELS, GL_UNPACK_SKIP_ROWS,
            GL_UNPACK_SKIP_IMAGES, GL_UNPACK_SWAP_BYTES, GL_PACK_ROW_LENGTH, GL_PACK_SKIP_PIXELS,
-           GL_PACK_SKIP_ROWS, GL_PACK_SWAP_BYTES})
+           GL_PACK_SKIP_ROWS, GL_PACK_SWAP_BYTES, GL_PACK_IMAGE_HEIGHT, GL_PACK_SKIP_IMAGES})
     change(name, {0}, store);
   change(GL_PIXEL_UNPACK_BUFFER_BINDING, {0},
          SETTER(glBindBuffer(GL_PIXEL_UNPACK_BUFFER, as_enum(v[0]))));

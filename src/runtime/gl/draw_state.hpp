@@ -36,6 +36,10 @@ class ScopedState {
   void unmask(const Surface& surface);
   /// Turns on the first `count` clip distances, and no others.
   void clip(GLuint count);
+  /// Lets a draw reach only this sample of each pixel.
+  void only_sample(int sample);
+  /// Selects a program, and takes any sampler object off the active unit, which is `unit`.
+  void select(GLuint program, GLuint unit);
   void size_points(bool by_shader);
   /// The same for what a compatibility context adds to each texture unit that a shader uses.
   void isolate_units(const Layout& layout);

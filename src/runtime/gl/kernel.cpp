@@ -85,8 +85,6 @@ void launch(KernelData& kernel, Extent extent, std::span<const KernelArgument> a
       }
     }
   }
-  // What comes next may be a draw, a read or the application's own code.
-  glMemoryBarrier(GL_ALL_BARRIER_BITS);
   program.after_run();
 } catch (...) {
   rethrow_at(extent.shale_site);

@@ -37,32 +37,47 @@ const Program& covering_shader() {
   return shader;
 }
 
-/// Returns a bit for each colour that the shader writes.
-unsigned check_target(const BoundProgram& program, const TargetData& target) {
+/// Returns a bit for each colour that the shader writes. A target of depth alone ignores them all.
+unsigned check_outputs(const BoundProgram& program, const Framebuffer& target) {
   unsigned written = 0;
+  if (target.colours.empty()) return written;
   for (const Layout::Variable& output : program.stages()[1].layout().outputs) {
     if (output.location >= std::ssize(target.colours)) {
       throw Error(concat("the fragment shader writes colour ", output.location,
                          ", but the render target has only ", target.colours.size()));
     }
-    if (output.type.scalar != ScalarType::f32) {
-      throw Error(concat("a gl::RenderTarget holds floats, but the fragment shader's output ",
-                         output.index, " is ", type_name(output.type),
-                         ".\n  Convert it, or draw to a framebuffer of your own."));
+    const ir::FormatInfo& format =
+        ir::info(target.colours[static_cast<std::size_t>(output.location)].copy->storage().format);
+    if (output.type.scalar != format.scalar) {
+      throw Error(concat("colour ", output.location, " of the gl::RenderTarget holds ",
+                         type_name(ValueType{format.scalar}), "s (", format.name,
+                         "), but the fragment shader's output ", output.index, " is ",
+                         type_name(output.type),
+                         ".\n  Convert it, or give the target another format."));
     }
     written |= 1U << output.location;
   }
-  for (const Shader& stage : program.stages()) {
-    for (const Layout::TextureEntry& texture : stage.layout().textures) {
-      if (texture.source != target.depth &&
-          std::ranges::find(target.colours, texture.source.shale_data(), &AnyTexture::shale_data) ==
-              target.colours.end())
-        continue;
-      throw Error(concat("this draw would both read and write the texture ",
-                         in_quotes(texture.name), ".\n  Draw to a second render target."));
-    }
-  }
   return written;
+}
+
+void check_feedback(const BoundProgram& program, const Framebuffer& target,
+                    const DrawState& state) {
+  const auto user_of = [&](const Framebuffer::Slot& slot) {
+    return program.resources().user_of(slot.resolved ? *slot.resolved->shale_data() : *slot.data);
+  };
+  const auto refuse = [](const Layout::TextureEntry* user) {
+    if (user == nullptr) return;
+    throw Error(concat("this draw would both read and write the texture ", in_quotes(user->name),
+                       ".\n  Draw to a second render target."));
+  };
+  for (const Framebuffer::Slot& slot : target.colours) refuse(user_of(slot));
+  const Layout::TextureEntry* user = target.depth ? user_of(*target.depth) : nullptr;
+  if (user == nullptr) return;
+  // OpenGL 4.5 lets a draw read a depth that it only tests against.
+  if (state.depth_write || state.stencil || state.back_stencil ||
+      !target.device().has_texture_barrier)
+    refuse(user);
+  glTextureBarrier();
 }
 
 bool framebuffer_has_stencil() {
@@ -88,7 +103,7 @@ const char* reader_of_alpha(const DrawState& state, const Layout::Variable& outp
 }
 
 void draw(PipelineData& pipeline, const Mesh& mesh, const DrawState& state,
-          const TargetData* target) {
+          const Framebuffer* target) {
   BoundProgram& program = pipeline.program;
   const Surface surface = target != nullptr ? target->surface() : Surface{};
   if ((state.stencil || state.back_stencil) &&
@@ -101,8 +116,9 @@ void draw(PipelineData& pipeline, const Mesh& mesh, const DrawState& state,
   scoped.apply(state, target != nullptr ? &surface : nullptr);
   if (mesh.shale_data().primitive == Primitive::points)
     scoped.size_points(sets_point_size(program.stages()[0]));
+  const GLuint planes = clip_distance_count(program.stages()[0]);
+  if (target != nullptr || planes > 0) scoped.clip(planes);
   if (target != nullptr) {
-    scoped.clip(0);
     for (const Shader& stage : program.stages()) scoped.isolate_units(stage.layout());
   }
   // Channels that an output lacks would get undefined values.
@@ -113,7 +129,7 @@ void draw(PipelineData& pipeline, const Mesh& mesh, const DrawState& state,
       throw Error(concat(reader, " needs an alpha, but the fragment shader's output ", output.index,
                          " is ", type_name(output.type)));
     }
-    if (target != nullptr)
+    if (target != nullptr && !target->colours.empty())
       scoped.mask_colour(static_cast<GLuint>(output.location), state.colour_mask, lanes);
   }
   draw_mesh(program.device(), mesh.shale_data(), pipeline.attributes,
@@ -147,11 +163,15 @@ const Shader& Pipeline::fragment() const { return data_->program.stages()[1]; }
 
 void Pipeline::draw(const Mesh& mesh, const RenderTarget& target, const DrawState& state,
                     CallSite site) const try {
-  detail::TargetData& data = target.shale_data();
-  const unsigned written = detail::check_target(data_->program, data);
-  bind();
+  detail::Framebuffer& data = target.shale_data();
   const detail::ScopedBinding binding = data.bind();
-  data.prepare_drawing(written);
+  data.update();
+  const unsigned colours = detail::check_outputs(data_->program, data);
+  detail::check_feedback(data_->program, data, state);
+  bind();
+  const bool writes_depth =
+      (state.depth_test && state.depth_write) || state.stencil || state.back_stencil;
+  data.select(colours | (writes_depth ? detail::Framebuffer::depth_bit : 0));
   detail::draw(*data_, mesh, state, &data);
 } catch (...) {
   rethrow_at(site);

@@ -24,6 +24,8 @@ std::string key_of(std::span<const Shader> stages) {
       append_all(key, ' ', input.location);
     for (const Layout::TextureEntry& texture : shader.layout().textures)
       append_all(key, ' ', texture.binding);
+    for (const Layout::BlockEntry& block : shader.layout().blocks)
+      append_all(key, ' ', block.binding);
     const std::vector<std::uint32_t>& words = shader.words();
     append_all(key, '\n',
                words.empty() ? shader.text()

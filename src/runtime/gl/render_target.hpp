@@ -1,26 +1,22 @@
 #pragma once
 
-#include "runtime/gl/draw_state.hpp"
-#include "runtime/gl/texture.hpp"
-#include "shale/gl/pipeline.hpp"
+#include <variant>
+
+#include "runtime/gl/framebuffer.hpp"
+#include "shale/gl/render_target.hpp"
 
 namespace shale::gl::detail {
 
-struct TargetData {
-  TargetData(Device& device, std::vector<Texture2D> colour_textures);
+class TargetData : public Framebuffer {
+ public:
+  using Framebuffer::Framebuffer;
 
-  [[nodiscard]] Surface surface() const {
-    return {width, height, 1, static_cast<GLuint>(colours.size())};
-  }
-  [[nodiscard]] ScopedBinding bind() const;
-  /// While it is bound: selects the colours whose bits are set, and notes them as written.
-  void prepare_drawing(unsigned written_colours);
-  void clear(unsigned cleared_colours, Image::Pixel colour, float far);
-
-  int width, height;
-  std::vector<Texture2D> colours;
-  ShadowTexture2D depth;
-  Object framebuffer;
+  /// What the accessors give for each colour and for the depth, with its own type where that is a
+  /// plain 2D one.
+  using Shown = std::variant<AnyTexture, Texture2D, Texture<TextureKind::int2d>,
+                             Texture<TextureKind::uint2d>, ShadowTexture2D>;
+  std::vector<Shown> shown_colours;
+  std::optional<Shown> shown_depth;
 };
 
 }  // namespace shale::gl::detail

@@ -1,44 +1,33 @@
 #include "runtime/gl/texture.hpp"
 
 #include <algorithm>
-#include <span>
 
-#include "runtime/gl/draw_state.hpp"
+#include "runtime/gl/samplers.hpp"
 
-namespace shale::gl {
-namespace detail {
+namespace shale::gl::detail {
 namespace {
 
-struct TextureTarget {
-  GLenum target, binding, size_limit;
-};
-
-TextureTarget target_of(TextureKind kind) {
-  if (is_cube(kind))
-    return {GL_TEXTURE_CUBE_MAP, GL_TEXTURE_BINDING_CUBE_MAP, GL_MAX_CUBE_MAP_TEXTURE_SIZE};
-  if (dimensions(kind) == 1) return {GL_TEXTURE_1D, GL_TEXTURE_BINDING_1D, GL_MAX_TEXTURE_SIZE};
-  if (dimensions(kind) == 2) return {GL_TEXTURE_2D, GL_TEXTURE_BINDING_2D, GL_MAX_TEXTURE_SIZE};
-  return {GL_TEXTURE_3D, GL_TEXTURE_BINDING_3D, GL_MAX_3D_TEXTURE_SIZE};
-}
-
-GLint wrap_mode(Wrap wrap) {
-  switch (wrap) {
-    case Wrap::repeat: return GL_REPEAT;
-    case Wrap::clamp: return GL_CLAMP_TO_EDGE;
-    case Wrap::mirror: break;
+void check_size(const Device& device, const TextureData& data, const TextureStorage& storage) {
+  const auto check = [&](int used, GLenum query, const char* what) {
+    const GLint limit = get_integer(query);
+    if (used <= limit) return;
+    throw Error(concat(describe_texture(data), " is ", storage.width, " x ", storage.height, " x ",
+                       storage.layers, ", and the driver's limit is ", limit, what));
+  };
+  const GLenum side_limit = target_of(storage.kind).size_limit;
+  check(std::max(storage.width, storage.height), side_limit, " along each side");
+  if (has_samples(storage.kind)) {
+    check(storage.layers,
+          ir::info(storage.format).is_depth ? GL_MAX_DEPTH_TEXTURE_SAMPLES
+                                            : GL_MAX_COLOR_TEXTURE_SAMPLES,
+          " samples");
+  } else if (is_array(storage.kind)) {
+    check(storage.layers, GL_MAX_ARRAY_TEXTURE_LAYERS, " layers");
+  } else {
+    check(storage.layers, side_limit, " along each side");
   }
-  return GL_MIRRORED_REPEAT;
-}
-
-struct PlainTransfers : ScopedState {
-  explicit PlainTransfers(const Object& texture) : ScopedState(texture.device()) {
-    plain_transfers();
-  }
-};
-
-std::span<const Image::Pixel> pixels_of(const Image& image) {
-  return {image.data(),
-          static_cast<std::size_t>(image.width()) * static_cast<std::size_t>(image.height())};
+  if (storage.kind == TextureKind::cube_array)
+    device.require("GL_ARB_texture_cube_map_array", describe_texture(data));
 }
 
 }  // namespace
@@ -46,7 +35,7 @@ std::span<const Image::Pixel> pixels_of(const Image& image) {
 DeviceTexture& DeviceTexture::of(Device& device, TextureData& data) {
   const std::lock_guard lock(data.mutex);
   const auto device_of = [](const std::unique_ptr<Resident>& resident) {
-    return &static_cast<DeviceTexture&>(*resident).object_.device();
+    return &static_cast<DeviceTexture&>(*resident).device();
   };
   if (const auto found = std::ranges::find(data.residents, &device, device_of);
       found != data.residents.end()) {
@@ -63,126 +52,188 @@ ScopedBinding DeviceTexture::scoped_binding() const {
   return {glBindTexture, target_of(data_.kind).target, target_of(data_.kind).binding, name()};
 }
 
-void DeviceTexture::bind() {
+bool DeviceTexture::is_current() const {
+  if (version_ != data_.version) return false;
+  return object_->is_borrowed() || (smaller_version_ == version_ && sampler_ == data_.sampler &&
+                                    storage_.levels == data_.level_count());
+}
+
+void DeviceTexture::bind(GLuint unit, const std::optional<Sampler>& separate) {
+  update();
   glBindTexture(target_of(data_.kind).target, name());
-  if (!is_current()) refresh();
+  // The parameters of a texture of the application's are left as they are.
+  const bool needs_object = (separate || object_->is_borrowed()) && !has_samples(data_.kind);
+  glBindSampler(unit, needs_object
+                          ? sampler_object(device(), storage_, separate.value_or(data_.sampler))
+                          : 0);
 }
 
 void DeviceTexture::update() {
+  if (version_ != data_.version) take_patches();
   if (is_current()) return;
+  own_object();
   const ScopedBinding binding = scoped_binding();
   refresh();
 }
 
-void DeviceTexture::check_size() const {
-  const GLint limit = get_integer(target_of(data_.kind).size_limit);
-  if (std::max({data_.width, data_.height, data_.layer_count}) <= limit) return;
-  throw Error(concat("texture ", in_quotes(data_.name), " is ", data_.width, " x ", data_.height,
-                     " x ", data_.layer_count, ", and the driver's limit is ", limit,
-                     " along each side"));
+void DeviceTexture::update_for_writing(int level) {
+  if (version_ != data_.version || unresolved_ != nullptr || level > 0) update();
+  // From now on the smaller levels have contents of their own.
+  if (level > 0) data_.own_levels = storage_.levels;
 }
 
-void DeviceTexture::allocate() {
-  check_size();
-  const ScopedBinding binding = scoped_binding();
-  const PlainTransfers transfers(object_);
-  upload_level(0, data_.width, data_.height, nullptr);
+void DeviceTexture::mark_written() {
+  data_.device_wrote(*this);
+  version_ = data_.version;
+  has_changed_here_ = true;
+}
+
+void DeviceTexture::resolve_later(const std::shared_ptr<TextureData>& samples) {
+  if (version_ != data_.version) update();
   mark_written();
-  refresh();
+  unresolved_ = samples;
+}
+
+void DeviceTexture::finish_resolve() {
+  if (const std::shared_ptr<TextureData> samples = std::move(unresolved_))
+    resolve_samples(device(), of(device(), *samples).stored(), stored());
+}
+
+void DeviceTexture::own_object() {
+  if (!object_->is_borrowed()) return;
+  const std::shared_ptr<Device> owner = device().shared_from_this();
+  object_.emplace(*owner, ObjectKind::texture);
+  storage_ = {};
+  has_exact_format_ = true;
+}
+
+void DeviceTexture::take_patches() {
+  const std::lock_guard lock(data_.mutex);
+  const auto patches = data_.patches_since(version_);
+  if (!patches || has_samples(data_.kind) || !has_exact_format_) return;
+  const auto is_missing = [&](const TextureData::Patch& patch) {
+    return patch.level >= storage_.levels;
+  };
+  if (std::ranges::any_of(*patches, is_missing)) return;
+  const ScopedBinding binding = scoped_binding();
+  for (const TextureData::Patch& patch : *patches) {
+    const Image& whole = data_.stored_levels[static_cast<std::size_t>(patch.level)]
+                                            [static_cast<std::size_t>(patch.layer)];
+    Image part(patch.width, patch.height);
+    for (int y = 0; y < patch.height && patch.width > 0; ++y)
+      std::copy_n(&whole.at(patch.x, patch.y + y), patch.width, &part.at(0, y));
+    upload_texels(device(), storage_, part, {patch.x, patch.y, patch.layer, patch.level});
+  }
+  version_ = data_.version;
+  has_changed_here_ = true;
+  ++device().statistics.texture_uploads;
 }
 
 void DeviceTexture::refresh() {
   const std::lock_guard lock(data_.mutex);
-  const bool is_stale = version_ != data_.version || (data_.sampler.mipmaps && !sampler_.mipmaps);
-  apply_sampler();
-  if (is_stale && data_.newer_copy != this) {
-    check_size();
-    const std::vector<TextureData::Level>& levels = data_.levels();
-    const PlainTransfers transfers(object_);
-    for (GLint level = 0; level < data_.level_count(); ++level) {
-      const TextureData::Level& layers = levels[static_cast<std::size_t>(level)];
-      upload_level(level, layers[0].width(), layers[0].height(), &layers);
-    }
-    ++object_.device().statistics.texture_uploads;
-  } else if (is_stale && data_.sampler.mipmaps) {
-    glGenerateMipmap(target_of(data_.kind).target);
+  const int levels = data_.level_count();
+  const bool is_stale = version_ != data_.version;
+  if (!is_stale) finish_resolve();
+  const bool lacks_levels = levels > storage_.levels ||
+                            (levels > 1 && data_.own_levels == 1 && smaller_version_ != version_);
+  // GL makes no smaller levels of integers or stencils. Where the host has the texels, its
+  // own levels are used, since they are the interpreter's.
+  const bool can_generate = has_changed_here_ && !holds_stencil(storage_.format) &&
+                            ir::info(storage_.format).scalar == ScalarType::f32;
+  if (is_stale || (lacks_levels && !can_generate)) {
+    upload();
+  } else {
+    TextureStorage wanted = storage_;
+    wanted.levels = levels;
+    define(wanted, storage_.levels);
+    if (lacks_levels) glGenerateMipmap(target_of(data_.kind).target);
   }
-  version_ = data_.version;
+  if (sampler_ != data_.sampler) set_texture_parameters(device(), storage_, data_.sampler);
   sampler_ = data_.sampler;
+  smaller_version_ = version_ = data_.version;
 }
 
-void DeviceTexture::upload_level(GLint level, int width, int height,
-                                 const TextureData::Level* layers) const {
-  const bool is_depth = is_shadow(data_.kind);
-  const GLint storage = is_depth ? GL_DEPTH_COMPONENT32F : GL_RGBA32F;
-  const GLenum format = is_depth ? GL_DEPTH_COMPONENT : GL_RGBA;
-  std::vector<float> depths;
-  const auto texels = [&](std::size_t layer) -> const void* {
-    if (layers == nullptr || !is_depth)
-      return layers == nullptr ? nullptr : (*layers)[layer].data();
-    depths.clear();
-    for (const Image::Pixel& pixel : pixels_of((*layers)[layer])) depths.push_back(pixel[0]);
-    return depths.data();
-  };
-  switch (const GLenum target = target_of(data_.kind).target) {
-    case GL_TEXTURE_1D:
-      return glTexImage1D(target, level, storage, width, 0, format, GL_FLOAT, texels(0));
-    case GL_TEXTURE_2D:
-      return glTexImage2D(target, level, storage, width, height, 0, format, GL_FLOAT, texels(0));
-    case GL_TEXTURE_3D:
-      glTexImage3D(target, level, storage, width, height, static_cast<GLsizei>(layers->size()), 0,
-                   format, GL_FLOAT, nullptr);
-      for (std::size_t z = 0; z < layers->size(); ++z)
-        glTexSubImage3D(target, level, 0, 0, static_cast<GLint>(z), width, height, 1, format,
-                        GL_FLOAT, texels(z));
-      break;
-    default:
-      for (GLenum face = 0; face < 6; ++face)
-        glTexImage2D(GL_TEXTURE_CUBE_MAP_POSITIVE_X + face, level, storage, width, height, 0,
-                     format, GL_FLOAT, texels(face));
+void DeviceTexture::define(const TextureStorage& storage, int first_level) {
+  if (storage == storage_) return;
+  check_size(device(), data_, storage);
+  generation_ = next_stamp();
+  sampler_.reset();
+  if (!define_levels(device(), storage, first_level)) {
+    glGetError();
+    storage_ = {};
+    version_ = 0;
+    throw Error(concat("the driver has no room for ", describe_texture(data_), ", which is ",
+                       storage.width, " x ", storage.height, " x ", storage.layers, " of ",
+                       ir::info(storage.format).name));
   }
+  storage_ = storage;
 }
 
-void DeviceTexture::apply_sampler() const {
-  const GLenum target = target_of(data_.kind).target;
-  const Sampler& sampler = data_.sampler;
-  const bool is_linear = sampler.filter == Filter::linear;
-  const GLint filter = is_linear ? GL_LINEAR : GL_NEAREST;
-  glTexParameteri(target, GL_TEXTURE_MAG_FILTER, filter);
-  glTexParameteri(target, GL_TEXTURE_MIN_FILTER,
-                  !sampler.mipmaps ? filter
-                  : is_linear      ? GL_LINEAR_MIPMAP_LINEAR
-                                   : GL_NEAREST_MIPMAP_NEAREST);
-  glTexParameteri(target, GL_TEXTURE_MAX_LEVEL, data_.level_count() - 1);
-  for (const GLenum axis :
-       std::array<GLenum, 3>{GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T, GL_TEXTURE_WRAP_R}) {
-    glTexParameteri(target, axis, wrap_mode(is_cube(data_.kind) ? Wrap::clamp : sampler.wrap));
+void DeviceTexture::upload() {
+  unresolved_ = nullptr;
+  const TextureStorage storage{data_.kind,   stored_format(data_), data_.width,
+                               data_.height, data_.layer_count,    data_.level_count()};
+  const std::vector<TextureData::Level>& levels = data_.levels();
+  define(storage);
+  if (has_samples(data_.kind)) {
+    upload_samples(device(), stored(), levels[0]);
+  } else {
+    for (int level = 0; level < storage.levels; ++level) {
+      int layer = 0;
+      for (const Image& image : levels[static_cast<std::size_t>(level)])
+        upload_texels(device(), storage_, image, {0, 0, layer++, level});
+    }
   }
-  if (is_shadow(data_.kind))
-    glTexParameteri(target, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
+  has_changed_here_ = false;
+  ++device().statistics.texture_uploads;
 }
 
-void DeviceTexture::download(int /*level*/, std::vector<Image>& layers) {
-  object_.device().use();
+void DeviceTexture::describe_to_host() {
+  data_.format = storage_.format;
+  data_.width = storage_.width;
+  data_.height = storage_.height;
+  data_.layer_count = storage_.layers;
+  data_.own_levels = storage_.levels;
+  if (has_samples(data_.kind)) data_.samples = storage_.layers;
+  unresolved_ = nullptr;
+  mark_written();
+}
+
+void DeviceTexture::allocate(const TextureStorage& storage, bool zeroes) {
+  const std::lock_guard lock(data_.mutex);
+  check_size(device(), data_, storage);
+  own_object();
   const ScopedBinding binding = scoped_binding();
-  const PlainTransfers transfers(object_);
-  layers.clear();
-  Image& image = layers.emplace_back(data_.width, data_.height);
-  if (!is_shadow(data_.kind))
-    return glGetTexImage(GL_TEXTURE_2D, 0, GL_RGBA, GL_FLOAT, image.data());
-  std::vector<float> depths(pixels_of(image).size());
-  glGetTexImage(GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT, GL_FLOAT, depths.data());
-  std::ranges::transform(depths, image.data(),
-                         [](float depth) { return Image::Pixel{depth, depth, depth, 1}; });
+  define(storage);
+  if (has_samples(storage.kind)) {
+    // A driver may round the number up.
+    glGetTexLevelParameteriv(GL_TEXTURE_2D_MULTISAMPLE, 0, GL_TEXTURE_SAMPLES, &storage_.layers);
+    if (zeroes) upload_samples(device(), stored(), {});
+  } else if (zeroes) {
+    zero_texels(device(), storage_);
+  }
+  describe_to_host();
+  refresh();
 }
 
-}  // namespace detail
-
-unsigned gl_name(const AnyTexture& texture) {
-  detail::DeviceTexture& copy =
-      detail::DeviceTexture::of(detail::Device::current(), *texture.shale_data());
-  copy.update();
-  return copy.name();
+void DeviceTexture::adopt(GLuint name, const TextureStorage& storage, bool has_exact_format) {
+  const std::lock_guard lock(data_.mutex);
+  if (name != object_->name()) {
+    const std::shared_ptr<Device> owner = device().shared_from_this();
+    object_.emplace(*owner, ObjectKind::texture, name);
+  }
+  generation_ = next_stamp();
+  storage_ = storage;
+  has_exact_format_ = has_exact_format;
+  describe_to_host();
 }
 
-}  // namespace shale::gl
+void DeviceTexture::download(int level, std::vector<Image>& layers) {
+  device().use();
+  finish_resolve();
+  const ScopedBinding binding = scoped_binding();
+  layers = has_samples(data_.kind) ? download_samples(device(), stored())
+                                   : download_texels(device(), storage_, level);
+}
+
+}  // namespace shale::gl::detail

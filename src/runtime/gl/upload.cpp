@@ -1,12 +1,12 @@
 #include "runtime/gl/upload.hpp"
 
 #include <charconv>
+#include <numeric>
+
+#include "runtime/gl/limits.hpp"
 
 namespace shale::gl::detail {
 namespace {
-
-/// Deeper than this, Mesa's software driver gives wrong results without a word.
-constexpr std::uint32_t llvmpipe_nesting_limit = 78;
 
 template <class Get, class GetLog>
 std::string log_of(GLuint object, Get get, GetLog get_log) {
@@ -60,100 +60,16 @@ bool is_linked(GLuint program) {
   return status == GL_TRUE;
 }
 
-void check_arb_limits(GLenum stage, const Layout& layout) {
-  const auto check = [&](int used, GLenum query, const char* what) {
-    GLint limit = 0;
-    glGetProgramivARB(stage, query, &limit);
-    if (used <= limit) return;
-    throw Error(concat("this ARB ", stage == GL_VERTEX_PROGRAM_ARB ? "vertex" : "fragment",
-                       " program needs ", used, ' ', what, ", and the driver's limit is ", limit,
-                       ".\n  Simplify it, or use a GLSL target."));
-  };
-  check(layout.arb.instructions, GL_MAX_PROGRAM_INSTRUCTIONS_ARB, "instructions");
-  check(layout.arb.temporaries, GL_MAX_PROGRAM_TEMPORARIES_ARB, "temporaries");
-  check(layout.arb.parameters, GL_MAX_PROGRAM_PARAMETERS_ARB, "parameters");
-  if (stage == GL_VERTEX_PROGRAM_ARB) return;
-  check(layout.arb.texture_instructions, GL_MAX_PROGRAM_TEX_INSTRUCTIONS_ARB,
-        "texture instructions");
-  check(layout.arb.indirections, GL_MAX_PROGRAM_TEX_INDIRECTIONS_ARB, "texture indirections");
-}
-
-struct StageLimits {
-  GLenum uniform_components, textures, buffers;
-};
-constexpr StageLimits vertex_limits{GL_MAX_VERTEX_UNIFORM_COMPONENTS,
-                                    GL_MAX_VERTEX_TEXTURE_IMAGE_UNITS,
-                                    GL_MAX_VERTEX_SHADER_STORAGE_BLOCKS};
-constexpr StageLimits fragment_limits{GL_MAX_FRAGMENT_UNIFORM_COMPONENTS,
-                                      GL_MAX_TEXTURE_IMAGE_UNITS,
-                                      GL_MAX_FRAGMENT_SHADER_STORAGE_BLOCKS};
-constexpr StageLimits compute_limits{GL_MAX_COMPUTE_UNIFORM_COMPONENTS,
-                                     GL_MAX_COMPUTE_TEXTURE_IMAGE_UNITS,
-                                     GL_MAX_COMPUTE_SHADER_STORAGE_BLOCKS};
-
-/// A driver need not check SPIR-V against its limits, and Mesa takes minutes over too many
-/// uniforms.
-void check_limits(const Device& device, const Shader& shader) {
-  const Layout& layout = shader.layout();
-  const auto check = [&](std::size_t used, GLint limit, const char* what) {
-    if (used > static_cast<std::size_t>(limit))
-      throw Error(concat("this shader needs ", used, ' ', what, ", and the limit on ",
-                         device.renderer, " is ", limit));
-  };
-  if (device.renderer.starts_with("llvmpipe")) {
-    const shale::detail::Nesting nesting = nesting_of(shader);
-    check(nesting.surely, llvmpipe_nesting_limit, "levels of nested control flow");
-    if (nesting.at_most > llvmpipe_nesting_limit) {
-      warn(shale::detail::latest_site,
-           concat(
-               "llvmpipe may give wrong results for this shader. It nests what follows each early "
-               "return, break or continue, which makes ",
-               nesting.at_most, " levels, and it handles about ", llvmpipe_nesting_limit, '.'));
-    }
-  }
-  const StageLimits& limits = layout.stage == Stage::vertex     ? vertex_limits
-                              : layout.stage == Stage::fragment ? fragment_limits
-                                                                : compute_limits;
-  const auto check_binding = [&](int binding, GLenum limit, const char* what) {
-    check(static_cast<std::size_t>(binding) + 1, get_integer(limit), what);
-  };
-  if (layout.block.declared) {
-    check(layout.block.size, get_integer(GL_MAX_UNIFORM_BLOCK_SIZE), "bytes in its uniform block");
-    check_binding(layout.block.binding, GL_MAX_UNIFORM_BUFFER_BINDINGS, "uniform buffer bindings");
-  } else {
-    std::size_t components = 0;
-    for (const Layout::UniformEntry& uniform : layout.uniforms)
-      components += uniform.source.shale_data()->bits.size();
-    check(components, get_integer(limits.uniform_components), "uniform components");
-  }
-  // A stage has a limit on how many it uses, and the context one on where they are bound.
-  std::size_t images = 0;
-  for (const Layout::TextureEntry& texture : layout.textures) {
-    images += texture.storage ? 1 : 0;
-    texture.storage
-        ? check_binding(texture.binding, GL_MAX_IMAGE_UNITS, "image units")
-        : check_binding(texture.binding, GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS, "texture units");
-  }
-  check(layout.textures.size() - images, get_integer(limits.textures), "textures");
-  if (images > 0) check(images, get_integer(GL_MAX_COMPUTE_IMAGE_UNIFORMS), "images");
-  if (!layout.buffers.empty()) check(layout.buffers.size(), get_integer(limits.buffers), "buffers");
-  for (const Layout::BufferEntry& buffer : layout.buffers)
-    check_binding(buffer.binding, GL_MAX_SHADER_STORAGE_BUFFER_BINDINGS, "buffer bindings");
-  for (const Layout::Variable& input : layout.inputs) {
-    const bool is_vertex = layout.stage == Stage::vertex;
-    check(static_cast<std::size_t>(input.location) + input.type.columns,
-          is_vertex
-              ? get_integer(GL_MAX_VERTEX_ATTRIBS)
-              : get_integer(GL_MAX_FRAGMENT_INPUT_COMPONENTS) / (shader.words().empty() ? 1 : 4),
-          "input locations");
-  }
-}
-
 /// A driver may drop a SPIR-V uniform that has no effect, and give its location to a sampler.
 std::set<GLint> locations_of_values(GLuint program) {
-  static constexpr GLenum opaque_types[] = {
-      GL_SAMPLER_1D,        GL_SAMPLER_2D,        GL_SAMPLER_3D,          GL_SAMPLER_CUBE,
-      GL_SAMPLER_1D_SHADOW, GL_SAMPLER_2D_SHADOW, GL_SAMPLER_CUBE_SHADOW, GL_IMAGE_2D};
+  static constexpr GLenum value_types[] = {
+      GL_FLOAT,        GL_FLOAT_VEC2,        GL_FLOAT_VEC3,        GL_FLOAT_VEC4,
+      GL_INT,          GL_INT_VEC2,          GL_INT_VEC3,          GL_INT_VEC4,
+      GL_UNSIGNED_INT, GL_UNSIGNED_INT_VEC2, GL_UNSIGNED_INT_VEC3, GL_UNSIGNED_INT_VEC4,
+      GL_BOOL,         GL_BOOL_VEC2,         GL_BOOL_VEC3,         GL_BOOL_VEC4,
+      GL_FLOAT_MAT2,   GL_FLOAT_MAT3,        GL_FLOAT_MAT4,        GL_FLOAT_MAT2x3,
+      GL_FLOAT_MAT2x4, GL_FLOAT_MAT3x2,      GL_FLOAT_MAT3x4,      GL_FLOAT_MAT4x2,
+      GL_FLOAT_MAT4x3};
   static constexpr GLenum properties[] = {GL_TYPE, GL_LOCATION};
   GLint count = 0;
   glGetProgramInterfaceiv(program, GL_UNIFORM, GL_ACTIVE_RESOURCES, &count);
@@ -161,7 +77,7 @@ std::set<GLint> locations_of_values(GLuint program) {
   for (GLuint i = 0; i < static_cast<GLuint>(count); ++i) {
     GLint values[2] = {};
     glGetProgramResourceiv(program, GL_UNIFORM, i, 2, properties, 2, nullptr, values);
-    if (std::ranges::count(opaque_types, static_cast<GLenum>(values[0])) == 0)
+    if (std::ranges::count(value_types, static_cast<GLenum>(values[0])) != 0)
       locations.insert(values[1]);
   }
   return locations;
@@ -257,12 +173,15 @@ void locate_uniforms(std::span<const Shader> stages, UploadedProgram& program) {
   const GLuint name = program.object->name();
   const bool is_spirv = has.language == target::Language::spirv;
   const std::set<GLint> active = is_spirv ? locations_of_values(name) : std::set<GLint>();
-  if (const Layout::Block& block = stages[0].layout().block; block.declared && has_names) {
-    const GLuint index = glGetUniformBlockIndex(name, block.identifier.c_str());
-    if (index != GL_INVALID_INDEX)
-      glUniformBlockBinding(name, index, static_cast<GLuint>(block.binding));
-  }
+  const auto place_block = [&](const std::string& block, int binding) {
+    const GLuint index = has_names ? glGetUniformBlockIndex(name, block.c_str()) : GL_INVALID_INDEX;
+    if (index != GL_INVALID_INDEX) glUniformBlockBinding(name, index, static_cast<GLuint>(binding));
+  };
+  if (const Layout::Block& block = stages[0].layout().block; block.declared)
+    place_block(block.identifier, block.binding);
   for (const Shader& shader : stages) {
+    for (const Layout::BlockEntry& entry : shader.layout().blocks)
+      place_block(entry.block, entry.binding);
     for (const Layout::UniformEntry& entry : shader.layout().uniforms) {
       const GLint placed = is_spirv && !active.contains(entry.location) ? -1 : entry.location;
       program.uniforms.push_back(
@@ -272,8 +191,12 @@ void locate_uniforms(std::span<const Shader> stages, UploadedProgram& program) {
     const Finally restore(
         [before = get_integer(GL_CURRENT_PROGRAM)] { glUseProgram(static_cast<GLuint>(before)); });
     glUseProgram(name);
-    for (const Layout::TextureEntry& entry : shader.layout().textures)
-      glUniform1i(glGetUniformLocation(name, entry.identifier.c_str()), entry.binding);
+    for (const Layout::TextureEntry& entry : shader.layout().textures) {
+      std::vector<GLint> units(std::max(entry.array_size, 1U));
+      std::iota(units.begin(), units.end(), entry.binding);
+      glUniform1iv(glGetUniformLocation(name, entry.identifier.c_str()),
+                   static_cast<GLsizei>(units.size()), units.data());
+    }
   }
 }
 

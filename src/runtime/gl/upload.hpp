@@ -33,7 +33,7 @@ void compile_and_link(Device& device, std::span<const Shader> stages, UploadedPr
 /// Returns false if the driver will not take it.
 bool load_binary(Device& device, const ProgramBinary& binary, UploadedProgram& program);
 ProgramBinary get_binary(const UploadedProgram& program);
-/// Finds the uniforms, and gives the samplers their units.
+/// Finds the uniforms, and gives the samplers their units and the blocks their bindings.
 void locate_uniforms(std::span<const Shader> stages, UploadedProgram& program);
 
 /// Compiles GLSL text into a shader object, which the caller owns.
