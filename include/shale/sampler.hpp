@@ -1,8 +1,6 @@
 // How a texture is read.
 #pragma once
 
-#include <optional>
-
 #include "shale/type.hpp"
 
 namespace shale {
@@ -10,13 +8,33 @@ namespace shale {
 enum class Filter : std::uint8_t { nearest, linear };
 enum class Wrap : std::uint8_t { repeat, clamp, mirror };
 
+namespace detail {
+
+/// A Wrap, or none. It stands in for std::optional, whose header would add a twentieth to the time
+/// that a shader's file takes.
+class OptionalWrap {
+ public:
+  constexpr OptionalWrap() = default;
+  constexpr OptionalWrap(Wrap wrap) : wrap_(wrap), is_set_(true) {}
+
+  [[nodiscard]] constexpr bool has_value() const { return is_set_; }
+  [[nodiscard]] constexpr Wrap value_or(Wrap other) const { return is_set_ ? wrap_ : other; }
+  bool operator==(const OptionalWrap&) const = default;
+
+ private:
+  Wrap wrap_ = Wrap::repeat;
+  bool is_set_ = false;
+};
+
+}  // namespace detail
+
 struct Sampler {
   Filter filter = Filter::linear;
   Wrap wrap = Wrap::repeat;
   /// Builds the smaller levels, and chooses among them by `filter`.
   bool mipmaps = false;
   /// The second and third axes, where they do not wrap as the first does.
-  std::optional<Wrap> wrap_y{}, wrap_z{};
+  detail::OptionalWrap wrap_y{}, wrap_z{};
   /// The most samples that a device may take along a slanted surface. 1 is none.
   int anisotropy = 1;
 
@@ -70,6 +88,10 @@ constexpr bool has_layers(TextureKind kind) {
 /// Of textureSize, which gives an array's layers last.
 constexpr int size_lanes(TextureKind kind) {
   return (is_cube(kind) ? 2 : dimensions(kind)) + int{is_array(kind)};
+}
+/// Of a texel's position. The third lane of a cube's is 6 * cube + face.
+constexpr int position_lanes(TextureKind kind) {
+  return is_cube(kind) ? 3 : dimensions(kind) + int{is_array(kind)};
 }
 /// With the layer, and then the reference.
 constexpr int coordinate_lanes(TextureKind kind) {

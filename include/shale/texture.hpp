@@ -2,6 +2,7 @@
 #pragma once
 #include "shale/detail/hide_macros.def"
 
+#include <concepts>
 #include <memory>
 #include <string_view>
 #include <vector>
@@ -89,7 +90,7 @@ class Texture : public AnyTexture {
   using Coordinate = Vec<float, detail::coordinate_lanes(K)>;
   using Gradient = Vec<float, detail::dimensions(K)>;
   using Offset = Vec<std::int32_t, detail::dimensions(K)>;
-  using Position = Vec<std::int32_t, detail::dimensions(K) + int{detail::is_array(K)}>;
+  using Position = Vec<std::int32_t, detail::position_lanes(K)>;
   using Size = Vec<std::int32_t, detail::size_lanes(K)>;
   /// One image; or the slices of a 3D texture, the layers of an array, the samples of a
   /// multisampled texture, or the faces of each cube in the order +x -x +y -y +z -z.

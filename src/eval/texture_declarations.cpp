@@ -33,14 +33,15 @@ void check_role(const TextureData& data, CallSite site) {
     data.refuse(site, "can be only one of a table, an image and an input attachment");
   if (is_table && (data.extents[0] == 0 || data.extents[0] > max_table_size))
     data.refuse(site, concat("is a table, and must hold from 1 to ", max_table_size, " textures"));
-  if (data.is_image && (type.dimensions == 1 || !has_texels(data.kind) || type.is_multisampled))
+  if (data.is_image && (type.dimensions == 1 || type.is_shadow || type.is_multisampled))
+    data.refuse(site, concat("cannot be an ", ir::image_type_name(data.kind),
+                             ": it must be 2D, 3D, a cube or an array"));
+  if (!data.attachment) return;
+  if (position_lanes(data.kind) != 2 || type.is_shadow)
+    data.refuse(site, concat("is an input attachment, and cannot be a ", type_name(data.kind)));
+  if (*data.attachment > ir::max_slot)
     data.refuse(site,
-                concat("cannot be a ", type_name(data.kind), ": it must be 2D, 3D or an array"));
-  if (data.attachment && (data.kind != TextureKind::d2 || *data.attachment > ir::max_slot)) {
-    data.refuse(site,
-                concat("is an input attachment, so it must be a sampler2D numbered from 0 to ",
-                       ir::max_slot));
-  }
+                concat("is an input attachment, and must be numbered from 0 to ", ir::max_slot));
 }
 
 void show_level(TextureData& view, int level, CallSite site) {

@@ -58,8 +58,10 @@ class TextureWriter {
   void print_sampler(const Sampler& sampler) {
     append_all(out_, ' ', filter_names[raw(sampler.filter)], ' ', wrap_names[raw(sampler.wrap)],
                sampler.mipmaps ? " mipmaps" : "");
-    if (sampler.wrap_y) append_all(out_, " wrap_y ", wrap_names[raw(*sampler.wrap_y)]);
-    if (sampler.wrap_z) append_all(out_, " wrap_z ", wrap_names[raw(*sampler.wrap_z)]);
+    for (const auto& [word, axis] :
+         {std::pair{" wrap_y ", sampler.wrap_y}, {" wrap_z ", sampler.wrap_z}}) {
+      if (axis.has_value()) append_all(out_, word, wrap_names[raw(axis.value_or(sampler.wrap))]);
+    }
     if (sampler.anisotropy > 1) append_all(out_, " anisotropy ", sampler.anisotropy);
   }
 

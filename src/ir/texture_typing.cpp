@@ -33,7 +33,8 @@ class TextureChecker {
     if (it_.operand_count != count_ + (is_table ? 1 : 0)) return false;
     if (is_table && type(count_) != int_type) return false;
     if (it_.op == Op::texture_size)
-      return type(0) == int_type && result_ == ints(detail::size_lanes(kind_));
+      return !texture_.attachment && type(0) == int_type &&
+             result_ == ints(detail::size_lanes(kind_));
     if (info(it_.op).space == Space::image) return !is_table && accesses_image();
     if (texture_.is_image) return false;
     if (it_.op == Op::fetch) {
@@ -77,9 +78,7 @@ class TextureChecker {
   [[nodiscard]] Type texel(unsigned lanes) const {
     return vector_type(detail::image_type(kind_).scalar, lanes);
   }
-  [[nodiscard]] Type position() const {
-    return ints(detail::dimensions(kind_) + int{detail::is_array(kind_)});
-  }
+  [[nodiscard]] Type position() const { return ints(detail::position_lanes(kind_)); }
   static Type floats(int lanes) {
     return vector_type(ScalarType::f32, static_cast<unsigned>(lanes));
   }

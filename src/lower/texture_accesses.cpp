@@ -42,7 +42,8 @@ class TextureLowering {
       operands_.assign(function_.operands(id).begin(), function_.operands(id).end());
       builder_.move_before(id);
       const Global& texture = *function_.textures[access_.texture()];
-      const Operand result = texture.is_image ? guard_image() : choose_from(texture, id);
+      const Operand result =
+          texture.is_image ? guard_image(texture.kind) : choose_from(texture, id);
       result.exists() ? function_.replace(id, result) : function_.remove(id);
     }
     return !accesses.empty();
@@ -64,10 +65,19 @@ class TextureLowering {
                               : otherwise;
   }
 
-  Operand guard_image() {
+  /// The position that is one past an image's last along each axis.
+  Term end_of_image(TextureKind kind) {
+    const Type type = vector_type(ScalarType::i32, static_cast<unsigned>(detail::size_lanes(kind)));
+    const Term size = term(
+        builder_.emit({Op::texture_size, type, access_.index}, {function_.constant(int_type, 0)}));
+    if (!detail::is_cube(kind)) return size;
+    const Term faces = detail::is_array(kind) ? size[2] * 6 : size.number(6);
+    return term(builder_.vector(std::array<Operand, 3>{size[0], size[1], faces}));
+  }
+
+  Operand guard_image(TextureKind kind) {
     const Term position = term(operands_[0]);
-    const Term size = term(builder_.emit({Op::texture_size, position.type(), access_.index},
-                                         {function_.constant(int_type, 0)}));
+    const Term size = end_of_image(kind);
     const Term is_below = position.as(ScalarType::u32) < size.as(ScalarType::u32);
     access_.in_bounds = true;
     return only_if(is_below.emit({Op::all, bool_type}, {is_below}), zero());

@@ -108,18 +108,21 @@ Handle image_atomic(Atomic operation, const AnyTexture& image,
                         site);
 }
 
+Handle load_attachment(const AnyTexture& attachment, const Int& sample, CallSite site) {
+  require_recorder(site, "subpassLoad()");
+  const IVec2 position(frag_coord(site), site);
+  return look_up(Op::fetch, attachment, nullptr, {&position.shale_handle, &sample.shale_handle},
+                 site);
+}
+
 }  // namespace detail
 
 IVec2 textureSize(const Texture2DMS& t, CallSite site) {
   return textureSize(t, Int(0, site), site);
 }
 
-Vec4 subpassLoad(const InputAttachment& attachment, CallSite site) {
-  detail::require_recorder(site, "subpassLoad()");
-  const IVec2 position(frag_coord(site), site);
-  const Int level(0, site);
-  return Vec4(detail::look_up(detail::Op::fetch, attachment, nullptr,
-                              {&position.shale_handle, &level.shale_handle}, site));
+Vec4 subpassLoad(const InputAttachmentMS& attachment, const Int& sample, CallSite site) {
+  return Vec4(detail::load_attachment(attachment, sample, site));
 }
 
 }  // namespace shale

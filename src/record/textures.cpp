@@ -66,16 +66,16 @@ std::shared_ptr<TextureData> new_choice(std::shared_ptr<TextureData> table, cons
   return data;
 }
 
-std::shared_ptr<TextureData> new_attachment(std::string_view name, int index,
+}  // namespace
+
+std::shared_ptr<TextureData> new_attachment(TextureKind kind, std::string_view name, int index,
                                             std::shared_ptr<TextureData> contents,
                                             std::optional<BindPoint> at, CallSite site) {
-  ir::Global declared = declared_texture(TextureKind::d2, name, at);
+  ir::Global declared = declared_texture(kind, name, at);
   declared.attachment = static_cast<std::uint32_t>(index);
   declared.base = std::move(contents);
   return declare_texture(std::move(declared), {Filter::nearest, Wrap::clamp}, 0, site);
 }
-
-}  // namespace
 
 std::shared_ptr<TextureData> new_image(TextureKind kind, std::string_view name, TexelFormat format,
                                        std::array<int, 3> size, std::optional<BindPoint> at,
@@ -234,13 +234,5 @@ Sampler Layout::SamplerEntry::sampler() const {
   if (!shale_data) throw Error("this entry is not from a compiled shader, and has no sampler");
   return shale_data->sampler;
 }
-
-InputAttachment::InputAttachment(std::string_view name, int index, std::optional<BindPoint> at,
-                                 CallSite site)
-    : AnyTexture(detail::new_attachment(name, index, nullptr, at, site)) {}
-
-InputAttachment::InputAttachment(std::string_view name, int index, const Texture2D& contents,
-                                 std::optional<BindPoint> at, CallSite site)
-    : AnyTexture(detail::new_attachment(name, index, contents.shale_data(), at, site)) {}
 
 }  // namespace shale

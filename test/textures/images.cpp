@@ -57,6 +57,21 @@ SHALE_TEXTURE_TEST(Images, HaveSlicesLayersAndIntegers) {
   EXPECT_EQ(bytes.image(1).at(0, 1), (Image::Pixel{0, 1, 1, 200}));
 }
 
+SHALE_TEXTURE_TEST(Images, FillTheFacesOfCubes) {
+  const TextureCube sky{"sky", std::vector(6, Image(2, 2)), TexelFormat::rgba16f};
+  const StorageImageCube faces{"faces", sky};
+  const StorageImageCubeArray probes{"probes", TexelFormat::rgba32f, 2, 2, 12};
+  const Program kernel = compute_shader({2, 2, 16}, [&] {
+    const IVec3 p(global_id());
+    imageStore(faces, p, Vec4(p.z(), imageSize(faces), 0));
+    imageStore(probes, p, Vec4(p.z(), imageSize(probes)));
+  });
+  check.run(kernel, {2, 2, 16});
+  EXPECT_EQ(probes.image(11).at(1, 0), (Image::Pixel{11, 2, 2, 2}));
+  check.values({{5, 2, 2, 0}},
+               [&](const Int& zero) { return std::vector{texture(sky, Vec3(zero, 0, -1))}; });
+}
+
 SHALE_TEXTURE_TEST(Images, CountWithAtomics) {
   const UStorageImage2D counts{"counts", TexelFormat::r32ui, 8, 1};
   const IStorageImage2D extremes{"extremes", TexelFormat::r32i, 2, 1};

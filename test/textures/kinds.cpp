@@ -1,4 +1,5 @@
 // Arrays, integers, samples, gathers and input attachments.
+#include "support/validate.hpp"
 #include "textures/checker.hpp"
 
 using namespace shale;
@@ -73,6 +74,17 @@ SHALE_TEXTURE_TEST(Kinds, LoadAnInputAttachmentAtTheFragment) {
   EXPECT_EQ(picture.at(3, 0), (Image::Pixel{33, 0, 21, 11}));
   EXPECT_EQ(picture.at(1, 1), (Image::Pixel{11, 11, 21, 11}));
   EXPECT_EQ(cpu::render(from_text(to_text(shader)), 4, 2).at(3, 1), picture.at(3, 1));
+}
+
+TEST(Kinds, LoadIntegerAndMultisampledAttachments) {
+  const UInputAttachment ids{"ids", 0, UTexture2D{"drawn", numbered(2, 2, 7)}};
+  const InputAttachmentMS frame{"frame", 1};
+  frame.update({numbered(2, 2, 10), numbered(2, 2, 20)});
+  const Program shader =
+      fragment_shader([&] { return Vec4(subpassLoad(ids)) + subpassLoad(frame, 1); });
+  EXPECT_EQ(cpu::render(from_text(to_text(shader)), 2, 2).at(1, 0), (Image::Pixel{2, 0, 27, 2}));
+  for (const Target each : {Target::glsl330, Target::spirv_gl, Target::spirv_vulkan})
+    EXPECT_EQ(validate(compile(shader, each)), "");
 }
 
 TEST(Kinds, FetchEachSampleOnTheHost) {

@@ -116,7 +116,7 @@ TEST(TextureMistakes, InText) {
       {table + "\ntexture x0 sampler3D \"b\" linear repeat\nelement t0 1 x0", "not a sampler2D"},
       {table + " attachment 0", "only one of"},
       {"texture t0 sampler2D[4000000000] \"a\" linear repeat", "must hold from 1"},
-      {"texture t0 imageCube \"a\"", "must be 2D, 3D or an array"}};
+      {"texture t0 image1D \"a\"", "must be 2D, 3D, a cube or an array"}};
   for (const auto& [lines, cause] : declarations)
     EXPECT_THAT(error_in(lines), testing::HasSubstr(cause)) << lines;
   const std::pair<std::string, const char*> statements[] = {

@@ -16,7 +16,7 @@ Handle image_atomic(Atomic operation, const AnyTexture& image,
                     std::initializer_list<const Handle*> operands, CallSite site);
 
 template <TextureKind K>
-concept Storable = dimensions(K) > 1 && has_texels(K) && !image_type(K).is_multisampled;
+concept Storable = dimensions(K) > 1 && !is_shadow(K) && !image_type(K).is_multisampled;
 template <TextureKind K>
 concept OfIntegers = image_type(K).scalar != ScalarType::f32;
 
@@ -30,10 +30,10 @@ class StorageImage : public AnyTexture {
   /// Four lanes, whatever the format. Those that it lacks read as (0, 0, 0, 1).
   using Texel = typename Texture<K>::Texel;
   using Channel = Vec<typename Texel::ShaleLane, 1>;
-  /// An array's has the layer last.
+  /// The last lane of an array's is the layer, and of a cube's 6 * cube + face.
   using Position = typename Texture<K>::Position;
 
-  /// All zero.
+  /// All zero. A cube has 6 layers.
   StorageImage(std::string_view name, TexelFormat format, int width, int height,
                std::optional<BindPoint> at = {}, CallSite site = {})
     requires(!detail::has_layers(K))
@@ -45,7 +45,8 @@ class StorageImage : public AnyTexture {
   /// One texel, as the engine supplies the real ones.
   StorageImage(std::string_view name, TexelFormat format, std::optional<BindPoint> at = {},
                CallSite site = {})
-      : AnyTexture(detail::new_image(K, name, format, {1, 1, 1}, at, site)) {}
+      : AnyTexture(
+            detail::new_image(K, name, format, {1, 1, detail::is_cube(K) ? 6 : 1}, at, site)) {}
   /// A level of a texture, with its format. Other shaders sample what is stored here.
   StorageImage(std::string_view name, const Texture<K>& texture, int level = 0,
                std::optional<BindPoint> at = {}, CallSite site = {})
@@ -55,6 +56,8 @@ class StorageImage : public AnyTexture {
 using StorageImage2D = StorageImage<TextureKind::d2>;
 using StorageImage3D = StorageImage<TextureKind::d3>;
 using StorageImage2DArray = StorageImage<TextureKind::d2_array>;
+using StorageImageCube = StorageImage<TextureKind::cube>;
+using StorageImageCubeArray = StorageImage<TextureKind::cube_array>;
 using IStorageImage2D = StorageImage<TextureKind::int2d>;
 using IStorageImage3D = StorageImage<TextureKind::int3d>;
 using IStorageImage2DArray = StorageImage<TextureKind::int2d_array>;
@@ -78,11 +81,11 @@ void imageStore(const StorageImage<K>& image, const typename StorageImage<K>::Po
                   site);
 }
 
-/// An array's has the number of layers last.
+/// An array's has the number of layers, or of cubes, last.
 template <TextureKind K>
 auto imageSize(const StorageImage<K>& image, CallSite site = {}) {
   const Int level(0, site);
-  return typename StorageImage<K>::Position(
+  return typename Texture<K>::Size(
       detail::look_up(detail::Op::texture_size, image, nullptr, {&level.shale_handle}, site));
 }
 

@@ -17,6 +17,11 @@ namespace detail {
 
 struct SamplerData;
 
+std::shared_ptr<TextureData> new_attachment(TextureKind kind, std::string_view name, int index,
+                                            std::shared_ptr<TextureData> contents,
+                                            std::optional<BindPoint> at, CallSite site);
+Handle load_attachment(const AnyTexture& attachment, const Int& sample, CallSite site);
+
 /// What tables of every kind do alike.
 class AnyTable {
  public:
@@ -99,18 +104,33 @@ class TextureTable<Texture<K>> : public detail::AnyTable {
   Texture<K> operator[](detail::IntegerArg<1> index) const { return Texture<K>(chosen(index)); }
 };
 
-/// What an earlier subpass drew at this fragment. Outside Vulkan it is a plain texture.
-class InputAttachment : public AnyTexture {
+/// What an earlier subpass drew at this fragment. Outside Vulkan it is a plain texture. Use the
+/// names below.
+template <TextureKind K>
+  requires(detail::position_lanes(K) == 2 && !detail::is_shadow(K))
+class SubpassInput : public AnyTexture {
  public:
   /// `index` is its place among the subpass's input attachments.
-  InputAttachment(std::string_view name, int index, std::optional<BindPoint> at = {},
-                  CallSite site = {});
+  SubpassInput(std::string_view name, int index, std::optional<BindPoint> at = {},
+               CallSite site = {})
+      : AnyTexture(detail::new_attachment(K, name, index, nullptr, at, site)) {}
   /// With the texture that stands for it on the interpreter and in `shale::gl`.
-  InputAttachment(std::string_view name, int index, const Texture2D& contents,
-                  std::optional<BindPoint> at = {}, CallSite site = {});
+  SubpassInput(std::string_view name, int index, const Texture<K>& contents,
+               std::optional<BindPoint> at = {}, CallSite site = {})
+      : AnyTexture(detail::new_attachment(K, name, index, contents.shale_data(), at, site)) {}
 };
 
+using InputAttachment = SubpassInput<TextureKind::d2>;
+using IInputAttachment = SubpassInput<TextureKind::int2d>;
+using UInputAttachment = SubpassInput<TextureKind::uint2d>;
+using InputAttachmentMS = SubpassInput<TextureKind::d2_multisample>;
+
 /// Only in a fragment shader.
-Vec4 subpassLoad(const InputAttachment& attachment, CallSite site = {});
+template <TextureKind K>
+  requires(K != TextureKind::d2_multisample)
+auto subpassLoad(const SubpassInput<K>& attachment, CallSite site = {}) {
+  return typename Texture<K>::Texel(detail::load_attachment(attachment, Int(0, site), site));
+}
+Vec4 subpassLoad(const InputAttachmentMS& attachment, const Int& sample, CallSite site = {});
 
 }  // namespace shale
