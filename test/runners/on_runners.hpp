@@ -23,6 +23,18 @@ inline std::vector<Runner*> runners_where(bool (*suits)(Target)) {
   return runners;
 }
 
+/// For what depends on the device, and not only on the target.
+inline std::vector<Runner*> runners_where(bool (*suits)(const Runner&)) {
+  std::vector<Runner*> runners = all_runners();
+  std::erase_if(runners, [&](const Runner* runner) { return !suits(*runner); });
+  return runners;
+}
+
+/// With an index that is not a constant.
+inline bool indexes_tables(const Runner& runner) {
+  return is_modern(runner.target()) && runner.name() != "lavapipe";
+}
+
 inline void PrintTo(Runner* runner, std::ostream* out) { *out << runner->name(); }
 
 class OnRunner : public testing::TestWithParam<Runner*> {
@@ -33,7 +45,7 @@ class OnRunner : public testing::TestWithParam<Runner*> {
 
 }  // namespace shale::test
 
-/// Declares a suite for the runners whose target `suits`. Each TEST_P of it is named
+/// Declares a suite for the runners that `suits`, by target or by device. Each TEST_P of it is named
 /// Suite.Test/runner, and can call `runner()` and `target()`.
 #define SHALE_ON_RUNNERS_WHERE(Suite, suits)                                              \
   using Suite = shale::test::OnRunner;                                                    \

@@ -3,15 +3,13 @@
 #include <algorithm>
 
 namespace shale::test {
-namespace {
 
-void cover_the_picture(Draw& draw) {
+Draw covering_the_picture(Draw draw) {
   draw.vertex = vertex_shader(
       [](const Vec2& corner) { return std::tuple{Vec4(corner * 2 - 1, 0, 1), corner}; });
   draw.geometry = {.attributes = {{{0, 0, 2, 0, 0, 2}}}};
+  return draw;
 }
-
-}  // namespace
 
 std::vector<double> Frame::numbers(std::size_t colour) const {
   const Image& image = colours.at(colour);
@@ -48,8 +46,12 @@ std::vector<double> Runner::evaluate(const std::function<std::vector<Float>()>& 
 }
 
 Runner::Redraw Runner::prepare(Draw draw) {
-  if (!draw.vertex) cover_the_picture(draw);
+  if (!draw.vertex) draw = covering_the_picture(std::move(draw));
   return load(draw);
+}
+
+bool Runner::can_run(const Program& program, const Options& options) {
+  return lacks(compile(program, target_, options).layout()).empty();
 }
 
 }  // namespace shale::test

@@ -21,6 +21,12 @@ class DriverError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// The device lacks an extension or a feature that a shader's Layout names.
+class DeviceLacks : public DriverError {
+ public:
+  using DriverError::DriverError;
+};
+
 /// The values of one input of a vertex shader, component after component.
 struct Attribute {
   std::vector<double> numbers;
@@ -43,6 +49,9 @@ struct Draw {
   std::optional<float> depth{};
   Options options{};
 };
+
+/// Gives it the vertex shader and the geometry that a draw without one has.
+Draw covering_the_picture(Draw draw);
 
 struct Frame {
   /// By location. What the shader does not write is zero.
@@ -87,6 +96,11 @@ class Runner {
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] Target target() const { return target_; }
 
+  /// The extensions and features in the layout that the device does not have.
+  virtual std::vector<std::string> lacks(const Layout& /*layout*/) { return {}; }
+  /// Whether it lacks none. test/runners/tests checks that some device has each of Vulkan's.
+  bool can_run(const Program& program, const Options& options = {});
+
   /// The numbers that `body` gives in a fragment shader. Make its operands uniforms, or they fold.
   std::vector<double> evaluate(const std::function<std::vector<Float>()>& body,
                                const Options& options = without_lifting());
@@ -95,7 +109,7 @@ class Runner {
   Redraw prepare(Draw draw);
 
   /// As `cpu::run`: pass a `std::vector` for each `Ptr` and a number for each scalar. The vectors,
-  /// and any texture that the kernel stores to, hold the results afterwards.
+  /// and any buffer or image that it writes, hold the results afterwards.
   template <class... Arguments>
   void run(const Launch& launch, Arguments&&... arguments) {
     run_kernel(launch, {to_argument(arguments)...});

@@ -1,6 +1,9 @@
 #include "runners/vulkan_bindings.hpp"
 
-#include "runners/transfer.hpp"
+#include <algorithm>
+
+#include "runners/runner.hpp"
+#include "runners/vulkan_textures.hpp"
 
 namespace shale::test::vk {
 namespace {
@@ -8,166 +11,174 @@ namespace {
 /// Room for what debug_print writes. Only the GL runtime can read it.
 constexpr std::size_t print_buffer_size = 1024;
 
-VkSamplerAddressMode address_mode(Wrap wrap) {
-  switch (wrap) {
-    case Wrap::repeat: return VK_SAMPLER_ADDRESS_MODE_REPEAT;
-    case Wrap::clamp: return VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE;
-    case Wrap::mirror: return VK_SAMPLER_ADDRESS_MODE_MIRRORED_REPEAT;
-  }
-  throw DriverError("unknown wrapping");
-}
-
-VkSampler make_sampler(Scope& scope, const Layout::TextureEntry& entry) {
-  const Sampler sampler = entry.source.sampler();
-  const TextureShape shape = shape_of(entry.kind);
-  const bool is_linear = sampler.filter == Filter::linear;
-  const VkFilter filter = is_linear ? VK_FILTER_LINEAR : VK_FILTER_NEAREST;
-  const VkSamplerAddressMode wrap = address_mode(shape.is_cube ? Wrap::clamp : sampler.wrap);
-  return scope.make(
-      vkCreateSampler, vkDestroySampler,
-      {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
-       .magFilter = filter,
-       .minFilter = filter,
-       .mipmapMode = is_linear ? VK_SAMPLER_MIPMAP_MODE_LINEAR : VK_SAMPLER_MIPMAP_MODE_NEAREST,
-       .addressModeU = wrap,
-       .addressModeV = wrap,
-       .addressModeW = wrap,
-       .compareEnable = shape.is_shadow ? VK_TRUE : VK_FALSE,
-       .compareOp = VK_COMPARE_OP_LESS_OR_EQUAL,
-       .maxLod = VK_LOD_CLAMP_NONE});
-}
-
-Picture upload_texture(Scope& scope, VkCommandBuffer commands, const Layout::TextureEntry& entry,
-                       VkImageLayout layout) {
-  constexpr VkImageType image_types[] = {VK_IMAGE_TYPE_1D, VK_IMAGE_TYPE_2D, VK_IMAGE_TYPE_3D};
-  constexpr VkImageViewType view_types[] = {VK_IMAGE_VIEW_TYPE_1D, VK_IMAGE_VIEW_TYPE_2D,
-                                            VK_IMAGE_VIEW_TYPE_3D};
-  const TextureShape shape = shape_of(entry.kind);
-  const std::vector<TextureLevel> levels = levels_of(entry.source);
-  const std::uint32_t faces = shape.is_cube ? 6 : 1;
-  const auto extent_of = [&](const TextureLevel& level) {
-    return VkExtent3D{u32(level.width), u32(level.height), u32(level.layers) / faces};
-  };
-  const VkImageUsageFlags use =
-      entry.storage ? VK_IMAGE_USAGE_STORAGE_BIT : VK_IMAGE_USAGE_SAMPLED_BIT;
-  const Picture picture = scope.make_picture(
-      {.flags = shape.is_cube ? VkImageCreateFlags{VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT} : 0,
-       .imageType = image_types[shape.dimensions - 1],
-       .format = shape.is_shadow ? depth_format : colour_format,
-       .extent = extent_of(levels[0]),
-       .mipLevels = u32(levels.size()),
-       .arrayLayers = faces,
-       .usage = use | VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT},
-      shape.is_cube ? VK_IMAGE_VIEW_TYPE_CUBE : view_types[shape.dimensions - 1]);
-  change_layout(commands, picture, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
-  for (std::uint32_t i = 0; i < levels.size(); ++i) {
-    const Buffer texels = scope.make_buffer(std::as_bytes(std::span(levels[i].numbers)));
-    const VkBufferImageCopy region{.imageSubresource = {picture.whole.aspectMask, i, 0, faces},
-                                   .imageExtent = extent_of(levels[i])};
-    vkCmdCopyBufferToImage(commands, texels.handle, picture.image,
-                           VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, 1, &region);
-  }
-  change_layout(commands, picture, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, layout);
-  return picture;
+VkDescriptorType descriptor_type(const Layout::TextureEntry& entry) {
+  if (entry.attachment >= 0) return VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT;
+  if (entry.storage) return VK_DESCRIPTOR_TYPE_STORAGE_IMAGE;
+  return entry.separate ? VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE
+                        : VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
 }
 
 }  // namespace
 
-VkShaderStageFlagBits stage_bit(Stage stage) {
-  switch (stage) {
-    case Stage::vertex: return VK_SHADER_STAGE_VERTEX_BIT;
-    case Stage::fragment: return VK_SHADER_STAGE_FRAGMENT_BIT;
-    case Stage::compute: return VK_SHADER_STAGE_COMPUTE_BIT;
-    case Stage::none: break;
+void Bindings::list(const Layout& layout) {
+  const auto add = [&](const auto& place, Slot wanted) {
+    if (sets_.size() <= u32(place.set)) sets_.resize(u32(place.set) + 1);
+    Slot& slot = sets_[u32(place.set)].emplace(place.binding, wanted).first->second;
+    if (slot.type != wanted.type) throw DriverError("two kinds of descriptor share a binding");
+    slot.stages |= stage_bit(layout.stage);
+    slot.written |= wanted.written;
+  };
+  if (layout.block.declared) add(layout.block, {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1, layout});
+  for (const Layout::BlockEntry& block : layout.blocks) {
+    if (!block.push_constants) {
+      add(block, {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1, block});
+      continue;
+    }
+    if (push_constants_ && push_constants_->shale_data != block.shale_data)
+      throw DriverError("the stages have different push constants");
+    push_constants_ = block;
+    pushed_stages_ |= stage_bit(layout.stage);
   }
-  throw DriverError("the layout has no stage");
+  for (const Layout::TextureEntry& it : layout.textures)
+    add(it, {descriptor_type(it), std::max(1U, it.array_size), it, 0, it.written});
+  for (const Layout::SamplerEntry& it : layout.samplers)
+    add(it, {VK_DESCRIPTOR_TYPE_SAMPLER, 1, it});
+  for (const Layout::BufferEntry& it : layout.buffers)
+    add(it, {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, it});
+  for (const Layout::StorageEntry& it : layout.storage_buffers)
+    add(it, {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, it, 0, it.written});
 }
 
 Bindings::Bindings(Scope& scope, const std::vector<Layout>& stages) {
-  for (const Layout& layout : stages) {
-    const auto add = [&](const auto& place, VkDescriptorType type, const auto& source) {
-      if (sets_.size() <= u32(place.set)) sets_.resize(u32(place.set) + 1);
-      Slot& slot =
-          sets_[u32(place.set)].emplace(place.binding, Slot{type, 0, source}).first->second;
-      slot.stages |= stage_bit(layout.stage);
-    };
-    if (layout.block.declared) add(layout.block, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, layout);
-    for (const Layout::TextureEntry& texture : layout.textures) {
-      add(texture,
-          texture.storage ? VK_DESCRIPTOR_TYPE_STORAGE_IMAGE
-                          : VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
-          texture);
-    }
-    for (const Layout::BufferEntry& buffer : layout.buffers)
-      add(buffer, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, buffer);
-  }
+  for (const Layout& layout : stages) list(layout);
   for (const std::map<int, Slot>& set : sets_) {
     std::vector<VkDescriptorSetLayoutBinding> slots;
     for (const auto& [binding, slot] : set)
-      slots.push_back({u32(binding), slot.type, 1, slot.stages});
+      slots.push_back({u32(binding), slot.type, slot.count, slot.stages});
     set_layouts_.push_back(scope.make(vkCreateDescriptorSetLayout, vkDestroyDescriptorSetLayout,
                                       {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
                                        .bindingCount = u32(slots.size()),
                                        .pBindings = slots.data()}));
   }
+  const VkPushConstantRange pushed{pushed_stages_, 0,
+                                   push_constants_ ? u32(push_constants_->size) : 0};
   pipeline_layout_ = scope.make(vkCreatePipelineLayout, vkDestroyPipelineLayout,
                                 {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
                                  .setLayoutCount = u32(set_layouts_.size()),
-                                 .pSetLayouts = set_layouts_.data()});
+                                 .pSetLayouts = set_layouts_.data(),
+                                 .pushConstantRangeCount = push_constants_ ? 1U : 0U,
+                                 .pPushConstantRanges = &pushed});
 }
 
-VkDescriptorSet Bindings::allocate_set(Scope& scope, std::size_t set) const {
-  std::vector<VkDescriptorPoolSize> sizes;
-  for (const auto& [binding, slot] : sets_[set]) sizes.push_back({slot.type, 1});
-  const VkDescriptorSetAllocateInfo info{
-      .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
-      .descriptorPool = scope.make(vkCreateDescriptorPool, vkDestroyDescriptorPool,
-                                   {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
-                                    .maxSets = 1,
-                                    .poolSizeCount = u32(sizes.size()),
-                                    .pPoolSizes = sizes.data()}),
-      .descriptorSetCount = 1,
-      .pSetLayouts = &set_layouts_[set]};
-  VkDescriptorSet handle{};
-  scope.device.check(vkAllocateDescriptorSets(scope.device.handle(), &info, &handle));
-  return handle;
-}
-
-std::vector<StorageImage> Bindings::bind(Scope& scope, VkCommandBuffer commands,
-                                         VkPipelineBindPoint point,
-                                         const ParameterBuffers& buffers) const {
-  std::vector<StorageImage> stored;
-  for (std::uint32_t set = 0; set < sets_.size(); ++set) {
-    if (sets_[set].empty()) continue;
-    VkDescriptorSet handle = allocate_set(scope, set);
-    for (const auto& [binding, slot] : sets_[set]) {
-      VkDescriptorImageInfo image{};
-      VkDescriptorBufferInfo buffer{.range = VK_WHOLE_SIZE};
-      if (const auto* texture = std::get_if<Layout::TextureEntry>(&slot.source)) {
-        const VkImageLayout layout =
-            texture->storage ? VK_IMAGE_LAYOUT_GENERAL : VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL;
-        const Picture picture = upload_texture(scope, commands, *texture, layout);
-        image = {make_sampler(scope, *texture), picture.view, layout};
-        if (texture->storage) stored.push_back({texture->source, picture});
-      } else if (const auto* entry = std::get_if<Layout::BufferEntry>(&slot.source)) {
-        buffer.buffer = entry->index >= 0
-                            ? buffers.at(entry->index).handle
-                            : scope.make_buffer(std::vector<std::byte>(print_buffer_size)).handle;
-      } else {
-        buffer.buffer = scope.make_buffer(std::get<Layout>(slot.source).pack_uniforms()).handle;
-      }
+Uploads::Uploads(Scope& scope, const Bindings& bindings, ParameterBuffers buffers)
+    : scope_(scope), bindings_(bindings), parameters_(std::move(buffers)) {
+  for (std::uint32_t set = 0; set < bindings.sets_.size(); ++set) {
+    if (bindings.sets_[set].empty()) continue;
+    sets_[set] = allocate_set(set);
+    for (const auto& [binding, slot] : bindings.sets_[set]) {
+      const bool written = slot.written;
+      const Descriptors descriptors =
+          std::visit([&](const auto& source) { return upload(source, written); }, slot.source);
+      const VkDescriptorBufferInfo buffer{descriptors.buffer, 0, VK_WHOLE_SIZE};
       const VkWriteDescriptorSet write{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
-                                       .dstSet = handle,
+                                       .dstSet = sets_[set],
                                        .dstBinding = u32(binding),
-                                       .descriptorCount = 1,
+                                       .descriptorCount = slot.count,
                                        .descriptorType = slot.type,
-                                       .pImageInfo = &image,
+                                       .pImageInfo = descriptors.images.data(),
                                        .pBufferInfo = &buffer};
       vkUpdateDescriptorSets(scope.device.handle(), 1, &write, 0, nullptr);
     }
-    vkCmdBindDescriptorSets(commands, point, pipeline_layout_, set, 1, &handle, 0, nullptr);
   }
-  return stored;
+}
+
+VkDescriptorSet Uploads::allocate_set(std::size_t set) const {
+  std::vector<VkDescriptorPoolSize> sizes;
+  for (const auto& [binding, slot] : bindings_.sets_[set]) sizes.push_back({slot.type, slot.count});
+  const VkDescriptorSetAllocateInfo info{
+      .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
+      .descriptorPool = scope_.make(vkCreateDescriptorPool, vkDestroyDescriptorPool,
+                                    {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
+                                     .maxSets = 1,
+                                     .poolSizeCount = u32(sizes.size()),
+                                     .pPoolSizes = sizes.data()}),
+      .descriptorSetCount = 1,
+      .pSetLayouts = &bindings_.set_layouts_[set]};
+  VkDescriptorSet handle{};
+  scope_.device.check(vkAllocateDescriptorSets(scope_.device.handle(), &info, &handle));
+  return handle;
+}
+
+Uploads::Descriptors Uploads::upload(const Layout& uniforms, bool /*written*/) {
+  return {.buffer = scope_.make_buffer(uniforms.pack_uniforms()).handle};
+}
+
+Uploads::Descriptors Uploads::upload(const Layout::BlockEntry& entry, bool /*written*/) {
+  return {.buffer = scope_.make_buffer(entry.pack()).handle};
+}
+
+Uploads::Descriptors Uploads::upload(const Layout::TextureEntry& entry, bool written) {
+  detail::TextureData& source = *entry.source.shale_data();
+  if (entry.storage) {
+    const Level level{&source.holder(), source.level};
+    if (!images_.contains(level)) images_[level] = upload_image(scope_, *level.first, level.second);
+    if (written) written_images_.insert(level);
+    return {{{VK_NULL_HANDLE, images_[level].view, VK_IMAGE_LAYOUT_GENERAL}}};
+  }
+  constexpr VkImageLayout read_only = VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL;
+  if (entry.attachment >= 0) {
+    const Picture& picture = input_attachments[entry.attachment] =
+        upload_texture(scope_, source.holder(), VK_IMAGE_USAGE_INPUT_ATTACHMENT_BIT);
+    return {{{VK_NULL_HANDLE, picture.view, read_only}}};
+  }
+  Descriptors all;
+  for (std::size_t i = 0; i < std::max(1U, entry.array_size); ++i) {
+    detail::TextureData& texture = entry.array_size == 0 ? source : source.element(i);
+    detail::TextureData* const holder = &texture.holder();
+    if (!textures_.contains(holder))
+      textures_[holder] = upload_texture(scope_, *holder, VK_IMAGE_USAGE_SAMPLED_BIT);
+    VkSampler sampler = entry.separate ? VK_NULL_HANDLE
+                                       : make_sampler(scope_, source.sampler_for(texture),
+                                                      detail::is_shadow(entry.kind));
+    all.images.push_back({sampler, textures_[holder].view, read_only});
+  }
+  return all;
+}
+
+Uploads::Descriptors Uploads::upload(const Layout::SamplerEntry& entry, bool /*written*/) {
+  return {{{.sampler = make_sampler(scope_, entry.sampler(), entry.shadow)}}};
+}
+
+Uploads::Descriptors Uploads::upload(const Layout::BufferEntry& entry, bool /*written*/) {
+  if (entry.index >= 0) return {.buffer = parameters_.at(entry.index).handle};
+  return {.buffer = scope_.make_buffer(std::vector<std::byte>(print_buffer_size)).handle};
+}
+
+Uploads::Descriptors Uploads::upload(const Layout::StorageEntry& entry, bool written) {
+  const std::vector<std::uint32_t>& words = entry.shale_data->words();
+  // No buffer can be empty, and one byte is less than any element.
+  if (words.empty()) return {.buffer = scope_.make_buffer(std::vector<std::byte>(1)).handle};
+  const Buffer buffer = scope_.make_buffer(std::as_bytes(std::span(words)));
+  if (written) written_buffers_[entry.shale_data.get()] = buffer;
+  return {.buffer = buffer.handle};
+}
+
+void Uploads::bind(VkCommandBuffer commands, VkPipelineBindPoint point) const {
+  for (const auto& [set, handle] : sets_)
+    vkCmdBindDescriptorSets(commands, point, bindings_.pipeline_layout_, set, 1, &handle, 0, nullptr);
+  if (!bindings_.push_constants_) return;
+  const std::vector<std::byte> bytes = bindings_.push_constants_->pack();
+  vkCmdPushConstants(commands, bindings_.pipeline_layout_, bindings_.pushed_stages_, 0,
+                     u32(bytes.size()), bytes.data());
+}
+
+void Uploads::read_back() const {
+  for (const auto& [host, copy] : written_buffers_) {
+    std::ranges::copy(copy.bytes, std::as_writable_bytes(std::span(host->words())).begin());
+    host->host_wrote();
+  }
+  for (const Level& level : written_images_)
+    download_image(scope_, images_.at(level), *level.first, level.second);
 }
 
 }  // namespace shale::test::vk

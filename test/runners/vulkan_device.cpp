@@ -19,20 +19,31 @@ VkBool32 keep_message(VkDebugUtilsMessageSeverityFlagBitsEXT /*severity*/,
 
 }  // namespace
 
-Device& Device::open(const std::string& manifest) {
-  static auto* const devices = new std::map<std::string, Device>;
-  Device& device = (*devices)[manifest];
-  if (device.instance_ == VK_NULL_HANDLE) device.make_instance(manifest);
-  if (device.commands_ == VK_NULL_HANDLE) device.make_device();
-  return device;
+Driver& Driver::open(const std::string& manifest) {
+  static auto* const drivers = new std::map<std::string, Driver>;
+  Driver& driver = (*drivers)[manifest];
+  if (driver.physical_ == VK_NULL_HANDLE) driver.make_instance(manifest);
+  return driver;
 }
 
-void Device::check(VkResult result) {
+Device& Driver::device_for(std::span<const Layout> stages) {
+  std::string lacked;
+  for (const Layout& layout : stages) {
+    for (const std::string& name : lacked_by(physical_, layout)) lacked += ' ' + name;
+  }
+  if (!lacked.empty()) throw DeviceLacks("the Vulkan device lacks" + lacked);
+  const Needs needs(stages);
+  std::unique_ptr<Device>& device = devices_[{needs.extensions, needs.features}];
+  if (!device) device = std::make_unique<Device>(*this, needs);
+  return *device;
+}
+
+void Driver::check(VkResult result) {
   if (!messages_.empty()) throw DriverError(std::exchange(messages_, {}));
   if (result < VK_SUCCESS) throw DriverError("Vulkan gave VkResult " + std::to_string(result));
 }
 
-void Device::make_instance(const std::string& manifest) {
+void Driver::make_instance(const std::string& manifest) {
   const ScopedVariable only_driver("VK_DRIVER_FILES", manifest);
   const VkApplicationInfo application{.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
                                       .apiVersion = VK_API_VERSION_1_1};
@@ -68,26 +79,28 @@ void Device::make_instance(const std::string& manifest) {
       vkGetInstanceProcAddr(instance_, "vkCreateDebugUtilsMessengerEXT"));
   VkDebugUtilsMessengerEXT messenger{};
   check(listen(instance_, &listener, nullptr, &messenger));
-}
 
-void Device::make_device() {
   std::uint32_t count = 1;
   check(vkEnumeratePhysicalDevices(instance_, &count, &physical_));
   if (count == 0) throw DriverError("the Vulkan driver has no device");
+}
 
+Device::Device(Driver& driver, const Needs& needs) : driver_(driver) {
   // These two give OpenGL's range of depths, and its source for flat varyings.
-  const char* const extensions[] = {VK_EXT_DEPTH_CLIP_CONTROL_EXTENSION_NAME,
+  std::vector<const char*> extensions{VK_EXT_DEPTH_CLIP_CONTROL_EXTENSION_NAME,
                                     VK_EXT_PROVOKING_VERTEX_EXTENSION_NAME};
+  for (const std::string& name : needs.extensions) extensions.push_back(name.c_str());
+  Features features(needs.extensions);
+  features.chain.features.largePoints = VK_TRUE;
+  for (const std::string& name : needs.features) features[name] = VK_TRUE;
   VkPhysicalDeviceDepthClipControlFeaturesEXT depths{
       .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DEPTH_CLIP_CONTROL_FEATURES_EXT,
+      .pNext = &features.chain,
       .depthClipControl = VK_TRUE};
   const VkPhysicalDeviceProvokingVertexFeaturesEXT provoking{
       .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROVOKING_VERTEX_FEATURES_EXT,
       .pNext = &depths,
       .provokingVertexLast = VK_TRUE};
-  // Only what the manual asks of an engine, so that the layers catch a shader that needs more.
-  const VkPhysicalDeviceFeatures features{.largePoints = VK_TRUE,
-                                          .fragmentStoresAndAtomics = VK_TRUE};
   const float priority = 1;
   // On a software driver, the first family of queues does everything.
   const VkDeviceQueueCreateInfo queue{.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
@@ -98,9 +111,8 @@ void Device::make_device() {
                                 .queueCreateInfoCount = 1,
                                 .pQueueCreateInfos = &queue,
                                 .enabledExtensionCount = u32(std::size(extensions)),
-                                .ppEnabledExtensionNames = extensions,
-                                .pEnabledFeatures = &features};
-  check(vkCreateDevice(physical_, &info, nullptr, &device_));
+                                .ppEnabledExtensionNames = extensions.data()};
+  check(vkCreateDevice(driver.physical(), &info, nullptr, &device_));
   vkGetDeviceQueue(device_, 0, 0, &queue_);
   const VkCommandPoolCreateInfo pool{.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO};
   check(vkCreateCommandPool(device_, &pool, nullptr, &pool_));
@@ -112,7 +124,7 @@ void Device::make_device() {
 
 std::uint32_t Device::memory_type(std::uint32_t allowed, VkMemoryPropertyFlags needs) const {
   VkPhysicalDeviceMemoryProperties memory;
-  vkGetPhysicalDeviceMemoryProperties(physical_, &memory);
+  vkGetPhysicalDeviceMemoryProperties(driver_.physical(), &memory);
   for (std::uint32_t type = 0; type < memory.memoryTypeCount; ++type) {
     if ((allowed >> type & 1) != 0 && (memory.memoryTypes[type].propertyFlags & needs) == needs)
       return type;
@@ -174,7 +186,7 @@ Buffer Scope::make_buffer(std::span<const std::byte> contents) {
 
 Picture Scope::make_picture(VkImageCreateInfo info, VkImageViewType type) {
   info.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO;
-  info.samples = VK_SAMPLE_COUNT_1_BIT;
+  if (info.samples == 0) info.samples = VK_SAMPLE_COUNT_1_BIT;
   VkImage image = make(vkCreateImage, vkDestroyImage, info);
   VkMemoryRequirements needs;
   vkGetImageMemoryRequirements(device.handle(), image, &needs);
@@ -194,8 +206,8 @@ Picture Scope::make_picture(VkImageCreateInfo info, VkImageViewType type) {
 std::span<const std::byte> Scope::download(VkCommandBuffer commands, const Picture& picture) {
   const std::size_t channels = picture.whole.aspectMask == VK_IMAGE_ASPECT_DEPTH_BIT ? 1 : 4;
   const Buffer buffer = make_buffer(std::vector<std::byte>(
-      channels * sizeof(float) * picture.extent.width * picture.extent.height));
-  const VkBufferImageCopy region{.imageSubresource = {picture.whole.aspectMask, 0, 0, 1},
+      channels * sizeof(float) * picture.extent.width * picture.extent.height * picture.extent.depth * picture.whole.layerCount));
+  const VkBufferImageCopy region{.imageSubresource = {picture.whole.aspectMask, 0, 0, picture.whole.layerCount},
                                  .imageExtent = picture.extent};
   vkCmdCopyImageToBuffer(commands, picture.image, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL,
                          buffer.handle, 1, &region);

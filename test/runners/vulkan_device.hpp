@@ -4,32 +4,52 @@
 #include <vulkan/vulkan.h>
 
 #include <functional>
+#include <map>
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "runners/vulkan_features.hpp"
+
 namespace shale::test::vk {
 
-class Device {
+class Device;
+
+class Driver {
  public:
   /// Opens the driver that `manifest` names, once. It is never closed: that would unload the
   /// driver, whose own allocations would then look like leaks.
-  static Device& open(const std::string& manifest);
+  static Driver& open(const std::string& manifest);
 
-  [[nodiscard]] VkDevice handle() const { return device_; }
+  [[nodiscard]] VkPhysicalDevice physical() const { return physical_; }
   /// Throws if a call has failed, or if the layers have said anything since the last check.
   void check(VkResult result);
+  /// One with no more than these stages name, so that the layers catch a shader that needs more.
+  Device& device_for(std::span<const Layout> stages);
+
+ private:
+  void make_instance(const std::string& manifest);
+
+  std::string messages_;
+  VkInstance instance_{};
+  VkPhysicalDevice physical_{};
+  /// By their extensions and features.
+  std::map<std::array<std::set<std::string>, 2>, std::unique_ptr<Device>> devices_;
+};
+
+class Device {
+ public:
+  Device(Driver& driver, const Needs& needs);
+
+  [[nodiscard]] VkDevice handle() const { return device_; }
+  void check(VkResult result) { driver_.check(result); }
   [[nodiscard]] std::uint32_t memory_type(std::uint32_t allowed, VkMemoryPropertyFlags needs) const;
   /// Submits what `record` records, and waits. The host and later commands see its writes.
   void submit(const std::function<void(VkCommandBuffer)>& record);
 
  private:
-  void make_instance(const std::string& manifest);
-  void make_device();
-
-  std::string messages_;
-  VkInstance instance_{};
-  VkPhysicalDevice physical_{};
+  Driver& driver_;
   VkDevice device_{};
   VkQueue queue_{};
   VkCommandPool pool_{};
@@ -77,10 +97,10 @@ class Scope {
   }
 
   Buffer make_buffer(std::span<const std::byte> contents);
-  /// `info` needs no `sType` or `samples`.
+  /// `info` needs no `sType`, nor `samples` if there is one.
   Picture make_picture(VkImageCreateInfo info, VkImageViewType type);
   /// The first level of a picture that is in `VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL`, once
-  /// `commands` have run.
+  /// `commands` have run. It has room for the largest texels.
   std::span<const std::byte> download(VkCommandBuffer commands, const Picture& picture);
 
   Device& device;

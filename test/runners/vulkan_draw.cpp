@@ -31,26 +31,46 @@ VkFormat column_format(ValueType type) {
   return (type.scalar == ScalarType::i32 ? ints : uints)[type.rows - 1];
 }
 
+/// One sample of a picture that is in `VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL`.
+struct OneSample {
+  Picture picture;
+  VkSampleCountFlagBits count;
+  VkSampleMask mask;
+};
+
 class LoadedDraw {
  public:
-  LoadedDraw(Device& device, const Draw& draw)
+  LoadedDraw(Device& device, const Draw& draw, ShaderPair shaders,
+             std::optional<OneSample> onto = {})
       : draw_(draw),
         size_{u32(draw.width), u32(draw.height)},
-        shaders_(compile(*draw.vertex, draw.fragment, Target::spirv_vulkan, draw.options)),
+        shaders_(std::move(shaders)),
+        onto_(onto),
         colours_(u32(colour_count(shaders_.fragment.layout()))),
         scope_(device),
         bindings_(scope_, {shaders_.vertex.layout(), shaders_.fragment.layout()}) {
     upload_attributes();
     make_pass();
-    make_pipeline();
+    specialize();
+  }
+
+  void render() {
+    specialize();
+    Scope scope(scope_.device);
+    const Uploads uploads(scope, bindings_);
+    VkFramebuffer framebuffer = make_framebuffer(scope, uploads);
+    scope.device.submit([&](VkCommandBuffer commands) {
+      uploads.bind(commands, VK_PIPELINE_BIND_POINT_GRAPHICS);
+      record_pass(commands, framebuffer);
+    });
+    uploads.read_back();
   }
 
   Frame draw() {
+    render();
     Scope scope(scope_.device);
     std::vector<std::span<const std::byte>> pixels;
     scope.device.submit([&](VkCommandBuffer commands) {
-      bindings_.bind(scope, commands, VK_PIPELINE_BIND_POINT_GRAPHICS);
-      record_pass(commands);
       for (const Picture& picture : attachments_) {
         change_layout(commands, picture, layout_in_pass(picture),
                       VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL);
@@ -92,36 +112,54 @@ class LoadedDraw {
     }
   }
 
-  /// The colours, and then the depth if there is one.
+  [[nodiscard]] VkSampleCountFlagBits sample_count() const {
+    return onto_ ? onto_->count : VK_SAMPLE_COUNT_1_BIT;
+  }
+
+  /// The colours, the depth if there is one, and then the input attachments by their numbers.
   void make_pass() {
     std::vector<VkAttachmentDescription> descriptions;
     std::vector<VkAttachmentReference> references;
-    std::vector<VkImageView> views;
+    const auto describe = [&](VkFormat format, VkImageLayout layout, bool is_kept) {
+      descriptions.push_back(
+          {.format = format,
+           .samples = sample_count(),
+           .loadOp = is_kept ? VK_ATTACHMENT_LOAD_OP_LOAD : VK_ATTACHMENT_LOAD_OP_CLEAR,
+           .stencilLoadOp = VK_ATTACHMENT_LOAD_OP_DONT_CARE,
+           .stencilStoreOp = VK_ATTACHMENT_STORE_OP_DONT_CARE,
+           .initialLayout = is_kept ? layout : VK_IMAGE_LAYOUT_UNDEFINED,
+           .finalLayout = layout});
+      return VkAttachmentReference{u32(descriptions.size() - 1), layout};
+    };
     const auto attach = [&](VkFormat format, VkImageUsageFlags usage) {
       const Picture& picture = attachments_.emplace_back(
-          scope_.make_picture({.imageType = VK_IMAGE_TYPE_2D,
+          onto_ ? onto_->picture : scope_.make_picture({.imageType = VK_IMAGE_TYPE_2D,
                                .format = format,
                                .extent = {size_.width, size_.height, 1},
                                .mipLevels = 1,
                                .arrayLayers = 1,
                                .usage = usage | VK_IMAGE_USAGE_TRANSFER_SRC_BIT},
                               VK_IMAGE_VIEW_TYPE_2D));
-      references.push_back({u32(views.size()), layout_in_pass(picture)});
-      views.push_back(picture.view);
-      descriptions.push_back({.format = format,
-                              .samples = VK_SAMPLE_COUNT_1_BIT,
-                              .loadOp = VK_ATTACHMENT_LOAD_OP_CLEAR,
-                              .stencilLoadOp = VK_ATTACHMENT_LOAD_OP_DONT_CARE,
-                              .stencilStoreOp = VK_ATTACHMENT_STORE_OP_DONT_CARE,
-                              .finalLayout = layout_in_pass(picture)});
+      references.push_back(describe(format, layout_in_pass(picture), onto_.has_value()));
     };
     for (std::uint32_t i = 0; i < colours_; ++i)
       attach(colour_format, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT);
     if (draw_.depth) attach(depth_format, VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT);
+    std::set<int> numbers;
+    for (const Layout::TextureEntry& entry : shaders_.fragment.layout().textures) {
+      if (entry.attachment >= 0) numbers.insert(entry.attachment);
+    }
+    std::vector<VkAttachmentReference> inputs;
+    for (const int number : numbers) {
+      inputs.resize(u32(number), {VK_ATTACHMENT_UNUSED});
+      inputs.push_back(describe(colour_format, VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL, true));
+    }
     std::vector<VkAttachmentReference> written(colours_, {VK_ATTACHMENT_UNUSED});
     for (const Layout::Variable& output : shaders_.fragment.layout().outputs)
       written[u32(output.location)] = references[u32(output.location)];
     const VkSubpassDescription subpass{
+        .inputAttachmentCount = u32(inputs.size()),
+        .pInputAttachments = inputs.data(),
         .colorAttachmentCount = colours_,
         .pColorAttachments = written.data(),
         .pDepthStencilAttachment = draw_.depth ? &references.back() : nullptr};
@@ -131,7 +169,14 @@ class LoadedDraw {
                          .pAttachments = descriptions.data(),
                          .subpassCount = 1,
                          .pSubpasses = &subpass});
-    framebuffer_ = scope_.make(vkCreateFramebuffer, vkDestroyFramebuffer,
+  }
+
+  VkFramebuffer make_framebuffer(Scope& scope, const Uploads& uploads) const {
+    std::vector<VkImageView> views;
+    views.reserve(attachments_.size() + uploads.input_attachments.size());
+    for (const Picture& picture : attachments_) views.push_back(picture.view);
+    for (const auto& [number, picture] : uploads.input_attachments) views.push_back(picture.view);
+    return scope.make(vkCreateFramebuffer, vkDestroyFramebuffer,
                                {.sType = VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO,
                                 .renderPass = pass_,
                                 .attachmentCount = u32(views.size()),
@@ -141,9 +186,18 @@ class LoadedDraw {
                                 .layers = 1});
   }
 
+  /// The shaders are compiled once, and it is the driver that applies a constant's new value.
+  void specialize() {
+    const std::array values{constant_values(shaders_.vertex.layout()),
+                            constant_values(shaders_.fragment.layout())};
+    if (pipeline_ != VK_NULL_HANDLE && values == constants_) return;
+    make_pipeline();
+    constants_ = values;
+  }
+
   void make_pipeline() {
-    const VkPipelineShaderStageCreateInfo stages[] = {stage_of(scope_, shaders_.vertex),
-                                                      stage_of(scope_, shaders_.fragment)};
+    const ShaderStage vertex(scope_, shaders_.vertex), fragment(scope_, shaders_.fragment);
+    const VkPipelineShaderStageCreateInfo stages[] = {vertex.info, fragment.info};
     const VkPipelineVertexInputStateCreateInfo input{
         .sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO,
         .vertexBindingDescriptionCount = u32(streams_.size()),
@@ -177,7 +231,8 @@ class LoadedDraw {
         .lineWidth = 1};
     const VkPipelineMultisampleStateCreateInfo samples{
         .sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
-        .rasterizationSamples = VK_SAMPLE_COUNT_1_BIT};
+        .rasterizationSamples = sample_count(),
+ .pSampleMask = onto_ ? &onto_->mask : nullptr};
     // It has no effect on a pass without a depth.
     const VkPipelineDepthStencilStateCreateInfo depth{
         .sType = VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO,
@@ -208,12 +263,12 @@ class LoadedDraw {
     scope_.own(result, pipeline_, vkDestroyPipeline);
   }
 
-  void record_pass(VkCommandBuffer commands) const {
+  void record_pass(VkCommandBuffer commands, VkFramebuffer framebuffer) const {
     std::vector<VkClearValue> clears(colours_);
     if (draw_.depth) clears.push_back({.depthStencil = {*draw_.depth, 0}});
     const VkRenderPassBeginInfo begin{.sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
                                       .renderPass = pass_,
-                                      .framebuffer = framebuffer_,
+                                      .framebuffer = framebuffer,
                                       .renderArea = {.extent = size_},
                                       .clearValueCount = u32(clears.size()),
                                       .pClearValues = clears.data()};
@@ -229,6 +284,7 @@ class LoadedDraw {
   Draw draw_;
   VkExtent2D size_;
   ShaderPair shaders_;
+  std::optional<OneSample> onto_;
   std::uint32_t colours_;
   Scope scope_;
   Bindings bindings_;
@@ -237,14 +293,47 @@ class LoadedDraw {
   std::vector<VkVertexInputAttributeDescription> columns_;
   std::vector<Picture> attachments_;
   VkRenderPass pass_{};
-  VkFramebuffer framebuffer_{};
+  std::array<std::vector<std::uint32_t>, 2> constants_;
   VkPipeline pipeline_{};
 };
 
 }  // namespace
 
-Runner::Redraw load_draw(Device& device, const Draw& draw) {
-  return [loaded = std::make_shared<LoadedDraw>(device, draw)] { return loaded->draw(); };
+Runner::Redraw load_draw(Driver& driver, const Draw& draw) {
+  const ShaderPair shaders =
+      compile(*draw.vertex, draw.fragment, Target::spirv_vulkan, draw.options);
+  Device& device =
+      driver.device_for(std::array{shaders.vertex.layout(), shaders.fragment.layout()});
+  return [loaded = std::make_shared<LoadedDraw>(device, draw, shaders)] { return loaded->draw(); };
+}
+
+Picture draw_samples(Scope& scope, const std::vector<Image>& samples) {
+  const auto count = static_cast<VkSampleCountFlagBits>(samples.size());
+  const Texture2D source{"source", samples[0]};
+  const Draw draw = covering_the_picture(
+      {fragment_shader([&] { return texelFetch(source, IVec2(frag_coord().xy()), 0); }),
+       source.width(), source.height()});
+  const ShaderPair shaders = compile(*draw.vertex, draw.fragment, Target::spirv_vulkan);
+  const Picture picture =
+      scope.make_picture({.imageType = VK_IMAGE_TYPE_2D,
+                          .format = colour_format,
+                          .extent = {u32(draw.width), u32(draw.height), 1},
+                          .mipLevels = 1,
+                          .arrayLayers = 1,
+                          .samples = count,
+                          .usage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_SAMPLED_BIT},
+                         VK_IMAGE_VIEW_TYPE_2D);
+  const auto change = [&](VkImageLayout from, VkImageLayout to) {
+    scope.device.submit(
+        [&](VkCommandBuffer commands) { change_layout(commands, picture, from, to); });
+  };
+  change(VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL);
+  for (std::size_t i = 0; i < samples.size(); ++i) {
+    source.update(samples[i]);
+    LoadedDraw(scope.device, draw, shaders, OneSample{picture, count, 1U << i}).render();
+  }
+  change(VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL, VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL);
+  return picture;
 }
 
 }  // namespace shale::test::vk

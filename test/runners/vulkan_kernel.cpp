@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <cstring>
 
 #include "runners/vulkan_bindings.hpp"
 #include "runners/vulkan_pipelines.hpp"
@@ -21,8 +20,9 @@ void set_value_argument(const Program& kernel, const Layout& layout, std::size_t
 }
 
 VkPipeline make_compute_pipeline(Scope& scope, const Shader& shader, const Bindings& bindings) {
+  const ShaderStage stage(scope, shader);
   const VkComputePipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
-                                         .stage = stage_of(scope, shader),
+                                         .stage = stage.info,
                                          .layout = bindings.pipeline_layout()};
   VkPipeline pipeline{};
   const VkResult result =
@@ -30,25 +30,13 @@ VkPipeline make_compute_pipeline(Scope& scope, const Shader& shader, const Bindi
   return scope.own(result, pipeline, vkDestroyPipeline);
 }
 
-void read_back(Scope& scope, const StorageImage& stored) {
-  std::span<const std::byte> texels;
-  scope.device.submit([&](VkCommandBuffer commands) {
-    change_layout(commands, stored.picture, VK_IMAGE_LAYOUT_GENERAL,
-                  VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL);
-    texels = scope.download(commands, stored.picture);
-  });
-  Image image(stored.texture.width(), stored.texture.height());
-  std::memcpy(image.data(), texels.data(), texels.size());
-  stored.texture.update(image);
-}
-
 }  // namespace
 
-void launch_kernel(Device& device, const Launch& launch,
+void launch_kernel(Driver& driver, const Launch& launch,
                    const std::vector<LaunchArgument>& arguments) {
   const Shader shader = compile(launch.kernel, Target::spirv_vulkan, launch.options);
   const Layout& layout = shader.layout();
-  Scope scope(device);
+  Scope scope(driver.device_for({&layout, 1}));
   std::map<std::byte*, Buffer> copies;
   ParameterBuffers buffers;
   for (std::size_t i = 0; i < arguments.size(); ++i) {
@@ -65,14 +53,14 @@ void launch_kernel(Device& device, const Launch& launch,
   const auto groups = [&](std::size_t axis) {
     return u32((launch.extent.size[axis] + layout.group_size[axis] - 1) / layout.group_size[axis]);
   };
-  std::vector<StorageImage> images;
-  device.submit([&](VkCommandBuffer commands) {
+  const Uploads uploads(scope, bindings, buffers);
+  scope.device.submit([&](VkCommandBuffer commands) {
     vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
-    images = bindings.bind(scope, commands, VK_PIPELINE_BIND_POINT_COMPUTE, buffers);
+    uploads.bind(commands, VK_PIPELINE_BIND_POINT_COMPUTE);
     vkCmdDispatch(commands, groups(0), groups(1), groups(2));
   });
   for (const auto& [host, copy] : copies) std::ranges::copy(copy.bytes, host);
-  for (const StorageImage& image : images) read_back(scope, image);
+  uploads.read_back();
 }
 
 }  // namespace shale::test::vk

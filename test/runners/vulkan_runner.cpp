@@ -12,12 +12,16 @@ class VulkanRunner final : public Runner {
   VulkanRunner(std::string name, std::string manifest)
       : Runner(std::move(name), Target::spirv_vulkan), manifest_(std::move(manifest)) {}
 
+  std::vector<std::string> lacks(const Layout& layout) override {
+    return vk::lacked_by(vk::Driver::open(manifest_).physical(), layout);
+  }
+
  private:
   Redraw load(const Draw& draw) override {
-    return vk::load_draw(vk::Device::open(manifest_), draw);
+    return vk::load_draw(vk::Driver::open(manifest_), draw);
   }
   void run_kernel(const Launch& launch, const std::vector<LaunchArgument>& arguments) override {
-    vk::launch_kernel(vk::Device::open(manifest_), launch, arguments);
+    vk::launch_kernel(vk::Driver::open(manifest_), launch, arguments);
   }
 
   std::string manifest_;
@@ -25,15 +29,27 @@ class VulkanRunner final : public Runner {
 
 }  // namespace
 
-VkPipelineShaderStageCreateInfo vk::stage_of(Scope& scope, const Shader& shader) {
+std::vector<std::uint32_t> vk::constant_values(const Layout& layout) {
+  std::vector<std::uint32_t> values(layout.spec_constants.size());
+  for (std::size_t i = 0; i < values.size(); ++i)
+    values[i] = layout.spec_constants[i].source.shale_data()->bits[0];
+  return values;
+}
+
+vk::ShaderStage::ShaderStage(Scope& scope, const Shader& shader)
+    : values_(constant_values(shader.layout())) {
   require_valid(shader);
-  return {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+  for (const Layout::ConstantEntry& entry : shader.layout().spec_constants)
+    entries_.push_back({entry.id, u32(4 * entries_.size()), 4});
+  specialization_ = {u32(entries_.size()), entries_.data(), 4 * values_.size(), values_.data()};
+  info = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
           .stage = stage_bit(shader.layout().stage),
           .module = scope.make(vkCreateShaderModule, vkDestroyShaderModule,
                                {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
                                 .codeSize = std::span(shader.words()).size_bytes(),
                                 .pCode = shader.words().data()}),
-          .pName = "main"};
+          .pName = "main",
+          .pSpecializationInfo = entries_.empty() ? nullptr : &specialization_};
 }
 
 std::unique_ptr<Runner> make_vulkan_runner(std::string name, std::string manifest) {

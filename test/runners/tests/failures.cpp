@@ -24,7 +24,7 @@ TEST(Runners, FailWithoutTheirDrivers) {
 }
 
 TEST(Runners, HearTheValidationLayers) {
-  vk::Scope scope(vk::Device::open(SHALE_LAVAPIPE_MANIFEST));
+  vk::Scope scope(vk::Driver::open(SHALE_LAVAPIPE_MANIFEST).device_for({}));
   VkSamplerCreateInfo upside_down{};
   upside_down.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO;
   upside_down.minLod = 1;
