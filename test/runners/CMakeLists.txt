@@ -9,6 +9,7 @@ find_file(SHALE_SWIFTSHADER_MANIFEST vk_swiftshader_icd.json
 add_library(shale-test-runners STATIC)
 shale_add_folders(shale-test-runners .)
 shale_warnings(shale-test-runners)
+shale_internals(shale-test-runners)
 target_link_libraries(shale-test-runners
   PUBLIC shale-test-support Vulkan::Vulkan PRIVATE nlohmann_json::nlohmann_json)
 target_compile_definitions(shale-test-runners PRIVATE

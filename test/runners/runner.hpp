@@ -98,7 +98,7 @@ class Runner {
 
   /// The extensions and features in the layout that the device does not have.
   virtual std::vector<std::string> lacks(const Layout& /*layout*/) { return {}; }
-  /// Whether it lacks none. test/runners/tests checks that some device has each of Vulkan's.
+  /// Whether it lacks none. test/reflection checks that some device has each of Vulkan's.
   bool can_run(const Program& program, const Options& options = {});
 
   /// The numbers that `body` gives in a fragment shader. Make its operands uniforms, or they fold.
