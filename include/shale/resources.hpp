@@ -2,6 +2,7 @@
 // and images. No other header puts these names in `shale`.
 #pragma once
 
+#include "shale/builtins.hpp"
 #include "shale/resource/blocks.hpp"
 #include "shale/resource/buffers.hpp"
 #include "shale/resource/constants.hpp"

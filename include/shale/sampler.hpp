@@ -19,6 +19,11 @@ class OptionalWrap {
 
   [[nodiscard]] constexpr bool has_value() const { return is_set_; }
   [[nodiscard]] constexpr Wrap value_or(Wrap other) const { return is_set_ ? wrap_ : other; }
+  /// To a std::optional<Wrap>.
+  template <template <class> class Optional>
+  constexpr operator Optional<Wrap>() const {
+    return is_set_ ? Optional<Wrap>(wrap_) : Optional<Wrap>();
+  }
   bool operator==(const OptionalWrap&) const = default;
 
  private:
