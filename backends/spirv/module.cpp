@@ -136,7 +136,8 @@ Word Module::image(TextureKind kind, spv::ImageFormat format) {
   const detail::ImageType its = detail::image_type(kind);
   const bool is_storage = format != spv::ImageFormatUnknown;
   if (its.dimensions == 1) require(spv::CapabilitySampled1D);
-  if (its.is_cube && its.is_array) require(spv::CapabilitySampledCubeArray);
+  if (its.is_cube && its.is_array)
+    require(is_storage ? spv::CapabilityImageCubeArray : spv::CapabilitySampledCubeArray);
   const spv::Dim shape = its.is_cube           ? spv::DimCube
                          : its.dimensions == 1 ? spv::Dim1D
                          : its.dimensions == 2 ? spv::Dim2D

@@ -23,6 +23,7 @@ constexpr Requirement requirements[] = {
     {spv::CapabilityClipDistance, "shaderClipDistance"},
     {spv::CapabilitySampleRateShading, "sampleRateShading"},
     {spv::CapabilitySampledCubeArray, "imageCubeArray"},
+    {spv::CapabilityImageCubeArray, "imageCubeArray"},
     {spv::CapabilityStorageImageExtendedFormats, "shaderStorageImageExtendedFormats"},
     {spv::CapabilitySampledImageArrayDynamicIndexing, "shaderSampledImageArrayDynamicIndexing"},
     {spv::CapabilitySampledImageArrayNonUniformIndexing,

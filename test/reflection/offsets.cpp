@@ -109,7 +109,7 @@ TEST(Offsets, AreGlslangsForRandomNestedStructs) {
         reflection_of(glslang_spirv(Stage::compute, random.glsl + blocks + "void main() {}"));
     for (std::size_t i = 0; i < per_shader; ++i) {
       const auto compare = [&](const ir::Memory& ours, const nlohmann::json& theirs) {
-        expect_same_places(ours.is_buffer() ? std::vector{ours.root} : ours.root.members,
+        expect_same_places(ours.use == Use::buffer ? std::vector{ours.root} : ours.root.members,
                            theirs.at("members"), theirs.at("name"));
         // spirv-cross leaves out the padding at the end.
         EXPECT_GE(ours.size, theirs.at("block_size").get<std::size_t>());

@@ -6,6 +6,7 @@
 #include "runners/transfer.hpp"
 #include "runners/vulkan_bindings.hpp"
 #include "runners/vulkan_pipelines.hpp"
+#include "runners/vulkan_textures.hpp"
 
 namespace shale::test::vk {
 namespace {
@@ -133,26 +134,29 @@ class LoadedDraw {
     };
     const auto attach = [&](VkFormat format, VkImageUsageFlags usage) {
       const Picture& picture = attachments_.emplace_back(
-          onto_ ? onto_->picture : scope_.make_picture({.imageType = VK_IMAGE_TYPE_2D,
-                               .format = format,
-                               .extent = {size_.width, size_.height, 1},
-                               .mipLevels = 1,
-                               .arrayLayers = 1,
-                               .usage = usage | VK_IMAGE_USAGE_TRANSFER_SRC_BIT},
-                              VK_IMAGE_VIEW_TYPE_2D));
+          onto_ ? onto_->picture
+                : scope_.make_picture({.imageType = VK_IMAGE_TYPE_2D,
+                                       .format = format,
+                                       .extent = {size_.width, size_.height, 1},
+                                       .mipLevels = 1,
+                                       .arrayLayers = 1,
+                                       .usage = usage | VK_IMAGE_USAGE_TRANSFER_SRC_BIT},
+                                      VK_IMAGE_VIEW_TYPE_2D));
       references.push_back(describe(format, layout_in_pass(picture), onto_.has_value()));
     };
     for (std::uint32_t i = 0; i < colours_; ++i)
       attach(colour_format, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT);
     if (draw_.depth) attach(depth_format, VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT);
-    std::set<int> numbers;
+    std::map<int, detail::TextureData*> sources;
     for (const Layout::TextureEntry& entry : shaders_.fragment.layout().textures) {
-      if (entry.attachment >= 0) numbers.insert(entry.attachment);
+      if (entry.attachment >= 0) sources[entry.attachment] = &entry.source.shale_data()->holder();
     }
     std::vector<VkAttachmentReference> inputs;
-    for (const int number : numbers) {
+    for (const auto& [number, source] : sources) {
       inputs.resize(u32(number), {VK_ATTACHMENT_UNUSED});
-      inputs.push_back(describe(colour_format, VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL, true));
+      inputs.push_back(describe(sampled_format(detail::image_type(source->kind)),
+                                VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL, true));
+      descriptions.back().samples = static_cast<VkSampleCountFlagBits>(source->samples);
     }
     std::vector<VkAttachmentReference> written(colours_, {VK_ATTACHMENT_UNUSED});
     for (const Layout::Variable& output : shaders_.fragment.layout().outputs)
@@ -177,13 +181,13 @@ class LoadedDraw {
     for (const Picture& picture : attachments_) views.push_back(picture.view);
     for (const auto& [number, picture] : uploads.input_attachments) views.push_back(picture.view);
     return scope.make(vkCreateFramebuffer, vkDestroyFramebuffer,
-                               {.sType = VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO,
-                                .renderPass = pass_,
-                                .attachmentCount = u32(views.size()),
-                                .pAttachments = views.data(),
-                                .width = size_.width,
-                                .height = size_.height,
-                                .layers = 1});
+                      {.sType = VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO,
+                       .renderPass = pass_,
+                       .attachmentCount = u32(views.size()),
+                       .pAttachments = views.data(),
+                       .width = size_.width,
+                       .height = size_.height,
+                       .layers = 1});
   }
 
   /// The shaders are compiled once, and it is the driver that applies a constant's new value.
@@ -232,7 +236,7 @@ class LoadedDraw {
     const VkPipelineMultisampleStateCreateInfo samples{
         .sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
         .rasterizationSamples = sample_count(),
- .pSampleMask = onto_ ? &onto_->mask : nullptr};
+        .pSampleMask = onto_ ? &onto_->mask : nullptr};
     // It has no effect on a pass without a depth.
     const VkPipelineDepthStencilStateCreateInfo depth{
         .sType = VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO,
@@ -314,15 +318,16 @@ Picture draw_samples(Scope& scope, const std::vector<Image>& samples) {
       {fragment_shader([&] { return texelFetch(source, IVec2(frag_coord().xy()), 0); }),
        source.width(), source.height()});
   const ShaderPair shaders = compile(*draw.vertex, draw.fragment, Target::spirv_vulkan);
-  const Picture picture =
-      scope.make_picture({.imageType = VK_IMAGE_TYPE_2D,
-                          .format = colour_format,
-                          .extent = {u32(draw.width), u32(draw.height), 1},
-                          .mipLevels = 1,
-                          .arrayLayers = 1,
-                          .samples = count,
-                          .usage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_SAMPLED_BIT},
-                         VK_IMAGE_VIEW_TYPE_2D);
+  const Picture picture = scope.make_picture(
+      {.imageType = VK_IMAGE_TYPE_2D,
+       .format = colour_format,
+       .extent = {u32(draw.width), u32(draw.height), 1},
+       .mipLevels = 1,
+       .arrayLayers = 1,
+       .samples = count,
+       .usage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_SAMPLED_BIT |
+                VK_IMAGE_USAGE_INPUT_ATTACHMENT_BIT},
+      VK_IMAGE_VIEW_TYPE_2D);
   const auto change = [&](VkImageLayout from, VkImageLayout to) {
     scope.device.submit(
         [&](VkCommandBuffer commands) { change_layout(commands, picture, from, to); });

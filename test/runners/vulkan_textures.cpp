@@ -53,13 +53,6 @@ VkFormat storage_format(TexelFormat format) {
   }
 }
 
-VkFormat sampled_format(detail::ImageType type) {
-  if (type.is_shadow) return depth_format;
-  return type.scalar == ScalarType::f32   ? colour_format
-         : type.scalar == ScalarType::i32 ? VK_FORMAT_R32G32B32A32_SINT
-                                          : VK_FORMAT_R32G32B32A32_UINT;
-}
-
 /// One channel of a format, between a shader's number and its bits in memory.
 struct Channel {
   ir::Encoding encoding;
@@ -68,7 +61,9 @@ struct Channel {
   [[nodiscard]] std::uint32_t mask() const { return ~0U >> (32 - bits); }
   [[nodiscard]] bool is_as_held() const { return bits == 32 || encoding == ir::Encoding::integer; }
   [[nodiscard]] unsigned fraction() const { return bits == 16 ? 10 : bits - 5; }
-  [[nodiscard]] double steps() const { return encoding == ir::Encoding::snorm ? mask() / 2 : mask(); }
+  [[nodiscard]] double steps() const {
+    return encoding == ir::Encoding::snorm ? mask() / 2 : mask();
+  }
 
   [[nodiscard]] std::uint32_t encode(float x) const {
     if (is_as_held()) return std::bit_cast<std::uint32_t>(x);
@@ -140,6 +135,13 @@ Picture upload_levels(Scope& scope, const TextureData& holder, int first,
 }
 
 }  // namespace
+
+VkFormat sampled_format(detail::ImageType type) {
+  if (type.is_shadow) return depth_format;
+  return type.scalar == ScalarType::f32   ? colour_format
+         : type.scalar == ScalarType::i32 ? VK_FORMAT_R32G32B32A32_SINT
+                                          : VK_FORMAT_R32G32B32A32_UINT;
+}
 
 VkSampler make_sampler(Scope& scope, Sampler sampler, bool compares) {
   const bool is_linear = sampler.filter == Filter::linear;

@@ -6,6 +6,9 @@
 
 namespace shale::test::vk {
 
+/// The one that `upload_texture` uses.
+VkFormat sampled_format(detail::ImageType type);
+
 VkSampler make_sampler(Scope& scope, Sampler sampler, bool compares);
 
 /// With 32 bits to a channel, whatever its format, in `VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL`.
