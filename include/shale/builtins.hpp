@@ -5,6 +5,7 @@
 #include "shale/builtins/numbers.hpp"
 #include "shale/builtins/subgroups.hpp"
 #include "shale/kernel.hpp"
+#include "shale/resource/gather.hpp"
 
 namespace shale {
 

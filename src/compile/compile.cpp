@@ -5,6 +5,7 @@
 #include "glsl/emit.hpp"
 #include "ir/parse.hpp"
 #include "ir/print.hpp"
+#include "lower/float_atomics.hpp"
 #include "lower/resources.hpp"
 #include "lower/texture_accesses.hpp"
 #include "record/program_data.hpp"
@@ -124,6 +125,10 @@ void legalize(Unit& unit, const Options& options) {
   changed |= runner.in_each("texture-accesses", module, [&](ir::Function& function) {
     return lower::lower_texture_accesses(function, stage, has, options.bounds_checks);
   });
+  if (module.has(Op::atomic) || module.has(Op::buffer_atomic)) {
+    changed |= runner.after("float-atomics", module,
+                            lower::swap_float_atomics(module, unit.buffers, options.float_atomics));
+  }
   if (stage == Stage::compute)
     changed |= runner.after("shared-arrays", module, lower::clear_shared_arrays(module));
   if (!has.integers)

@@ -57,6 +57,7 @@ class Linker {
       Port& taken = fragment_.inputs[i];
       if (given.name.empty()) given.name = taken.name;
       given.flat |= taken.flat;
+      given.interpolation = combined(given.interpolation, taken.interpolation);
       taken = given;
     }
   }
@@ -77,7 +78,8 @@ class Linker {
   void pack(std::string_view name, std::size_t room) {
     first_.runner.context.pass_name = name;
     const auto is_plain = [](const Port& port) {
-      return !port.flat && port.type.scalar == ScalarType::f32;
+      return !port.flat && port.type.scalar == ScalarType::f32 &&
+             port.interpolation == resource::Interpolation{};
     };
     if (!std::ranges::all_of(fragment_.inputs, is_plain)) return;
     const std::vector<LaneMask> read = lanes_read();

@@ -13,7 +13,12 @@ using namespace ir;
 using State = Invocation::State;
 
 Interpreter::Interpreter(const Module& module)
-    : entry_(module.entry), has_barriers_(module.has(Op::barrier)) {
+    : entry_(module.entry),
+      has_barriers_(module.has(Op::barrier)),
+      has_subgroups_(std::ranges::any_of(module.functions(), [](const Function& function) {
+        return function.has_any(involves_subgroup);
+      })) {
+  entry_.group_size = detail::present_group_size(entry_);
   for (std::size_t& offset : builtin_offsets_) offset = allocate(4);
   frames_.reserve(module.function_count());
   FunctionMap<const Frame*> frame_of;
@@ -25,6 +30,9 @@ Interpreter::Interpreter(const Module& module)
     if (&function != &module.main()) frame_of[&function] = &frame;
   }
   initial_[builtin_offsets_[raw(Builtin::front_facing)]] = 1;
+  initial_[builtin_offsets_[raw(Builtin::sample_mask_in)]] = 1;
+  std::fill_n(&initial_[builtin_offsets_[raw(Builtin::sample_position)]], 2, to_bits(0.5F));
+  initial_[builtin_offsets_[raw(Builtin::subgroup_size)]] = subgroup_size;
   for (Frame& frame : frames_) lay_out_values(frame);
   load_uniforms();
 }
@@ -70,7 +78,14 @@ void Interpreter::lay_out_values(Frame& frame) {
     const Frame* callee = it.op == Op::call ? frame.callees[it.callee()] : nullptr;
     frame.values[id] = allocate(callee != nullptr ? callee->outputs.back() - callee->outputs.front()
                                                   : it.type.components());
+    // So that offsets tell the order of a block's instructions.
+    if (has_subgroups_) allocate(1);
   });
+  if (!has_subgroups_) return;
+  frame.turns = IdMap<BlockId, std::size_t>(frame.function->block_count());
+  for (const BlockId block : frame.function->blocks()) {
+    if ((*frame.function)[block].exit == Exit::open_loop) frame.turns[block] = allocate(1);
+  }
 }
 
 void Interpreter::load_uniforms() {
@@ -127,8 +142,10 @@ void Interpreter::run(Invocation& invocation) {
     const Instruction& it = invocation.function()[invocation.next];
     if (it.op == Op::call) {
       call(invocation);
-    } else if (info(it.op).effect == Effect::convergent || it.op == Op::barrier) {
+    } else if (info(it.op).effect == Effect::convergent || it.op == Op::barrier ||
+               (has_subgroups_ && involves_subgroup(it.op))) {
       invocation.state = State::waiting;
+      if (has_subgroups_) note_progress(invocation);
     } else {
       execute(invocation, invocation.next);
       invocation.next = it.next;
@@ -180,6 +197,9 @@ void Interpreter::follow_edge(Invocation& invocation) {
     }
     if (turns_left-- == 0)
       fail(function.site(function[block.loop].location), "this loop ran for too long");
+    if (has_subgroups_) ++invocation.memory[invocation.frame->turns[block.loop]];
+  } else if (has_subgroups_ && block.exit == Exit::open_loop) {
+    invocation.memory[invocation.frame->turns[invocation.block]] = 0;
   }
   enter(invocation, target, block.edge_index);
 }
@@ -265,9 +285,9 @@ void Interpreter::execute(Invocation& invocation, ValueId id) {
           look_up(detail::texture_data(*function.textures[it.texture()]), it, operands, nullptr,
                   nullptr)
               .bits);
-  } else if (it.op == Op::ddx || it.op == Op::ddy) {
+  } else if (is_derivative(it.op)) {
     write(invocation, id, Constant{}.bits);  // there are no neighbours
-  } else {
+  } else if (it.op != Op::memory_barrier && it.op != Op::early_tests) {
     internal_error(concat("the interpreter cannot run ", row.name));
   }
 }

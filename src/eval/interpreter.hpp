@@ -1,7 +1,8 @@
 // The reference interpreter. It runs recorded and SSA form alike.
 //
 // An invocation runs until it ends or needs its neighbours: at a derivative, a sample with an
-// implicit level, or a barrier. The functions that run quads and groups then bring them together.
+// implicit level, a subgroup operation or a barrier. The functions that run quads and groups then
+// bring them together.
 #pragma once
 
 #include <span>
@@ -10,6 +11,13 @@
 #include "ir/module.hpp"
 
 namespace shale::eval {
+
+/// Neighbours in a kernel's group share a subgroup. A quad of fragments has one to itself.
+inline constexpr unsigned subgroup_size = 32;
+
+constexpr bool involves_subgroup(ir::Op op) {
+  return ir::info(op).rule == ir::Rule::subgroup || op == ir::Op::subgroup_barrier;
+}
 
 /// Where a function's values lie in an invocation's memory. There is no recursion, so one place for
 /// each will do. A shared array's offset is in the memory of the group.
@@ -22,6 +30,8 @@ struct Frame {
   ir::IdMap<ir::ValueId, std::size_t> values{};
   ir::IdMap<ir::ArrayId, std::size_t> arrays{};
   ir::IdMap<ir::CalleeId, const Frame*> callees{};
+  /// How often each loop has turned since it was entered. Only where subgroups need it.
+  ir::IdMap<ir::BlockId, std::size_t> turns{};
 };
 
 /// An instruction that is about to run, or a call that is under way.
@@ -45,6 +55,8 @@ struct Invocation : CodePoint {
   ir::BlockId block{};
   /// Outermost first.
   std::vector<CodePoint> calls;
+  /// Where it waits, with the turns of its loops: less is earlier. Only where subgroups need it.
+  std::vector<std::size_t> progress;
   State state = State::finished;
   /// It runs only for its neighbours' derivatives, and prints nothing.
   bool is_helper = false;
@@ -96,7 +108,11 @@ class Interpreter {
   static void call(Invocation& invocation);
   static void return_from_call(Invocation& invocation);
   /// Past any derivative or look-up, which has no neighbours here.
-  void run_to_barrier(Invocation& invocation);
+  void run_to_meeting(Invocation& invocation);
+  void run_to_barrier(std::span<Invocation> subgroup);
+  static void note_progress(Invocation& invocation);
+  /// Executes the subgroup operation at which the invocations with these bits wait.
+  static void exchange(std::span<Invocation> subgroup, std::uint32_t waiting);
   void run_group(std::span<Invocation> group);
   void follow_edge(Invocation& invocation);
   void enter(Invocation& invocation, ir::BlockId target, std::uint32_t edge);
@@ -120,7 +136,7 @@ class Interpreter {
   static void write(Invocation& invocation, ir::ValueId id, const std::uint32_t* bits);
 
   ir::EntryPoint entry_;
-  bool has_barriers_;
+  bool has_barriers_, has_subgroups_;
   /// The main function's is last.
   std::vector<Frame> frames_;
   std::size_t builtin_offsets_[ir::builtin_count] = {};

@@ -28,6 +28,7 @@ bool comes_before(const Function& function, ValueId a, ValueId b) {
 
 /// Where two paths of calls part, they are in the same function.
 bool comes_before(const Invocation& a, const Invocation& b) {
+  if (!a.progress.empty()) return a.progress < b.progress;
   const auto [left, right] = std::ranges::mismatch(a.calls, b.calls);
   const CodePoint& first = left == a.calls.end() ? a : *left;
   const CodePoint& second = right == b.calls.end() ? b : *right;
@@ -35,26 +36,62 @@ bool comes_before(const Invocation& a, const Invocation& b) {
 }
 
 bool waits_with(const Invocation& one, const Invocation& other) {
-  return one.state == State::waiting && one.next == other.next && one.calls == other.calls;
+  return one.state == State::waiting && one.next == other.next && one.calls == other.calls &&
+         one.progress == other.progress;
+}
+
+Op awaited(const Invocation& invocation) { return invocation.function()[invocation.next].op; }
+
+/// A bit for each of those that wait at the earliest place short of a barrier. They go first, so
+/// that invocations which took different arms meet again.
+std::uint32_t earliest_waiting(std::span<const Invocation> all) {
+  const Invocation* earliest = nullptr;
+  for (const Invocation& one : all) {
+    if (one.state != State::waiting || awaited(one) == Op::barrier) continue;
+    if (earliest == nullptr || comes_before(one, *earliest)) earliest = &one;
+  }
+  std::uint32_t members = 0;
+  for (unsigned i = 0; i < all.size() && earliest != nullptr; ++i) {
+    if (waits_with(all[i], *earliest)) members |= 1U << i;
+  }
+  return members;
 }
 
 }  // namespace
 
 void Interpreter::run_alone(Invocation& invocation) {
-  for (run_to_barrier(invocation); invocation.state == State::waiting; run_to_barrier(invocation))
+  for (run_to_meeting(invocation); invocation.state == State::waiting; run_to_meeting(invocation)) {
+    if (awaited(invocation) != Op::barrier) exchange({&invocation, 1}, 1);
     step_over(invocation);
+  }
 }
 
-void Interpreter::run_to_barrier(Invocation& invocation) {
-  for (run(invocation); invocation.state == State::waiting &&
-                        invocation.function()[invocation.next].op != Op::barrier;
+void Interpreter::run_to_meeting(Invocation& invocation) {
+  for (run(invocation);
+       invocation.state == State::waiting && info(awaited(invocation)).effect == Effect::convergent;
        run(invocation)) {
     execute(invocation, invocation.next);
     step_over(invocation);
   }
 }
 
+void Interpreter::run_to_barrier(std::span<Invocation> subgroup) {
+  for (;;) {
+    for (Invocation& invocation : subgroup) run_to_meeting(invocation);
+    const std::uint32_t members = earliest_waiting(subgroup);
+    if (members == 0) return;
+    exchange(subgroup, members);
+    for (unsigned i = 0; i < subgroup.size(); ++i) {
+      if ((members >> i & 1U) != 0) step_over(subgroup[i]);
+    }
+  }
+}
+
 void Interpreter::run_quad(std::span<Invocation, 4> quad) {
+  for (unsigned i = 0; i < 4; ++i) {
+    *builtin(quad[i], Builtin::subgroup_invocation) = i;
+    *builtin(quad[i], Builtin::helper_invocation) = quad[i].is_helper ? 1 : 0;
+  }
   for (;;) {
     bool is_needed = false;
     for (Invocation& fragment : quad) {
@@ -62,20 +99,16 @@ void Interpreter::run_quad(std::span<Invocation, 4> quad) {
       is_needed |= fragment.state == State::waiting && !fragment.spare_turns;
     }
     if (!is_needed) break;
-    // The earliest go first, so that fragments which took different arms meet again.
-    const Invocation* earliest = nullptr;
     for (Invocation& fragment : quad) {
       for (; fragment.state == State::discarded; run(fragment)) revive(fragment);
-      if (fragment.state != State::waiting) continue;
-      if (earliest == nullptr || comes_before(fragment, *earliest)) earliest = &fragment;
     }
-    unsigned members = 0;
-    for (unsigned i = 0; i < 4; ++i) {
-      if (waits_with(quad[i], *earliest)) members |= 1U << i;
-    }
+    const std::uint32_t members = earliest_waiting(quad);
+    const bool exchanges =
+        involves_subgroup(awaited(quad[static_cast<unsigned>(std::countr_zero(members))]));
+    if (exchanges) exchange(quad, members);
     for (unsigned i = 0; i < 4; ++i) {
       if ((members >> i & 1U) == 0) continue;
-      execute_together(quad, members, i);
+      if (!exchanges) execute_together(quad, members, i);
       step_over(quad[i]);
     }
   }
@@ -95,9 +128,10 @@ void Interpreter::execute_together(std::span<Invocation, 4> quad, unsigned membe
   const Operand varying = function.operand(id, samples ? 1 : 0);
   // `axis` is 1 for x and 2 for y. GLSL leaves it undefined where a neighbour is elsewhere; the
   // other row or column stands in.
+  const unsigned from_corner = it.op == Op::ddx_coarse || it.op == Op::ddy_coarse ? 0 : member;
   const auto derivative = [&](unsigned axis) {
     Constant slope{function.type_of(varying), {}};
-    for (const unsigned low : {member & ~axis, (member & ~axis) ^ (3 - axis)}) {
+    for (const unsigned low : {from_corner & ~axis, (from_corner & ~axis) ^ (3 - axis)}) {
       if ((members >> low & members >> (low | axis) & 1U) == 0) continue;
       const Constant from = read(quad[low], varying);
       const Constant to = read(quad[low | axis], varying);
@@ -107,7 +141,8 @@ void Interpreter::execute_together(std::span<Invocation, 4> quad, unsigned membe
     }
     return slope;
   };
-  if (!samples) return write(quad[member], id, derivative(it.op == Op::ddx ? 1 : 2).bits);
+  const bool is_across = it.op == Op::ddx || it.op == Op::ddx_fine || it.op == Op::ddx_coarse;
+  if (!samples) return write(quad[member], id, derivative(is_across ? 1 : 2).bits);
   Constant operands[4];
   read_operands(quad[member], id, operands);
   const Constant dx = derivative(1);
@@ -119,7 +154,9 @@ void Interpreter::execute_together(std::span<Invocation, 4> quad, unsigned membe
 
 void Interpreter::run_group(std::span<Invocation> group) {
   for (;;) {
-    for (Invocation& invocation : group) run_to_barrier(invocation);
+    for (std::size_t first = 0; first < group.size(); first += subgroup_size)
+      run_to_barrier(
+          group.subspan(first, std::min<std::size_t>(subgroup_size, group.size() - first)));
     const auto waiting = std::find_if(group.begin(), group.end(), [](const Invocation& one) {
       return one.state == State::waiting;
     });
@@ -140,15 +177,19 @@ void Interpreter::run_groups(std::array<std::uint32_t, 3> group_count,
   buffers_ = buffers;
   const std::array<unsigned, 3> size = entry_.group_size;
   const unsigned members = size[0] * size[1] * size[2];
-  std::vector<Invocation> group(has_barriers_ ? members : 1);
+  const bool runs_together = has_barriers_ || has_subgroups_;
+  std::vector<Invocation> group(runs_together ? members : 1);
   const std::uint64_t groups = std::uint64_t{group_count[0]} * group_count[1] * group_count[2];
   for (std::uint64_t number = 0; number < groups; ++number) {
     std::fill(shared_.begin(), shared_.end(), 0U);
     for (unsigned index = 0; index < members; ++index) {
-      Invocation& invocation = group[has_barriers_ ? index : 0];
+      Invocation& invocation = group[runs_together ? index : 0];
       start(invocation);
       std::copy(arguments.begin(), arguments.end(), inputs(invocation).begin());
       *builtin(invocation, Builtin::local_index) = index;
+      *builtin(invocation, Builtin::subgroup_invocation) = index % subgroup_size;
+      *builtin(invocation, Builtin::subgroup_id) = index / subgroup_size;
+      *builtin(invocation, Builtin::subgroup_count) = (members + subgroup_size - 1) / subgroup_size;
       std::uint64_t group_rest = number;
       for (unsigned axis = 0, local_rest = index; axis < 3; ++axis) {
         const auto group_id = static_cast<std::uint32_t>(group_rest % group_count[axis]);
@@ -160,9 +201,9 @@ void Interpreter::run_groups(std::array<std::uint32_t, 3> group_count,
         builtin(invocation, Builtin::global_id)[axis] = group_id * size[axis] + local_id;
         builtin(invocation, Builtin::group_count)[axis] = group_count[axis];
       }
-      if (!has_barriers_) run_alone(invocation);
+      if (!runs_together) run_alone(invocation);
     }
-    if (has_barriers_) run_group(group);
+    if (runs_together) run_group(group);
   }
 }
 

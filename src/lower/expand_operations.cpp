@@ -3,6 +3,7 @@
 #include <cfloat>
 #include <numbers>
 
+#include "lower/bit_formulas.hpp"
 #include "lower/lower.hpp"
 #include "lower/term.hpp"
 
@@ -67,6 +68,14 @@ Term minor_of(const std::vector<Term>& columns, unsigned rows, unsigned kept_col
   return *sum;
 }
 
+/// What Capabilities::bit_functions stands for, apart from fma and packing.
+constexpr bool has_bit_formula(Op op) {
+  const Rule rule = ir::info(op).rule;
+  return rule == Rule::bitfield || rule == Rule::exponent || op == Op::significand ||
+         op == Op::bit_reverse || op == Op::bit_count || op == Op::find_lsb || op == Op::find_msb ||
+         op == Op::mul_high;
+}
+
 class Expander {
  public:
   Expander(Function& function, Stage stage, const Capabilities& has)
@@ -95,6 +104,9 @@ class Expander {
 
  private:
   [[nodiscard]] bool may_be_lacking(Op op) const {
+    if (op == Op::ddx_coarse || op == Op::ddy_coarse) return !has_.derivative_control;
+    if (op == Op::pack || op == Op::unpack) return !has_.bit_functions || !has_.packing_2x16;
+    if (op == Op::fma || has_bit_formula(op)) return !has_.bit_functions;
     if (has_.later_functions) return op == Op::select || op == Op::both || op == Op::either;
     return ir::info(op).foldable;
   }
@@ -106,6 +118,15 @@ class Expander {
     const Term b(builder_, operands[operands.size() > 1 ? 1 : 0]);
     const Term c(builder_, operands.back());
     const Op op = function_[id].op;
+    if (op == Op::ddx_coarse || op == Op::ddy_coarse)
+      return a.emit({op == Op::ddx_coarse ? Op::ddx : Op::ddy, a.type()}, {a});
+    if (op == Op::fma) return a * b + c;
+    if (has_bit_formula(op)) return bit_formula(builder_, id);
+    if (op == Op::pack || op == Op::unpack) {
+      const Packing packing = function_[id].packing();
+      if (packed_lanes(packing) == 2 ? has_.packing_2x16 : has_.bit_functions) return std::nullopt;
+      return op == Op::pack ? pack_formula(packing, a) : unpack_formula(builder_, packing, a);
+    }
     if (!has_.vector_logic && needs_scalars(op, a, c)) {
       return gather(a.size(), [&](unsigned i) {
         return op == Op::select ? a[i](op, b[i], c[i]) : a[i](op, b[i]);

@@ -1,9 +1,39 @@
+#include <set>
+
 #include "lower/lower.hpp"
 #include "lower/term.hpp"
 
 namespace shale::lower {
 
 using namespace ir;
+
+namespace {
+
+/// Those that need a value. The clip distances are one array, which has no gaps.
+std::set<Builtin> builtin_outputs(const Module& module, const Capabilities& has) {
+  std::set<Builtin> written;
+  if (module.entry.stage == Stage::vertex && !has.default_point_size)
+    written.insert(Builtin::point_size);
+  for (const Function& function : module.functions()) {
+    if (!function.has(Op::set_builtin)) continue;
+    function.for_each_instruction([&](ValueId id) {
+      if (function[id].op != Op::set_builtin) return;
+      written.insert(function[id].builtin());
+      const Builtin* const plane = std::ranges::find(clip_distances, function[id].builtin());
+      if (plane != std::end(clip_distances)) written.insert(std::begin(clip_distances), plane);
+    });
+  }
+  return written;
+}
+
+Operand usual_value(Function& function, Builtin output) {
+  if (output == Builtin::frag_depth) return function.builtin(Builtin::frag_coord).lane(2);
+  return function.constant(ir::info(output).type, output == Builtin::point_size    ? 1
+                                                  : output == Builtin::sample_mask ? -1
+                                                                                   : 0);
+}
+
+}  // namespace
 
 bool lower_interface(Module& module, const Capabilities& has) {
   Function& function = module.main();
@@ -32,10 +62,6 @@ bool lower_interface(Module& module, const Capabilities& has) {
     }
   }
 
-  std::optional<Builtin> written;
-  if (module.entry.stage == Stage::vertex && !has.default_point_size) written = Builtin::point_size;
-  if (module.has(Op::set_builtin))
-    written = module.entry.stage == Stage::vertex ? Builtin::point_size : Builtin::frag_depth;
   const bool has_bool_output = has.integers && std::ranges::any_of(function.outputs, is_bool);
   const auto visit = [&](ValueId id) {
     if (function[id].op != Op::output || !is_bool(function.outputs[function[id].index])) return;
@@ -48,13 +74,10 @@ bool lower_interface(Module& module, const Capabilities& has) {
     if (has_bool_output && is_bool(port)) port.type.scalar = ScalarType::u32;
   }
 
-  if (written) {
-    start();
-    const Operand usual = *written == Builtin::frag_depth
-                              ? function.builtin(Builtin::frag_coord).lane(2)
-                              : function.constant(float_type, 1);
-    builder.emit({Op::set_builtin, no_type, raw(*written)}, {usual});
-  }
+  const std::set<Builtin> written = builtin_outputs(module, has);
+  if (!written.empty()) start();
+  for (const Builtin output : written)
+    builder.emit({Op::set_builtin, no_type, raw(output)}, {usual_value(function, output)});
   return changed || has_bool_output;
 }
 

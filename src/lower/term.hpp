@@ -70,7 +70,12 @@ class Term {
   template <class T> Term operator>(T b) const { return term(b) < *this; }
   template <class T> Term operator>=(T b) const { return term(b) <= *this; }
   template <class T> [[nodiscard]] Term equals(T b) const { return (*this)(ir::Op::eq, b); }
+  template <class T> Term operator&(T b) const { return (*this)(ir::Op::bit_and, b); }
+  template <class T> Term operator|(T b) const { return (*this)(ir::Op::bit_or, b); }
+  template <class T> Term operator<<(T b) const { return (*this)(ir::Op::shl, b); }
+  template <class T> Term operator>>(T b) const { return (*this)(ir::Op::shr, b); }
   // clang-format on
+  Term operator~() const { return (*this)(ir::Op::bit_not); }
   Term operator&&(Term b) const { return joined(b, ir::Op::both, 1); }
   Term operator||(Term b) const { return joined(b, ir::Op::either, 0); }
   [[nodiscard]] bool is(double value) const { return function().is_constant(operand_, value); }

@@ -45,7 +45,8 @@ class UndefinedCases {
 
   static bool has_undefined_case(Op op) {
     return op == Op::div || op == Op::rem || op == Op::pow || op == Op::sinh || op == Op::cosh ||
-           op == Op::tanh || op == Op::asinh || op == Op::acosh;
+           op == Op::tanh || op == Op::asinh || op == Op::acosh || op == Op::significand ||
+           ir::info(op).rule == Rule::exponent || ir::info(op).rule == Rule::bitfield;
   }
 
  private:
@@ -60,6 +61,15 @@ class UndefinedCases {
       case Op::tanh: return a(Op::clamp, -20, 20)(Op::tanh);
       case Op::asinh: return inverse_hyperbolic(a(Op::abs), 1) * a(Op::sign);
       case Op::acosh: return inverse_hyperbolic(a, -1);
+      case Op::bitfield_extract:
+      case Op::bitfield_insert: return fitted_field(id);
+      case Op::significand:
+      case Op::exponent: {
+        const Term part = a.emit({op, function_[id].type}, {a});
+        const Term is_finite = (a.bits_as(ScalarType::u32) & 0x7F80'0000) < 0x7F80'0000;
+        return is_finite.select(part, op == Op::exponent ? part.number(0) : a);
+      }
+      case Op::ldexp: return scaled(a, b);
       default: return is_integer(a.type().scalar) ? division(op, a, b) : std::nullopt;
     }
   }
@@ -89,6 +99,31 @@ class UndefinedCases {
         return is_constant_with(in[0], is_natural) || is_constant_with(in[1], is_natural);
       default: return false;
     }
+  }
+
+  Term fitted_field(ValueId id) {
+    std::vector<Operand> operands(function_.operands(id).begin(), function_.operands(id).end());
+    const auto as_unsigned = [&](Operand x) {
+      return Term(builder_, function_.source_of(x)).as(ScalarType::u32);
+    };
+    Operand& offset = operands[operands.size() - 2];
+    const Term start = as_unsigned(offset)(Op::min, 32);
+    offset = start.as(ScalarType::i32);
+    operands.back() = as_unsigned(operands.back())(Op::min, -start + 32).as(ScalarType::i32);
+    return start.with(builder_.emit({function_[id].op, function_[id].type}, operands));
+  }
+
+  /// GLSL's ldexp takes only the exponents of normal floats, so a larger one goes in three steps.
+  [[nodiscard]] std::optional<Term> scaled(Term a, Term exponent) const {
+    if (is_constant_with(exponent, [](double k) { return k >= -126 && k <= 127; }))
+      return std::nullopt;
+    // After those, any float has become zero or infinite.
+    for (int i = 0; i < 3; ++i) {
+      const Term step = exponent(Op::clamp, -126, 127);
+      a = a.emit({Op::ldexp, a.type()}, {a, step});
+      exponent = exponent - step;
+    }
+    return a;
   }
 
   static Term whole_power(Term base, float exponent) {

@@ -65,7 +65,8 @@ Program join(const std::shared_ptr<Composition>& node, const Program& f, const P
                  " shader and the second a ", ir::stage_names[ir::raw(b.entry.stage)], " shader"),
           site);
     }
-    if (a.entry.group_size != b.entry.group_size)
+    if (a.entry.group_size != b.entry.group_size ||
+        a.entry.group_constants != b.entry.group_constants)
       refuse_join(f, g, "their group sizes differ", site);
   }
   const ProgramData& staged = a.entry.stage != Stage::none ? a : b;

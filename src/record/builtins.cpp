@@ -100,8 +100,11 @@ void set_sample_mask(detail::Arg<std::int32_t, 1> mask) {
 }
 
 void early_fragment_tests(CallSite site) {
-  detail::require_recorder(site, "early_fragment_tests()")
-      .builder.emit({detail::Op::early_tests}, {});
+  detail::Recorder& recorder = detail::require_recorder(site, "early_fragment_tests()");
+  // At the very start, so that it does not go with a branch that is never taken.
+  ir::Function& function = recorder.function;
+  const ir::ValueId id = function.create({detail::Op::early_tests}, {}, recorder.builder.location);
+  function.insert(id, function.entry(), function[function.entry()].first);
 }
 
 namespace {

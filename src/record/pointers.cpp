@@ -1,6 +1,7 @@
 // Pointers, atomics and barriers. A pointer is a uvec2 of a kernel argument's number and an
 // offset in 32-bit words, so ordinary variables, selects and phis carry it.
 #include "record/objects.hpp"
+#include "record/storage.hpp"
 
 namespace shale {
 namespace detail {
@@ -112,9 +113,18 @@ void* dereference(const Handle& pointer, const Factory& factory, CallSite site) 
 }
 
 Handle atomic(Atomic operation, const Handle& target, std::initializer_list<Argument> values) {
+  if (target.kind == Handle::Kind::stored) {
+    if (recorder_at(values.begin()->site) != nullptr) fail_taken_on_host(target);
+    return storage_atomic_on_host(target, operation, values);
+  }
+  // An element outside a storage buffer reads zero and drops writes.
+  if (target.kind == Handle::Kind::nowhere && recorder_at(values.begin()->site) == nullptr)
+    return host_handle({target.type, {}});
   Recorder& recorder = require_recorder(values.begin()->site, "an atomic operation");
   const Place place =
       target.kind == Handle::Kind::place ? recorder.place_of(target) : Place{Place::Kind::column};
+  if (place.kind == Place::Kind::storage)
+    return storage_atomic(recorder, place, operation, target.type, values);
   const bool in_buffer = place.kind == Place::Kind::buffer;
   if (!in_buffer && (place.kind != Place::Kind::element ||
                      !recorder.function.arrays[ir::ArrayId{place.number}].is_shared())) {

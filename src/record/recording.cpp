@@ -132,7 +132,6 @@ void call_on_host(const ir::Module& module, const Leaves& arguments, const Leave
   const ir::Function& function = module.main();
   // After a jump a call must have no effect, but its result may be for a static.
   const bool is_skipped = thread_state.jump != ThreadState::Pending::none;
-  if (is_skipped && module.has(Op::image_store)) return;
   eval::Interpreter interpreter(module);
   eval::Invocation invocation;
   interpreter.start(invocation);

@@ -103,8 +103,8 @@ void interpret_kernel(const Program& kernel, Extent extent,
                 reinterpret_cast<char*>(words.data()));
     buffers.emplace_back(words);
   }
-  eval::Interpreter(module).run_groups(count_groups(extent, module.entry.group_size), components,
-                                       buffers);
+  eval::Interpreter(module).run_groups(count_groups(extent, present_group_size(module.entry)),
+                                       components, buffers);
   for (const auto& [original, words] : copies) {
     std::copy_n(reinterpret_cast<const char*>(words.data()), 4 * words.size(),
                 static_cast<char*>(original));
