@@ -17,7 +17,7 @@ constexpr float aspect = float{width} / height;
 
 TEST(Examples, ExplainThemselvesAndRefuseUnknownFlags) {
   for (const char* name : {"embedding", "fountain", "histogram", "matrix-product", "nbody",
-                           "viewer", "vulkan", "webgl"}) {
+                           "renderer", "viewer", "vulkan", "webgl"}) {
     const Outcome help = run_command(example(name, {"--help"}));
     EXPECT_EQ(help.status, 0) << name;
     EXPECT_THAT(help.output, HasSubstr("Usage:"));

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstring>
 
+#include "eval/texture_data.hpp"
 #include "support/validate.hpp"
 
 namespace shale::test {
@@ -16,8 +17,10 @@ TextureLevel halved(const TextureLevel& level, TextureShape shape) {
     return std::max(1, size / 2);
   };
   const int channels = shape.is_shadow ? 1 : 4;
-  TextureLevel next{
-      half(level.width), half(level.height), shape.is_cube ? level.layers : half(level.layers), {}};
+  TextureLevel next{half(level.width),
+                    half(level.height),
+                    shape.dimensions == 3 ? half(level.layers) : level.layers,
+                    {}};
   const int count = next.width * next.height * next.layers * channels;
   next.numbers.resize(static_cast<std::size_t>(count));
   const float share =
@@ -57,22 +60,38 @@ TextureShape shape_of(TextureKind kind) {
 }
 
 std::vector<TextureLevel> levels_of(const AnyTexture& texture) {
+  detail::TextureData& holder = texture.shale_data()->holder();
   const TextureShape shape = shape_of(texture.kind());
-  std::vector<TextureLevel> levels{{texture.width(), texture.height(), texture.layers(), {}}};
-  std::vector<float>& numbers = levels[0].numbers;
-  for (int layer = 0; layer < texture.layers(); ++layer) {
-    const Image image = texture.image(layer);
-    for (int i = 0; i < image.width() * image.height(); ++i) {
-      const float* texel = image.data()[i].data();
-      numbers.insert(numbers.end(), texel, texel + (shape.is_shadow ? 1 : 4));
+  // Where nothing is rounded, the smaller levels are made here, to check those that Shale makes.
+  const bool is_derived = holder.own_levels == 1 && holder.format == resource::TexelFormat::rgba32f;
+  std::vector<TextureLevel> levels;
+  for (int number = 0; number < holder.level_count(); ++number) {
+    if (number > 0 && is_derived) {
+      levels.push_back(halved(levels.back(), shape));
+      continue;
     }
+    const auto [width, height, layers] = holder.size_at(number);
+    std::vector<float> numbers;
+    for (const Image& image : holder.levels()[static_cast<std::size_t>(number)]) {
+      for (int i = 0; i < width * height; ++i) {
+        const float* texel = image.data()[i].data();
+        numbers.insert(numbers.end(), texel, texel + (shape.is_shadow ? 1 : 4));
+      }
+    }
+    levels.push_back({width, height, layers, std::move(numbers)});
   }
-  const auto is_one_texel = [&](const TextureLevel& level) {
-    return level.width == 1 && level.height == 1 && (shape.is_cube || level.layers == 1);
-  };
-  while (texture.sampler().mipmaps && !is_one_texel(levels.back()))
-    levels.push_back(halved(levels.back(), shape));
   return levels;
+}
+
+std::vector<SampledTexture> textures_of(const Layout::TextureEntry& entry) {
+  const std::shared_ptr<detail::TextureData>& data = entry.source.shale_data();
+  if (entry.array_size == 0) return {{entry.source, data->sampler_in_use()}};
+  std::vector<SampledTexture> textures;
+  for (std::size_t i = 0; i < entry.array_size; ++i) {
+    detail::TextureData& element = data->element(i);
+    textures.push_back({AnyTexture({data, &element}), data->sampler_for(element)});
+  }
+  return textures;
 }
 
 int colour_count(const Layout& fragment) {

@@ -19,13 +19,20 @@ struct TextureShape {
 TextureShape shape_of(TextureKind kind);
 
 struct TextureLevel {
-  /// The layers are the slices of a 3D texture, or the faces of a cube.
+  /// The layers are the slices of a 3D texture, the faces of a cube, or those of an array.
   int width, height, layers;
-  /// Four to a texel, or one depth.
+  /// Four to a texel, or one depth. An integer is there as its bits.
   std::vector<float> numbers;
 };
 /// Every level that the sampler uses. A texture with mipmaps must halve evenly.
 std::vector<TextureLevel> levels_of(const AnyTexture& texture);
+
+struct SampledTexture {
+  AnyTexture texture;
+  Sampler sampler;
+};
+/// The entry's texture, or those of its table.
+std::vector<SampledTexture> textures_of(const Layout::TextureEntry& entry);
 
 /// One more than the highest location that a fragment shader writes.
 int colour_count(const Layout& fragment);

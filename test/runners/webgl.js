@@ -104,40 +104,54 @@ function setUniform({identifier, type}, numbers) {
     gl[`uniformMatrix${columns === rows ? rows : `${columns}x${rows}`}fv`](location, false, numbers);
 }
 
-function setBlock({identifier, binding}, words) {
-  const index = gl.getUniformBlockIndex(loaded.program, identifier);
+function setBlock(name, binding, words) {
+  const index = gl.getUniformBlockIndex(loaded.program, name);
   if (index === gl.INVALID_INDEX) return;
   gl.uniformBlockBinding(loaded.program, index, binding);
   gl.bindBufferBase(gl.UNIFORM_BUFFER, binding, make("Buffer"));
   gl.bufferData(gl.UNIFORM_BUFFER, Uint32Array.from(words), gl.STATIC_DRAW);
 }
 
-function setTexture({identifier, type, binding}, {filter, wrap, levels}) {
-  const [, shape, isShadow] = type.match(/^sampler(2D|3D|Cube)(Shadow)?$/);
-  const target = {"2D": gl.TEXTURE_2D, "3D": gl.TEXTURE_3D, "Cube": gl.TEXTURE_CUBE_MAP}[shape];
-  const [storage, format] = isShadow ? [gl.DEPTH_COMPONENT32F, gl.DEPTH_COMPONENT] : [gl.RGBA32F, gl.RGBA];
-  gl.uniform1i(gl.getUniformLocation(loaded.program, identifier), binding);
-  gl.activeTexture(gl.TEXTURE0 + binding);
+function setTexture(type, unit, {filter, wraps, levels}) {
+  const [, scalar, shape, isShadow] = type.match(/^([iu]?)sampler(2DArray|2D|3D|Cube)(Shadow)?$/);
+  const target = {"2D": gl.TEXTURE_2D, "2DArray": gl.TEXTURE_2D_ARRAY, "3D": gl.TEXTURE_3D,
+                  "Cube": gl.TEXTURE_CUBE_MAP}[shape];
+  const [storage, format, component, Texels] = {
+    "": [gl.RGBA32F, gl.RGBA, gl.FLOAT, Float32Array],
+    "i": [gl.RGBA32I, gl.RGBA_INTEGER, gl.INT, Int32Array],
+    "u": [gl.RGBA32UI, gl.RGBA_INTEGER, gl.UNSIGNED_INT, Uint32Array],
+    "Shadow": [gl.DEPTH_COMPONENT32F, gl.DEPTH_COMPONENT, gl.FLOAT, Float32Array],
+  }[isShadow ?? scalar];
+  gl.activeTexture(gl.TEXTURE0 + unit);
   gl.bindTexture(target, make("Texture"));
   levels.forEach(({width, height, layers, words}, level) => {
-    const texels = floatsOf(words);
-    if (shape === "3D")
-      return gl.texImage3D(target, level, storage, width, height, layers, 0, format, gl.FLOAT, texels);
+    const texels = new Texels(Uint32Array.from(words).buffer);
+    if (shape === "3D" || shape === "2DArray")
+      return gl.texImage3D(target, level, storage, width, height, layers, 0, format, component, texels);
     for (let layer = 0; layer < layers; ++layer) {
       gl.texImage2D(shape === "Cube" ? gl.TEXTURE_CUBE_MAP_POSITIVE_X + layer : target, level, storage,
-                    width, height, 0, format, gl.FLOAT, texels, layer * texels.length / layers);
+                    width, height, 0, format, component, texels, layer * texels.length / layers);
     }
   });
-  gl.texParameteri(target, gl.TEXTURE_MAG_FILTER, gl[filter]);
-  gl.texParameteri(target, gl.TEXTURE_MIN_FILTER, gl[levels.length > 1 ? `${filter}_MIPMAP_${filter}` : filter]);
-  for (const axis of "STR") gl.texParameteri(target, gl[`TEXTURE_WRAP_${axis}`], gl[wrap]);
+  gl.texParameteri(target, gl.TEXTURE_MAX_LEVEL, levels.length - 1);
+  gl.texParameteri(target, gl.TEXTURE_MAG_FILTER, gl[filter.plain]);
+  gl.texParameteri(target, gl.TEXTURE_MIN_FILTER,
+                   gl[filter.mipmaps ? `${filter.plain}_MIPMAP_${filter.plain}` : filter.plain]);
+  wraps.forEach((wrap, axis) => gl.texParameteri(target, gl[`TEXTURE_WRAP_${"STR"[axis]}`], gl[wrap]));
   if (isShadow) gl.texParameteri(target, gl.TEXTURE_COMPARE_MODE, gl.COMPARE_REF_TO_TEXTURE);
 }
 
-function bindStage({layout, textures, block, notFinite}) {
+// A table has several textures, in consecutive units.
+function setTextures({identifier, type, binding}, textures) {
+  gl.uniform1iv(gl.getUniformLocation(loaded.program, identifier), textures.map((_, i) => binding + i));
+  textures.forEach((texture, i) => setTexture(type, binding + i, texture));
+}
+
+function bindStage({layout, textures, block, blocks, notFinite}) {
   const entries = JSON.parse(layout);
-  for (const texture of entries.textures) setTexture(texture, textures[texture.identifier]);
-  if (entries.block.declared) return setBlock(entries.block, block);
+  for (const texture of entries.textures) setTextures(texture, textures[texture.identifier]);
+  for (const entry of entries.blocks ?? []) setBlock(entry.block, entry.binding, blocks[entry.identifier]);
+  if (entries.block.declared) return setBlock(entries.block.identifier, entries.block.binding, block);
   for (const uniform of entries.uniforms) {
     const words = notFinite?.[uniform.identifier];
     setUniform(uniform, words ? floatsOf(words) : uniform.value);

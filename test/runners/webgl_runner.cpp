@@ -40,7 +40,8 @@ const char* gl_constant(Wrap wrap) {
   throw DriverError("unknown wrapping");
 }
 
-Json texture_json(const AnyTexture& texture) {
+Json texture_json(const SampledTexture& sampled) {
+  const auto& [texture, sampler] = sampled;
   Json levels;
   for (const TextureLevel& level : levels_of(texture)) {
     levels.push_back({{"width", level.width},
@@ -48,16 +49,24 @@ Json texture_json(const AnyTexture& texture) {
                       {"layers", level.layers},
                       {"words", words_json(level.numbers)}});
   }
-  return {{"filter", texture.sampler().filter == Filter::linear ? "LINEAR" : "NEAREST"},
-          {"wrap", gl_constant(texture.sampler().wrap)},
+  return {{"filter",
+           {{"plain", sampler.filter == Filter::linear ? "LINEAR" : "NEAREST"},
+            {"mipmaps", sampler.mipmaps}}},
+          {"wraps",
+           {gl_constant(sampler.wrap), gl_constant(sampler.wrap_y.value_or(sampler.wrap)),
+            gl_constant(sampler.wrap_z.value_or(sampler.wrap))}},
           {"levels", std::move(levels)}};
 }
 
 /// The layout's own JSON, and the data that it does not hold.
 Json stage_json(const Layout& layout) {
   Json stage{{"layout", layout.to_json()}};
-  for (const Layout::TextureEntry& texture : layout.textures)
-    stage["textures"][texture.identifier] = texture_json(texture.source);
+  for (const Layout::TextureEntry& texture : layout.textures) {
+    for (const SampledTexture& each : textures_of(texture))
+      stage["textures"][texture.identifier].push_back(texture_json(each));
+  }
+  for (const Layout::BlockEntry& block : layout.blocks)
+    stage["blocks"][block.identifier] = words_json(block.pack());
   if (layout.block.declared) stage["block"] = words_json(layout.pack_uniforms());
   for (const Layout::UniformEntry& uniform : layout.uniforms) {
     const std::vector<double> numbers = uniform.source.get();

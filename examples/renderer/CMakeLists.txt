@@ -1,0 +1,17 @@
+find_package(Vulkan QUIET)
+find_program(GLSLANG_VALIDATOR glslangValidator)
+find_path(GLSLANG_HEADERS glslang/Public/ResourceLimits.h)
+if(NOT Vulkan_FOUND OR NOT GLSLANG_VALIDATOR OR NOT GLSLANG_HEADERS)
+  message(STATUS "Skipping shale-renderer, which needs Vulkan, glslang-dev and glslang-tools")
+  return()
+endif()
+include(${PROJECT_SOURCE_DIR}/cmake/Khronos.cmake)
+find_package(CLI11 CONFIG REQUIRED)
+find_package(glm CONFIG REQUIRED)
+
+add_executable(shale-renderer main.cpp renderer.cpp scene.cpp glsl_material.cpp shale_material.cpp)
+shale_warnings(shale-renderer)
+target_compile_definitions(shale-renderer PRIVATE
+  MATERIAL_PATH="${CMAKE_CURRENT_SOURCE_DIR}/material.glsl")
+target_link_libraries(shale-renderer PRIVATE shale-example-vulkan shale-khronos CLI11::CLI11 glm::glm)
+set_source_files_properties(main.cpp shale_material.cpp PROPERTIES COMPILE_OPTIONS -O0)
