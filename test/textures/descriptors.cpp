@@ -8,7 +8,8 @@ using namespace shale::test;
 namespace {
 
 SHALE_ON_EVERY_RUNNER(SamplersOnRunners);
-SHALE_ON_RUNNERS_WHERE(TablesOnRunners, is_modern);
+SHALE_ON_RUNNERS_WHERE(TablesOnRunners, indexes_tables);
+SHALE_ON_RUNNERS_WHERE(FixedTablesOnRunners, is_modern);
 
 /// Level n is filled with `tag` + n.
 Texture2D with_marked_levels(float tag) {
@@ -84,6 +85,32 @@ SHALE_TEXTURE_TEST(Tables, FindTheLevelWhenNeighboursChooseOtherTextures) {
           << x << ", " << y;
     }
   }
+}
+
+SHALE_TEXTURE_TEST(Tables, AreReadInLoopsAndFunctions) {
+  const ShadowTexture2D low{"low", filled(1, 1, {0.25F})};
+  const ShadowTexture2D high{"high", filled(2, 2, {0.75F})};
+  const TextureTable<ShadowTexture2D> shadows{"shadows", {low, high, high}};
+  const auto lit = record("lit", [&](Int light, Float depth) {
+    return texture(shadows[light], Vec3(0.5, 0.5, depth));
+  });
+  check.values({{2, 3, 0, 0}}, [&](const Int& zero) {
+    Vec4 sums(0);
+    SH_FOR (Int i = zero, i < zero + 4, ++i) {
+      sums += Vec4(lit(i, 0.5), lit(i, 0.1), 0, 0);
+    }
+    return std::vector{sums};
+  });
+}
+
+SHALE_TEXTURE_TEST(FixedTables, TakeAConstantIndex) {
+  const TextureTable<UTexture2D> table{"table", 3};
+  table.set(2, UTexture2D{"ids", numbered(4, 1, 9), TexelFormat::rgba8ui});
+  check.values({{3, 0, 9, 1}, {}, {}}, [&](const Int& zero) {
+    const Vec2 uv(0.9, zero);
+    return std::vector{Vec4(texture(table[2], uv)), Vec4(texture(table[0], uv)),
+                       Vec4(texture(table[3], uv))};
+  });
 }
 
 TEST(Tables, DropTheCheckWhenAskedTo) {

@@ -7,6 +7,7 @@ using namespace shale::test;
 namespace {
 
 SHALE_ON_EVERY_RUNNER(FormatsOnRunners);
+SHALE_ON_RUNNERS_WHERE(ModernFormatsOnRunners, is_modern);
 SHALE_ON_RUNNERS_WHERE(LevelsOnRunners, is_modern);
 
 struct Rounding {
@@ -61,6 +62,22 @@ SHALE_TEXTURE_TEST(Formats, DecodeSrgbBeforeFiltering) {
       [&](const Int& zero) { return std::vector{texture(map, Vec2(Float(zero) + 0.5))}; }, 3e-3);
   EXPECT_THAT(map.image().at(1, 0),
               testing::Pointwise(testing::FloatEq(), {128 / 255.0F, 1.0F, 10 / 255.0F, 0.2F}));
+}
+
+SHALE_TEXTURE_TEST(ModernFormats, HoldIntegersAndDepth) {
+  const Image pixels = filled(1, 1, {70000, 3, 2, 1});
+  const UTexture2D r8{"r8", pixels, TexelFormat::r8ui}, r16{"r16", pixels, TexelFormat::r16ui};
+  const UTexture2D rg32{"rg32", pixels, TexelFormat::rg32ui};
+  const UTexture2D rgba16{"rgba16", pixels, TexelFormat::rgba16ui};
+  const Texture2D depth{"depth", filled(1, 1, {0.25F}), TexelFormat::depth32f, unfiltered};
+  check.values({{255, 0, 0, 1}, {65535, 0, 0, 1}, {70000, 3, 0, 1}, {65535, 3, 2, 1}, {0.25F}},
+               [&](const Int& zero) {
+                 const auto read = [&](const auto& t) {
+                   return Vec4(texelFetch(t, IVec2(zero), 0));
+                 };
+                 return std::vector{read(r8), read(r16), read(rg32), read(rgba16),
+                                    Vec4(read(depth).x(), 0, 0, 0)};
+               });
 }
 
 TEST(Formats, KeepEverySrgbCodeAndTheExtremes) {

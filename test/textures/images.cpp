@@ -31,6 +31,29 @@ SHALE_TEXTURE_TEST(Images, RoundWhatIsStoredAndLoadItAgain) {
   EXPECT_EQ(singles.image().at(1, 0), (Image::Pixel{25, 0, 0, 1}));
 }
 
+SHALE_TEXTURE_TEST(Images, KeepTheOrderOfAccessesInLoopsAndFunctions) {
+  const Texture2D shared{"shared", Image(2, 1), TexelFormat::r32f};
+  const StorageImage2D image{"image", shared};
+  const StorageImage2D alias{"alias", shared};
+  const auto read = record("read", [&](Int x) { return imageLoad(alias, IVec2(x, 0)).x(); });
+  const auto doubled = record("doubled", [&](Int x) {
+    imageStore(image, IVec2(x, 0), Vec4(2 * imageLoad(image, IVec2(x, 0)).x() + 1));
+    return x;
+  });
+  const Uniform<Int> turns{"turns", 3};
+  const Program kernel = compute_shader({1, 1, 1}, [&] {
+    Float digits = read(0);
+    SH_FOR (Int i = 0, i < turns, ++i) {
+      doubled(0);
+      memoryBarrierImage();
+      digits = 10 * digits + read(0);
+    }
+    imageStore(image, IVec2(1, 0), Vec4(digits));
+  });
+  check.run(kernel, 1);
+  EXPECT_EQ(shared.image().at(1, 0)[0], 137);
+}
+
 SHALE_TEXTURE_TEST(Images, ReadZeroOutside) {
   const StorageImage2D image{"image", TexelFormat::r32f, 2, 2};
   image.update(numbered(2, 2));

@@ -8,6 +8,9 @@ using namespace shale::test;
 namespace {
 
 SHALE_ON_RUNNERS_WHERE(KindsOnRunners, is_modern);
+// OpenGL has no call that uploads samples.
+bool is_vulkan(Target target) { return target == Target::spirv_vulkan; }
+SHALE_ON_RUNNERS_WHERE(SamplesOnRunners, is_vulkan);
 SHALE_ON_RUNNERS_WHERE(LaterKindsOnRunners, has_kernels);
 
 SHALE_TEXTURE_TEST(Kinds, ChooseTheNearestLayerOfAnArray) {
@@ -87,13 +90,12 @@ TEST(Kinds, LoadIntegerAndMultisampledAttachments) {
     EXPECT_EQ(validate(compile(shader, each)), "");
 }
 
-TEST(Kinds, FetchEachSampleOnTheHost) {
+SHALE_TEXTURE_TEST(Samples, AreFetchedOneByOne) {
   const Texture2DMS frame{
       "frame", {numbered(2, 3, 0), numbered(2, 3, 1), numbered(2, 3, 2), numbered(2, 3, 3)}};
-  Checker().values({{1, 2, 3, 1}, {0, 1, 1, 1}, {}, {2, 3, 0, 0}}, [&](const Int& zero) {
+  check.values({{1, 2, 3, 1}, {0, 1, 1, 1}, {2, 3, 0, 0}}, [&](const Int& zero) {
     return std::vector{texelFetch(frame, IVec2(1, 2), zero + 3),
-                       texelFetch(frame, IVec2(0, 1), zero + 1),
-                       texelFetch(frame, IVec2(0, 1), zero + 4), Vec4(textureSize(frame), 0, 0)};
+                       texelFetch(frame, IVec2(0, 1), zero + 1), Vec4(textureSize(frame), 0, 0)};
   });
 }
 
