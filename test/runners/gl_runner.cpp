@@ -3,6 +3,7 @@
 
 #include "runners/drivers.hpp"
 #include "runners/transfer.hpp"
+#include "runtime/gl/device.hpp"
 #include "support/common.hpp"
 
 namespace shale::test {
@@ -31,6 +32,15 @@ gl::Mesh mesh_of(const Draw& draw) {
 class GlRunner final : public Runner {
  public:
   explicit GlRunner(Target target) : Runner(target_name(target), target) {}
+
+  std::vector<std::string> lacks(const Layout& layout) override {
+    use_gl();
+    std::vector<std::string> names = layout.extensions;
+    names.insert(names.end(), layout.features.begin(), layout.features.end());
+    std::erase_if(names,
+                  [](const std::string& name) { return gl::detail::Device::current().has(name); });
+    return names;
+  }
 
  private:
   Redraw load(const Draw& draw) override {

@@ -4,8 +4,7 @@
 
 #include <future>
 
-#include "shale/shale.hpp"
-#include "support/common.hpp"
+#include "runtime/scene.hpp"
 
 namespace {
 bool imitates_egl_build = false;
@@ -65,6 +64,34 @@ std::vector<Image::Pixel> draw_everything(Target target) {
   return pixels;
 }
 
+/// The same for a multisampled target with small formats, and every setting of a DrawState.
+std::vector<Image::Pixel> draw_with_full_state(const gl::Context& context) {
+  const Sheet sheet(context);
+  const Texture2DMS samples{
+      "samples", {filled(1, 1, {1}), filled(1, 1, {2}), filled(1, 1, {3}), filled(1, 1, {4})}};
+  const gl::RenderTarget result(4, 4,
+                                {{TexelFormat::srgb8_alpha8}, TexelFormat::depth24_stencil8, 4});
+  result.clear({0.3F, 0.4F, 0.5F, 0.6F});
+  result.clear_stencil(3);
+  const gl::Stencil counting{
+      .compare = gl::Compare::equal, .reference = 3, .pass = gl::StencilOp::increment};
+  sheet.draw(result, {0.7F, 0.2F, 0.1F, 0.5F}, 0.5F,
+             {.polygon_offset = {1, 5000},
+              .stencil = counting,
+              .blending = gl::Blending{.colour = {gl::BlendFactor::constant, gl::BlendFactor::one},
+                                       .constant = {0.5F, 0.25F}},
+              .alpha_to_coverage = true,
+              .scissor = gl::Area{1, 1, 2, 3}});
+  sheet.draw(result, {0.1F, 0.9F, 0.1F, 1}, 0.25F,
+             {.stencil = counting, .viewport = gl::Area{0, 0, 4, 2}});
+  sheet.draw(gl::RenderTarget::onto({samples}), {1}, 0.5F, {.blend = gl::Blend::add});
+  std::vector<Image::Pixel> pixels{samples.image(2).at(0, 0)};
+  EXPECT_EQ(pixels[0][0], 4);
+  for (const Image& image : {result.read(), result.depth().image()})
+    pixels.insert(pixels.end(), image.data(), image.data() + 16);
+  return pixels;
+}
+
 struct Setting {
   GLenum name;
   void (*disturb)();
@@ -118,6 +145,16 @@ const Setting settings[] = {
        glTexEnvf(GL_TEXTURE_FILTER_CONTROL, GL_TEXTURE_LOD_BIAS, 2),
            glTexEnvi(GL_POINT_SPRITE, GL_COORD_REPLACE, 1);
      }},
+    {GL_STENCIL_WRITEMASK, [] { glStencilMask(0x10); }},
+    {GL_STENCIL_REF, [] { glStencilFunc(GL_NEVER, 7, 1); }},
+    {GL_STENCIL_BACK_PASS_DEPTH_PASS, [] { glStencilOp(GL_ZERO, GL_ZERO, GL_INVERT); }},
+    {GL_POLYGON_OFFSET_CLAMP_EXT,
+     [] { glEnable(GL_POLYGON_OFFSET_FILL), glPolygonOffsetClampEXT(2, 9, 1e-6F); }},
+    {GL_BLEND_COLOR, [] { glBlendColor(0.1F, 0.2F, 0.3F, 0.4F); }},
+    {GL_SCISSOR_BOX, [] { glScissorIndexed(1, 1, 2, 3, 4); }, 1},
+    {GL_MULTISAMPLE, [] { glDisable(GL_MULTISAMPLE); }},
+    {GL_SAMPLE_MASK_VALUE, [] { glEnable(GL_SAMPLE_MASK), glSampleMaski(0, 2); }, 0},
+    {GL_SAMPLE_COVERAGE, [] { glEnable(GL_SAMPLE_COVERAGE), glSampleCoverage(0, GL_FALSE); }},
     enabled<GL_DEPTH_CLAMP>,
     enabled<GL_LINE_SMOOTH>,
     enabled<GL_POLYGON_SMOOTH>,
@@ -140,6 +177,18 @@ TEST(Guest, NoStateLeaksIntoOrOutOfADraw) {
       EXPECT_EQ(glGetError(), GL_NO_ERROR) << std::hex << setting.name;
     }
   }
+}
+
+TEST(Guest, NorIntoOrOutOfOneWithSamplesAndStencils) {
+  const gl::Context context = gl::Context::headless();
+  const std::vector<Image::Pixel> expected = draw_with_full_state(context);
+  for (const Setting& setting : settings) setting.disturb();
+  std::vector<std::array<GLdouble, 4>> before;
+  for (const Setting& setting : settings) before.push_back(value_of(setting));
+  EXPECT_EQ(draw_with_full_state(context), expected);
+  for (std::size_t i = 0; i < before.size(); ++i)
+    EXPECT_EQ(value_of(settings[i]), before[i]) << std::hex << settings[i].name;
+  EXPECT_EQ(glGetError(), GL_NO_ERROR);
 }
 
 TEST(Guest, TheUniformBlockOptionIsHonoured) {

@@ -1,14 +1,30 @@
 // The least that can be drawn.
 #pragma once
 
+#include "shale/resources.hpp"
 #include "support/common.hpp"
 
 namespace shale::test {
 
+/// The targets that have storage buffers and images.
+inline constexpr Target storage_targets[] = {Target::glsl430, Target::spirv_gl};
+
+inline Image filled(int width, int height, Image::Pixel pixel) {
+  Image image(width, height);
+  std::fill_n(image.data(), width * height, pixel);
+  return image;
+}
+
+inline auto is_near(Image::Pixel expected, float tolerance) {
+  return testing::Pointwise(testing::FloatNear(tolerance), expected);
+}
+
 /// Covers a target with one colour at one depth, counterclockwise.
 class Sheet {
  public:
-  Sheet() { mesh_.add(std::vector<float>{-1, -1, 3, -1, -1, 3}); }
+  explicit Sheet(gl::Context context = use_gl()) : context_(std::move(context)) {
+    mesh_.add(std::vector<float>{-1, -1, 3, -1, -1, 3});
+  }
 
   void draw(const gl::RenderTarget& target, Image::Pixel colour, float depth = 0.5F,
             const gl::DrawState& state = {}) const {
@@ -18,7 +34,7 @@ class Sheet {
   }
 
  private:
-  gl::Context context_ = use_gl();
+  gl::Context context_;
   mutable Uniform<Vec4> colour_{"colour"};
   mutable Uniform<Float> depth_{"depth"};
   gl::Mesh mesh_;

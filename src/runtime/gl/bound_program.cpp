@@ -123,7 +123,7 @@ void BoundProgram::upload(const UniformUse& use, GLint location) {
 
 void BoundProgram::after_run() {
   // What comes next may be a draw, a read or the application's own code.
-  if (resources_.after_run() || stages_[0].layout().stage == Stage::compute)
+  if (resources_.mark_written() || stages_[0].layout().stage == Stage::compute)
     glMemoryBarrier(GL_ALL_BARRIER_BITS);
   flush_prints();
 }

@@ -17,6 +17,8 @@ class BoundProgram {
   void upload_uniforms();
   /// Says that the program has run: whatever follows sees its writes, and its prints are delivered.
   void after_run();
+  /// Says that the application will run it, so the host must fetch what it writes.
+  void expect_run() { resources_.mark_written(); }
   void flush_prints();
 
   [[nodiscard]] Device& device() const { return uploaded_->object->device(); }

@@ -69,7 +69,7 @@ void BoundResources::bind_textures() {
   }
 }
 
-bool BoundResources::after_run() {
+bool BoundResources::mark_written() {
   bool has_written = false;
   for (const TextureUse& use : images_) {
     if (!use.entry->written) continue;

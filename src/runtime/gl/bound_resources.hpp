@@ -13,8 +13,9 @@ class BoundResources {
 
   /// Uploads what has changed, and binds everything. Allocates nothing unless a size has changed.
   void bind();
-  /// Says that the program has run. Returns whether it may have written to any of them.
-  bool after_run();
+  /// Says that the device has the newest contents of those that the program writes. Returns whether
+  /// there are any.
+  bool mark_written();
   /// The entry through which the program reads or writes these texels, or null.
   [[nodiscard]] const Layout::TextureEntry* user_of(const TextureData& texels) const;
 

@@ -203,7 +203,7 @@ void Device::require(Target target) const {
 }
 
 void Device::require(std::string_view extension, std::string_view user) const {
-  if (extensions_.contains(extension)) return;
+  if (has(extension)) return;
   throw Error(concat(user, " needs ", extension, ", and this context (", renderer, ", ", version,
                      ") lacks it"));
 }

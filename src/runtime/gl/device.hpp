@@ -60,7 +60,11 @@ class Device : public std::enable_shared_from_this<Device> {
   [[nodiscard]] std::size_t live_objects();
   /// Throws unless the context can run this target, naming what it lacks.
   void require(Target target) const;
-  /// Throws unless the context has an extension, or a "GL_VERSION_4_5", that `user` needs.
+  /// An extension, or a version such as "GL_VERSION_4_5".
+  [[nodiscard]] bool has(std::string_view extension) const {
+    return extensions_.contains(extension);
+  }
+  /// Throws unless the context has that, which `user` needs.
   void require(std::string_view extension, std::string_view user) const;
   /// Null if it lacks nothing.
   [[nodiscard]] const char* missing_for(Target target) const;

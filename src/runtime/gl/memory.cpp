@@ -128,6 +128,9 @@ void DeviceStorage::adopt(const Elements& elements) {
 
 void DeviceStorage::download(std::vector<std::uint32_t>& words) {
   words.resize(size_ / 4);
+  device_->use();
+  // The application's own draws may have stored to it.
+  glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
   if (size_ > 0) buffer_->download(offset_, size_, words.data());
 }
 

@@ -124,9 +124,11 @@ void upload_samples(Device& device, const StoredTexture& texture, std::span<cons
   if (samples.empty()) return;
   const StagingTexture staging(device, texture.storage);
   SampleCopier copier(device, staging.storage, texture.storage);
-  for (std::size_t i = 0; i < samples.size(); ++i) {
-    upload_texels(device, staging.storage, samples[i], {});
-    copier.copy_to(static_cast<int>(i));
+  // A driver may have rounded the number up. Repeating the samples keeps their average.
+  for (int i = 0; i < std::max(get_integer(GL_SAMPLES), 1); ++i) {
+    upload_texels(device, staging.storage, samples[static_cast<std::size_t>(i) % samples.size()],
+                  {});
+    copier.copy_to(i);
   }
 }
 

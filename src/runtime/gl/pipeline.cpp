@@ -155,7 +155,11 @@ Pipeline::Pipeline(const Program& fragment, Target target, const Options& option
   rethrow_at(site);
 }
 
-void Pipeline::bind() const { data_->program.bind(); }
+void Pipeline::bind() const {
+  data_->program.bind();
+  data_->program.expect_run();
+}
+
 void Pipeline::unbind() const { data_->program.unbind(); }
 void Pipeline::flush_prints() const { data_->program.flush_prints(); }
 const Shader& Pipeline::vertex() const { return data_->program.stages()[0]; }
@@ -168,7 +172,7 @@ void Pipeline::draw(const Mesh& mesh, const RenderTarget& target, const DrawStat
   data.update();
   const unsigned colours = detail::check_outputs(data_->program, data);
   detail::check_feedback(data_->program, data, state);
-  bind();
+  data_->program.bind();
   const bool writes_depth =
       (state.depth_test && state.depth_write) || state.stencil || state.back_stencil;
   data.select(colours | (writes_depth ? detail::Framebuffer::depth_bit : 0));
@@ -178,7 +182,7 @@ void Pipeline::draw(const Mesh& mesh, const RenderTarget& target, const DrawStat
 }
 
 void Pipeline::draw(const Mesh& mesh, const DrawState& state, CallSite site) const try {
-  bind();
+  data_->program.bind();
   if (glCheckFramebufferStatus(GL_DRAW_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) {
     throw Error(
         "there is no framebuffer to draw to, as in a headless context.\n  Pass a "

@@ -69,7 +69,7 @@ void DeviceTexture::bind(GLuint unit, const std::optional<Sampler>& separate) {
 }
 
 void DeviceTexture::update() {
-  if (version_ != data_.version) take_patches();
+  version_ == data_.version ? finish_resolve() : take_patches();
   if (is_current()) return;
   own_object();
   const ScopedBinding binding = scoped_binding();
@@ -133,7 +133,6 @@ void DeviceTexture::refresh() {
   const std::lock_guard lock(data_.mutex);
   const int levels = data_.level_count();
   const bool is_stale = version_ != data_.version;
-  if (!is_stale) finish_resolve();
   const bool lacks_levels = levels > storage_.levels ||
                             (levels > 1 && data_.own_levels == 1 && smaller_version_ != version_);
   // GL makes no smaller levels of integers or stencils. Where the host has the texels, its
@@ -230,6 +229,8 @@ void DeviceTexture::adopt(GLuint name, const TextureStorage& storage, bool has_e
 
 void DeviceTexture::download(int level, std::vector<Image>& layers) {
   device().use();
+  // The application's own draws may have stored to it.
+  if (device().has_compute) glMemoryBarrier(GL_TEXTURE_UPDATE_BARRIER_BIT);
   finish_resolve();
   const ScopedBinding binding = scoped_binding();
   layers = has_samples(data_.kind) ? download_samples(device(), stored())

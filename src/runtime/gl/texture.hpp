@@ -47,11 +47,11 @@ class DeviceTexture final : public Resident {
   /// Uploads the rectangles that the host has changed, if that is all that it has done.
   void take_patches();
   void describe_to_host();
+  void finish_resolve();
   // These need it to be bound.
   void refresh();
   void define(const TextureStorage& storage, int first_level = 0);
   void upload();
-  void finish_resolve();
 
   std::optional<Object> object_;
   TextureData& data_;
