@@ -165,6 +165,23 @@ TEST(Reflection, OfSamplersTablesAndInputAttachments) {
     layout(location = 0) out vec4 colour;)");
 }
 
+TEST(Reflection, OfCubeImagesAndOtherInputAttachments) {
+  const StorageImageCube sky{"sky", TexelFormat::rgba16f, BindPoint{0, 0}};
+  const StorageImageCubeArray probes{"probes", TexelFormat::rgba8, BindPoint{0, 1}};
+  const UInputAttachment ids{"ids", 0, BindPoint{1, 0}};
+  const InputAttachmentMS edges{"edges", 1, BindPoint{1, 1}};
+  expect_interface(fragment_shader([&] {
+                     imageStore(sky, IVec3(), Vec4(subpassLoad(ids)) + subpassLoad(edges, 2));
+                     return imageLoad(probes, IVec3());
+                   }),
+                   R"(
+    layout(rgba16f, binding = 0) writeonly uniform imageCube sky;
+    layout(rgba8, binding = 1) readonly uniform imageCubeArray probes;
+    layout(input_attachment_index = 0, set = 1, binding = 0) uniform usubpassInput ids;
+    layout(input_attachment_index = 1, set = 1, binding = 1) uniform subpassInputMS edges;
+    layout(location = 0) out vec4 colour;)");
+}
+
 TEST(Reflection, OfStorageImagesInEveryFormat) {
   std::string glsl;
   const Program kernel = compute_shader({1, 1, 1}, [&] {

@@ -79,6 +79,9 @@ std::vector<Case> resource_cases() {
   const TextureCubeArray skies{"skies"};
   const TextureTable<Texture2D> table{"table", 3};
   const InputAttachment earlier{"earlier", 1};
+  const UInputAttachment ids{"ids", 0};
+  const InputAttachmentMS edges{"edges", 3};
+  const StorageImageCubeArray probes{"probes", TexelFormat::rgba8};
   const Uniform<Int> chosen{"chosen", 1};
   const auto look = [&](const Int& index) { return texture(table[index], Vec2()).x(); };
   const Program adding = compute_shader({4, 1, 1}, [&] { atomicAdd(sums[0], 1.0F); });
@@ -109,6 +112,13 @@ std::vector<Case> resource_cases() {
             CapabilitySampledImageArrayNonUniformIndexing},
            {dynamic, "shaderSampledImageArrayNonUniformIndexing"},
            {"VK_EXT_descriptor_indexing"}},
+          {"other attachments",
+           showing([&] { return Float(subpassLoad(ids).x()) + subpassLoad(edges, 1).x(); }),
+           {CapabilityInputAttachment}},
+          {"cube images",
+           showing([&] { return imageLoad(probes, {}).x(); }),
+           {CapabilityImageQuery, CapabilityImageCubeArray},
+           {"imageCubeArray"}},
           {"swapped floats", adding},
           {"added floats",
            adding,

@@ -32,8 +32,13 @@ VkFormat column_format(ValueType type) {
   return (type.scalar == ScalarType::i32 ? ints : uints)[type.rows - 1];
 }
 
-/// One sample of a picture that is in `VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL`.
-struct OneSample {
+/// A multisampled texture that was given no texels has one sample, which Vulkan does not allow.
+VkSampleCountFlagBits samples_for(std::uint32_t on_host) {
+  return on_host == 1 ? VK_SAMPLE_COUNT_4_BIT : static_cast<VkSampleCountFlagBits>(on_host);
+}
+
+/// Some samples of a picture that is in `VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL`.
+struct Samples {
   Picture picture;
   VkSampleCountFlagBits count;
   VkSampleMask mask;
@@ -41,8 +46,7 @@ struct OneSample {
 
 class LoadedDraw {
  public:
-  LoadedDraw(Device& device, const Draw& draw, ShaderPair shaders,
-             std::optional<OneSample> onto = {})
+  LoadedDraw(Device& device, const Draw& draw, ShaderPair shaders, std::optional<Samples> onto = {})
       : draw_(draw),
         size_{u32(draw.width), u32(draw.height)},
         shaders_(std::move(shaders)),
@@ -156,7 +160,9 @@ class LoadedDraw {
       inputs.resize(u32(number), {VK_ATTACHMENT_UNUSED});
       inputs.push_back(describe(sampled_format(detail::image_type(source->kind)),
                                 VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL, true));
-      descriptions.back().samples = static_cast<VkSampleCountFlagBits>(source->samples);
+      descriptions.back().samples = detail::image_type(source->kind).is_multisampled
+                                        ? samples_for(u32(source->samples))
+                                        : VK_SAMPLE_COUNT_1_BIT;
     }
     std::vector<VkAttachmentReference> written(colours_, {VK_ATTACHMENT_UNUSED});
     for (const Layout::Variable& output : shaders_.fragment.layout().outputs)
@@ -288,7 +294,7 @@ class LoadedDraw {
   Draw draw_;
   VkExtent2D size_;
   ShaderPair shaders_;
-  std::optional<OneSample> onto_;
+  std::optional<Samples> onto_;
   std::uint32_t colours_;
   Scope scope_;
   Bindings bindings_;
@@ -312,7 +318,7 @@ Runner::Redraw load_draw(Driver& driver, const Draw& draw) {
 }
 
 Picture draw_samples(Scope& scope, const std::vector<Image>& samples) {
-  const auto count = static_cast<VkSampleCountFlagBits>(samples.size());
+  const VkSampleCountFlagBits count = samples_for(u32(samples.size()));
   const Texture2D source{"source", samples[0]};
   const Draw draw = covering_the_picture(
       {fragment_shader([&] { return texelFetch(source, IVec2(frag_coord().xy()), 0); }),
@@ -335,7 +341,7 @@ Picture draw_samples(Scope& scope, const std::vector<Image>& samples) {
   change(VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL);
   for (std::size_t i = 0; i < samples.size(); ++i) {
     source.update(samples[i]);
-    LoadedDraw(scope.device, draw, shaders, OneSample{picture, count, 1U << i}).render();
+    LoadedDraw(scope.device, draw, shaders, Samples{picture, count, ~0U << i}).render();
   }
   change(VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL, VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL);
   return picture;
