@@ -5,6 +5,7 @@
 
 #include "analysis/switch_chain.hpp"
 #include "glsl/constants.hpp"
+#include "glsl/discards.hpp"
 #include "support/diagnostics.hpp"
 
 namespace shale::glsl {
@@ -116,7 +117,9 @@ class ControlFlow {
         return statements_.line("break;");
       case Jump::continue_loop: return statements_.line("continue;");
       case Jump::leave: return block.exit == Exit::end ? void() : statements_.line("return;");
-      case Jump::discard: return statements_.line("discard;");
+      case Jump::discard:
+        if (globals_.flags_discards) statements_.line(concat(discarded_flag, " = true;"));
+        return statements_.line("discard;");
       case Jump::none:
       case Jump::unreachable: return;
     }
@@ -348,6 +351,8 @@ class ControlFlow {
       open({.form = Form::loop, .closing_test = test},
            test == BlockId::none ? "while (true) {" : "do {");
     }
+    if (globals_.flags_discards && may_be_endless(function_, id))
+      statements_.line(concat("if (", discarded_flag, ") break;"));
     return head.stay.exists() ? function_[header].merge : header;
   }
 

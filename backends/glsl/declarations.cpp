@@ -3,6 +3,7 @@
 #include <set>
 
 #include "glsl/constants.hpp"
+#include "glsl/discards.hpp"
 #include "glsl/resources.hpp"
 #include "glsl/spellings.hpp"
 #include "support/diagnostics.hpp"
@@ -127,6 +128,7 @@ void declare_globals(Text& out, const Globals& globals) {
     if (has.locations) declare_variables(out, layout.outputs, "out", true);
   }
   declare_resources(out, globals);
+  if (globals.flags_discards) append_all(out, "bool ", discarded_flag, " = false;\n");
   std::uint32_t arrays = 0;
   std::set<std::string> zeros;
   for (const Function& function : globals.module.functions()) {

@@ -6,6 +6,7 @@
 #include "glsl/constants.hpp"
 #include "glsl/control_flow.hpp"
 #include "glsl/declarations.hpp"
+#include "glsl/discards.hpp"
 #include "support/diagnostics.hpp"
 
 namespace shale::glsl {
@@ -27,15 +28,6 @@ std::size_t expected_size(const Module& module) {
     }
   }
   return size;
-}
-
-bool may_discard(const Module& module) {
-  for (const Function& function : module.functions()) {
-    for (const BlockId id : function.blocks()) {
-      if (function[id].jump == Jump::discard) return true;
-    }
-  }
-  return false;
 }
 
 void print_prologue(Text& out, const Globals& globals, const Function& function) {

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "eval/bindings.hpp"
+#include "glsl/discards.hpp"
 #include "support/diagnostics.hpp"
 #include "target/names.hpp"
 
@@ -70,6 +71,7 @@ Globals::Globals(const Module& its_module, const Layout& its_layout,
       layout(its_layout),
       buffers(its_buffers),
       has(target),
+      flags_discards(target.webgl && needs_discarded_flag(module)),
       main_(&module.main()) {
   is_interface_listed_ = layout.uniforms.size() + layout.textures.size() + layout.inputs.size() +
                                  layout.outputs.size() >

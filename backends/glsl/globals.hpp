@@ -32,6 +32,8 @@ class Globals {
   /// In the order of the layout's.
   std::span<const lower::BufferUse> buffers;
   const target::Capabilities& has;
+  /// See discards.hpp.
+  const bool flags_discards;
 
   [[nodiscard]] bool is_main(const ir::Function& function) const { return &function == main_; }
   /// The declared block that a uniform is part of, or null if it stands alone.

@@ -8,7 +8,8 @@ namespace shale::target {
 namespace {
 
 // clang-format off
-/// Keywords and built-in functions of every GLSL version, and ARB's bindings. Sorted.
+/// Keywords and built-in functions of every GLSL version, ARB's bindings, and the emitters' words.
+/// Sorted.
 constexpr std::string_view reserved_words[] = {
     "A0", "Uniforms", "VULKAN", "abs", "absoluteDifference", "acos", "acosh", "active",
     "addSaturate", "all", "any", "asin", "asinh", "asm", "atan", "atanh", "atomic_uint",
@@ -22,9 +23,9 @@ constexpr std::string_view reserved_words[] = {
     "external", "faceforward", "false", "filter", "findLSB", "findMSB", "fixed", "flat", "float",
     "floatBitsToInt", "floatBitsToUint", "floor", "fma", "for", "fract", "fragment", "frexp",
     "frexpExponent", "frexpSignificand", "ftransform", "fwidth", "fwidthCoarse", "fwidthFine",
-    "goto", "greaterThan", "greaterThanEqual", "groupMemoryBarrier", "half", "helperInvocationEXT",
-    "highp", "if", "image", "imulExtended", "in", "inline", "inout", "input", "int",
-    "intBitsToFloat", "interface", "invariant", "inverse", "inversesqrt", "isinf", "isnan",
+    "goto", "greaterThan", "greaterThanEqual", "groupMemoryBarrier", "half", "hasDiscarded",
+    "helperInvocationEXT", "highp", "if", "image", "imulExtended", "in", "inline", "inout", "input",
+    "int", "intBitsToFloat", "interface", "invariant", "inverse", "inversesqrt", "isinf", "isnan",
     "layout", "ldexp", "length", "lessThan", "lessThanEqual", "log", "log2", "long", "lowp", "main",
     "matrixCompMult", "max", "mediump", "min", "mix", "mod", "modf", "mulExtendedHigh",
     "multiply32x16", "namespace", "noinline", "noise1", "noise2", "noise3", "noise4", "nonprivate",

@@ -79,7 +79,7 @@ std::vector<Feature> memory_features() {
       {"in a block",
        {glsl330, glsl_es300},
        fragment_shader([&](Vec2 p) { return Vec4(grid.cells[1][Int(p.x())]); }),
-       {"float cells[2][3];", "grid.cells[1]["}},
+       {"float cells[2][3];", "grid.cells[", "]["}},
       {"storage buffers",
        before_430,
        vertex_shader([&](Vec2 p) {

@@ -92,5 +92,54 @@ TEST_P(GlslForms, AFunctionThatAlwaysDiscardsStillDraws) {
   }
 }
 
+TEST_P(GlslForms, ALoopThatOnlyADiscardKeepsFiniteEnds) {
+  const auto stop_at_zero = [](const Float& stride) {
+    SH_IF (stride == 0) discard();
+  };
+  const auto named_stop = record("stop", stop_at_zero);
+  const auto walk = [](const Float& stride, const std::function<void()>& on_each_turn) {
+    Float x = 0;
+    SH_WHILE (x < 1) {
+      on_each_turn();
+      x += stride;
+    }
+    return x;
+  };
+  const auto named_walk = record("walk", [&](const Float& stride) { return walk(stride, [] {}); });
+  const std::function<Float(const Float&)> shapes[] = {
+      [&](const Float& stride) { return walk(stride, [&] { stop_at_zero(stride); }); },
+      [&](const Float& stride) { return walk(stride, [&] { named_stop(stride); }); },
+      [&](const Float& stride) {
+        stop_at_zero(stride);
+        return walk(stride, [] {});
+      },
+      [&](const Float& stride) {
+        named_stop(stride);
+        return named_walk(stride);
+      }};
+  for (const auto& shape : shapes) {
+    // The left pixel discards, and its neighbour in the quad does not.
+    const Program shader =
+        fragment_shader([&] { return Vec4(shape(0.75 * floor(frag_coord().x()))); });
+    EXPECT_THAT(runner().draw({.fragment = shader, .width = 2}).numbers(),
+                testing::ElementsAre(0, 0, 0, 0, 1.5, 1.5, 1.5, 1.5));
+  }
+}
+
+TEST(Glsl, OnlyALoopWithNoConstantCountInABrowserTestsForADiscard) {
+  const auto text = [](Target target, bool is_counted) {
+    const auto body = [&](Float x) {
+      SH_IF (x < 0) discard();
+      const Int count = is_counted ? Int(500) : Int(x);
+      SH_FOR (Int i = 0, i < count, ++i) x = sin(x);
+      return Vec4(x);
+    };
+    return compile(fragment_shader(body), target).text();
+  };
+  EXPECT_THAT(text(Target::glsl_es300, false), HasSubstr(") {\n    if (hasDiscarded) break;\n"));
+  EXPECT_THAT(text(Target::glsl_es300, true), Not(HasSubstr("hasDiscarded")));
+  EXPECT_THAT(text(Target::glsl330, false), Not(HasSubstr("hasDiscarded")));
+}
+
 }  // namespace
 }  // namespace shale::test

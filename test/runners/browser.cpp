@@ -52,8 +52,14 @@ Browser::Browser(const std::string& program) {
   posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, (folder_ / "log").c_str(),
                                    O_WRONLY | O_CREAT, 0600);
   posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
+  // In a process group of its own, which the destructor can end as a whole.
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+  posix_spawnattr_setpgroup(&attributes, 0);
   const int failure =
-      posix_spawnp(&process_, arguments[0], &actions, nullptr, arguments.data(), environ);
+      posix_spawnp(&process_, arguments[0], &actions, &attributes, arguments.data(), environ);
+  posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
   close(ends[1]);
   channel_ = ends[0];
@@ -65,6 +71,10 @@ Browser::Browser(const std::string& program) {
 Browser::~Browser() {
   close(channel_);
   kill(process_, SIGTERM);
+  // A GPU process that has hung outlives the browser. Until that is reaped, its id is not reused.
+  siginfo_t ending;
+  waitid(P_PID, static_cast<id_t>(process_), &ending, WEXITED | WNOWAIT);
+  kill(-process_, SIGKILL);
   waitpid(process_, nullptr, 0);
 }
 
@@ -103,7 +113,7 @@ nlohmann::json Browser::call(const char* method, nlohmann::json parameters) {
 }
 
 nlohmann::json Browser::receive() {
-  constexpr int patience_ms = 600'000;
+  constexpr int patience_ms = 120'000;
   while (unread_.find('\0') == std::string::npos) {
     pollfd readable{channel_, POLLIN, 0};
     if (poll(&readable, 1, patience_ms) != 1) fail("has hung");
