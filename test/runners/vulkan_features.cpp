@@ -1,6 +1,7 @@
 #include "runners/vulkan_features.hpp"
 
 #include <map>
+#include <utility>
 
 #include "runners/runner.hpp"
 
@@ -42,10 +43,16 @@ Needs::Needs(std::span<const Layout> stages) {
 }
 
 Features::Features(const std::set<std::string>& extensions) {
-  const auto link = [&](auto& next) { next.pNext = std::exchange(chain.pNext, &next); };
-  link(views_);
-  if (extensions.contains(VK_EXT_DESCRIPTOR_INDEXING_EXTENSION_NAME)) link(indexing_);
-  if (extensions.contains(VK_EXT_SHADER_ATOMIC_FLOAT_EXTENSION_NAME)) link(atomics_);
+  chain.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2;
+  const auto link = [&](auto& next, VkStructureType type) {
+    next.sType = type;
+    next.pNext = std::exchange(chain.pNext, &next);
+  };
+  link(views_, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MULTIVIEW_FEATURES);
+  if (extensions.contains(VK_EXT_DESCRIPTOR_INDEXING_EXTENSION_NAME))
+    link(indexing_, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DESCRIPTOR_INDEXING_FEATURES);
+  if (extensions.contains(VK_EXT_SHADER_ATOMIC_FLOAT_EXTENSION_NAME))
+    link(atomics_, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_FLOAT_FEATURES_EXT);
 }
 
 VkBool32& Features::operator[](const std::string& name) {

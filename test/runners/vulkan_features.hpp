@@ -28,15 +28,12 @@ class Features {
   /// Throws for a name that it does not know.
   VkBool32& operator[](const std::string& name);
 
-  VkPhysicalDeviceFeatures2 chain{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2};
+  VkPhysicalDeviceFeatures2 chain{};
 
  private:
-  VkPhysicalDeviceMultiviewFeatures views_{
-      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MULTIVIEW_FEATURES};
-  VkPhysicalDeviceDescriptorIndexingFeatures indexing_{
-      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DESCRIPTOR_INDEXING_FEATURES};
-  VkPhysicalDeviceShaderAtomicFloatFeaturesEXT atomics_{
-      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_FLOAT_FEATURES_EXT};
+  VkPhysicalDeviceMultiviewFeatures views_{};
+  VkPhysicalDeviceDescriptorIndexingFeatures indexing_{};
+  VkPhysicalDeviceShaderAtomicFloatFeaturesEXT atomics_{};
 };
 
 /// The names in the layout that the device does not have, in the layout's stage.
