@@ -90,9 +90,9 @@ class Sampling {
     const int stride = is_cube_ ? 6 : 1;
     const float layer =
         coordinate.as_float(static_cast<unsigned>(detail::dimensions(texture.kind)));
-    first_layer_ =
-        static_cast<std::size_t>(stride * wrapped(floor_to_int(std::nearbyint(layer)),
-                                                  texture.layer_count / stride, Wrap::clamp));
+    const int first = stride * std::clamp(floor_to_int(std::nearbyint(layer)), 0,
+                                          texture.layer_count / stride - 1);
+    first_layer_ = static_cast<std::size_t>(first);
   }
 
   [[nodiscard]] float level_for(const Constant& dx, const Constant& dy) const {
