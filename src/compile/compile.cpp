@@ -48,7 +48,8 @@ void lower_memory(Unit& unit, const Request& request) {
   const bool changed = lower::lower_pointers(module, buffer_count + ir::size_of(pointed_at),
                                              request.launch.empty_buffers, unit.buffers);
   if (!pointed_at.empty()) {
-    lower::access_by_members(module, buffer_count, pointed_at);
+    lower::access_by_members(module, buffer_count, pointed_at,
+                             unit.original.has(Op::bytes_to_words));
     std::erase_if(unit.buffers,
                   [&](const lower::BufferUse& use) { return use.number > buffer_count; });
   }

@@ -107,8 +107,15 @@ void Builder::jump(Jump kind) {
 
 void Builder::jump_if(Operand condition, Jump kind) {
   begin_if(condition);
-  jump(kind);
-  begin_else();
+  if (before_ == ValueId::none) {
+    jump(kind);
+    begin_else();
+  } else {
+    // The rest of the block is still to come, so the arm is cut off first.
+    const BlockId arm = split(Exit::open_else);
+    function_[arm].jump = kind;
+    function_[arm].location = location;
+  }
   end_if();
 }
 

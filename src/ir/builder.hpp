@@ -78,6 +78,7 @@ class Builder {
   void end_loop() { split(Exit::close_loop); }
   /// Only at the end of a block. What is emitted afterwards goes in a new, unreachable one.
   void jump(Jump kind);
+  /// Anywhere in a block.
   void jump_if(Operand condition, Jump kind);
   /// Leaves a block that a jump has ended, as emitting anything would.
   void pass_jump() {

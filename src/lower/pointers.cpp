@@ -113,7 +113,10 @@ class PointerLowering {
   Operand move_words(ValueId id, std::uint32_t number, Term word) {
     const Instruction it = (*function_)[id];
     const Type type = moved_type(id);
-    const ScalarType stored = uses_[number].scalar;
+    // An addition of floats stays one, and swap_float_atomics makes it fit the buffer.
+    const ScalarType stored = it.op == Op::buffer_atomic && it.type == float_type
+                                  ? ScalarType::f32
+                                  : uses_[number].scalar;
     Operand lanes[4];
     for (unsigned lane = 0; lane < type.rows; ++lane) {
       std::vector<Operand> operands{Operand(lane == 0 ? word : word + lane).spread(2)};

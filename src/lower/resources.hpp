@@ -15,7 +15,7 @@ std::vector<std::shared_ptr<ir::Memory>> number_storage_pointers(ir::Module& mod
 /// Turns the accesses by words that lower_pointers leaves on those buffers into accesses by
 /// members.
 void access_by_members(ir::Module& module, std::uint32_t buffer_count,
-                       std::span<const std::shared_ptr<ir::Memory>> buffers);
+                       std::span<const std::shared_ptr<ir::Memory>> buffers, bool reinterprets);
 
 /// Adds floats atomically by comparing and swapping. That needs integers, so each float member that
 /// is added to is declared as a uint. Comes after check_storage_bounds.

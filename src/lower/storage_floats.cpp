@@ -4,6 +4,7 @@
 #include <map>
 
 #include "ir/storage_access.hpp"
+#include "lower/float_atomics.hpp"
 #include "lower/resources.hpp"
 #include "lower/term.hpp"
 #include "support/diagnostics.hpp"
@@ -34,23 +35,6 @@ void declare_as_uint(Twins& twins, const Function& function, ValueId add) {
   member.type.scalar = ScalarType::u32;
 }
 
-/// Returns the old value.
-Operand add_by_swapping(Builder& builder, std::uint32_t buffer, std::vector<Operand> steps,
-                        Term addend) {
-  Function& function = builder.function();
-  const Operand first = builder.emit({Op::storage_load, uint_type, buffer, {}, true}, steps);
-  builder.begin_loop();
-  const Term expected = addend.with(builder.emit({Op::phi, uint_type}, {first, first}));
-  steps.insert(steps.end(),
-               {expected, (expected.bits_as(ScalarType::f32) + addend).bits_as(ScalarType::u32)});
-  const Term found = addend.with(
-      builder.emit({Op::storage_atomic, uint_type, buffer, Atomic::compare_swap, true}, steps));
-  builder.jump_if(found.equals(expected), Jump::break_loop);
-  function.operands(Operand(expected).value)[1] = found;
-  builder.end_loop();
-  return expected.bits_as(ScalarType::f32);
-}
-
 void redirect(Builder& builder, ValueId id, const std::shared_ptr<Memory>& twin) {
   Function& function = builder.function();
   function[id].index = raw(function.buffers.intern(twin));
@@ -69,7 +53,8 @@ void redirect(Builder& builder, ValueId id, const std::shared_ptr<Memory>& twin)
     function.replace(id, last.with(builder.emit({it.op, stored, it.index, {}, true}, steps))
                              .bits_as(ScalarType::f32));
   } else {
-    function.replace(id, add_by_swapping(builder, it.index, std::move(steps), last));
+    function.replace(id, add_by_swapping(builder, {Op::storage_load, uint_type, it.index, {}, true},
+                                         Op::storage_atomic, std::move(steps), last));
   }
 }
 

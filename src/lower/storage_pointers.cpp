@@ -13,8 +13,10 @@ namespace {
 
 class WordFinder {
  public:
-  WordFinder(Builder& builder, ValueId access, const std::shared_ptr<Memory>& buffer)
-      : builder_(builder),
+  WordFinder(Builder& builder, ValueId access, const std::shared_ptr<Memory>& buffer,
+             bool reinterprets)
+      : reinterprets_(reinterprets),
+        builder_(builder),
         function_(builder.function()),
         id_(access),
         it_(function_[access]),
@@ -70,11 +72,13 @@ class WordFinder {
     if (it_.op == Op::buffer_atomic && stored != it_.type.scalar) {
       const bool compares = it_.atomic == Atomic::min || it_.atomic == Atomic::max;
       if (stored == ScalarType::f32 || it_.type.scalar == ScalarType::f32 || compares) {
+        // A typed pointer never reaches this member.
+        if (!reinterprets_) return function_.constant(it_.type, 0);
         fail(function_.site(id_),
              concat("this atomic operation on a ", type_name(it_.type),
-                    " goes through a Ptr into the buffer ", in_quotes(buffer_.name),
-                    ", which also holds a ", type_name(vector_type(stored)),
-                    ".\n  Index the buffer itself."));
+                    " goes through a Ptr that pointer_to() may have made, into the buffer ",
+                    in_quotes(buffer_.name), ", which also holds a ",
+                    type_name(vector_type(stored)), ".\n  Index the buffer itself."));
       }
     }
     for (std::uint32_t i = 1; i < it_.operand_count; ++i)
@@ -88,6 +92,7 @@ class WordFinder {
     return it_.type == no_type ? Operand{} : any.with(result).bits_as(it_.type.scalar);
   }
 
+  bool reinterprets_;
   Builder& builder_;
   Function& function_;
   ValueId id_;
@@ -117,7 +122,7 @@ std::vector<std::shared_ptr<Memory>> number_storage_pointers(Module& module,
 }
 
 void access_by_members(Module& module, std::uint32_t buffer_count,
-                       std::span<const std::shared_ptr<Memory>> buffers) {
+                       std::span<const std::shared_ptr<Memory>> buffers, bool reinterprets) {
   for (Function& function : module.functions()) {
     std::vector<ValueId> accesses;
     function.for_each_instruction([&](ValueId id) {
@@ -127,7 +132,8 @@ void access_by_members(Module& module, std::uint32_t buffer_count,
     Builder builder(function);
     for (const ValueId id : accesses) {
       const Operand result =
-          WordFinder(builder, id, buffers[function[id].index - buffer_count - 1]).run();
+          WordFinder(builder, id, buffers[function[id].index - buffer_count - 1], reinterprets)
+              .run();
       result.exists() ? function.replace(id, result) : function.remove(id);
     }
   }

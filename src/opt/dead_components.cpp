@@ -12,7 +12,7 @@ using namespace ir;
 bool works_by_lane(const Instruction& it) {
   if (it.type.is_matrix()) return false;
   return info(it.op).lanewise || info(it.op).rule == Rule::convert || it.op == Op::phi ||
-         it.op == Op::ddx || it.op == Op::ddy;
+         is_derivative(it.op);
 }
 
 bool can_narrow(const Instruction& it) { return it.op == Op::vector || works_by_lane(it); }

@@ -123,13 +123,16 @@ class ValueNumbering {
   /// Where an equal value is listed, or else this one should be.
   ValueId& entry_for(ValueId id) {
     const Operands operands = function_.operands(id);
-    if (operands.empty())
-      return calls_without_arguments_.grown_to(function_[id].callee(), ValueId::none);
+    if (operands.empty()) return hashed_entry_for(id, key_of(id));
     const ValueId newest = std::max(operands[0].value, operands[operands.size() > 1 ? 1 : 0].value);
     ValueId& first = first_readers_.grown_to(newest, ValueId::none);
     if (first == ValueId::none) return first;
     const Key key = key_of(id);
-    if (are_equal(id, key, first)) return first;
+    return are_equal(id, key, first) ? first : hashed_entry_for(id, key);
+  }
+
+  ValueId& hashed_entry_for(ValueId id, const Key& key) {
+    const Operands operands = function_.operands(id);
     const Instruction& it = function_[id];
     const std::uint64_t subject = it.op == Op::phi ? raw(it.block) : it.index;
     std::uint64_t hash = hash_in(
@@ -154,7 +157,7 @@ class ValueNumbering {
   Function& function_;
   const Context& context_;
   IdMap<ValueId, ValueId> first_readers_;
-  IdMap<CalleeId, ValueId> calls_without_arguments_;
+
   ValueSet others_;
   IdMap<ValueId, Fact> facts_;
   bool changed_ = false;

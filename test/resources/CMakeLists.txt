@@ -1,0 +1,1 @@
+shale_test(resources BY_RUNNER)
