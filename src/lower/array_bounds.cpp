@@ -53,7 +53,8 @@ bool check_array_bounds(Function& function, const Capabilities& has) {
                                 : function.replace(id, function.constant(it.type, 0));
 
     for (Operand& index : operands) {
-      if (it.op == Op::load)
+      const bool is_safe = !is_flattened && function.is_constant(index);
+      if (it.op == Op::load && !is_safe)
         index =
             is_inside.select(is_inside.with(index), is_inside.with(function.constant(int_type, 0)));
     }

@@ -13,7 +13,7 @@ bool fold_spec_constants(ir::Module& module);
 std::vector<std::shared_ptr<ir::Memory>> number_storage_pointers(ir::Module& module,
                                                                  std::uint32_t buffer_count);
 /// Turns the accesses by words that lower_pointers leaves on those buffers into accesses by
-/// members.
+/// members. `reinterprets` says that the program makes pointers from addresses, of any type.
 void access_by_members(ir::Module& module, std::uint32_t buffer_count,
                        std::span<const std::shared_ptr<ir::Memory>> buffers, bool reinterprets);
 
