@@ -14,7 +14,8 @@ bool is_same_everywhere(const Function& function, Operand value, int& budget) {
   if (it.op == Op::constant || it.op == Op::uniform) return true;
   const bool follows_from_operands =
       info(it.op).foldable || (it.op == Op::load && function.arrays[it.array()].is_read_only());
-  return follows_from_operands && --budget > 0 &&
+  --budget;
+  return follows_from_operands && budget > 0 &&
          std::ranges::all_of(function.operands(value.value), [&](Operand each) {
            return is_same_everywhere(function, each, budget);
          });
