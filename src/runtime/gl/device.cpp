@@ -34,6 +34,13 @@ const char* get_string(GLenum name) { return reinterpret_cast<const char*>(glGet
 
 }  // namespace
 
+void select_no_colours(GLuint framebuffer) {
+  const ScopedBinding drawing(glBindFramebuffer, GL_DRAW_FRAMEBUFFER, GL_DRAW_FRAMEBUFFER_BINDING, framebuffer);
+  const ScopedBinding reading(glBindFramebuffer, GL_READ_FRAMEBUFFER, GL_READ_FRAMEBUFFER_BINDING, framebuffer);
+  glDrawBuffer(GL_NONE);
+  glReadBuffer(GL_NONE);
+}
+
 Device::Device() : programs(std::make_unique<ProgramCache>()), serial_(next_stamp()) {
   if (get_string(GL_VERSION) == nullptr) {
     throw Error(
@@ -165,7 +172,9 @@ GLuint Device::scratch_vertex_array() {
 
 GLuint Device::scratch_framebuffer(GLenum side) {
   GLuint& name = side == GL_READ_FRAMEBUFFER ? read_framebuffer_ : draw_framebuffer_;
-  if (name == 0) name = create(ObjectKind::framebuffer);
+  if (name != 0) return name;
+  name = create(ObjectKind::framebuffer);
+  select_no_colours(name);
   return name;
 }
 

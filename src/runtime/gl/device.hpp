@@ -135,6 +135,9 @@ inline GLint get_integer(GLenum name) {
   return value;
 }
 
+/// Before OpenGL 4.1, a framebuffer must not draw to or read from a colour that it lacks.
+void select_no_colours(GLuint framebuffer);
+
 /// Binds an object for as long as it lives, then puts back what the application had bound.
 class ScopedBinding {
  public:

@@ -54,13 +54,7 @@ Framebuffer::Framebuffer(Device& device, const std::vector<Attachment>& colour_p
   if (depth_place) depth = slot_for(device, *depth_place);
   surface_.colours = static_cast<GLuint>(colours.size());
   const ScopedBinding binding = bind();
-  if (colours.empty()) {
-    // Before OpenGL 4.1 these must not name a colour that is missing.
-    const ScopedBinding reading(glBindFramebuffer, GL_READ_FRAMEBUFFER, GL_READ_FRAMEBUFFER_BINDING,
-                                object_.name());
-    glDrawBuffer(GL_NONE);
-    glReadBuffer(GL_NONE);
-  }
+  if (colours.empty()) select_no_colours(object_.name());
   update();
 }
 

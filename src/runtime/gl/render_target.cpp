@@ -39,7 +39,7 @@ TargetData::Shown show(const Framebuffer::Slot& slot) {
 }
 
 const AnyTexture& texture_in(const TargetData::Shown& shown) {
-  return std::visit([](const AnyTexture& texture) -> const AnyTexture& { return texture; }, shown);
+  return *std::visit([](const AnyTexture& texture) { return &texture; }, shown);
 }
 
 void check_colour_count(std::ptrdiff_t count, bool may_be_zero = false) {
