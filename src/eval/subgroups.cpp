@@ -27,8 +27,9 @@ Op combining_op(Reduction reduction, bool on_bools) {
 
 /// What combining no values gives.
 Constant identity_of(Reduction reduction, Type type) {
+  const double lowest = type.scalar == ScalarType::u32 ? 0 : -HUGE_VAL;
   const double number = reduction == Reduction::min   ? HUGE_VAL
-                        : reduction == Reduction::max ? -HUGE_VAL
+                        : reduction == Reduction::max ? lowest
                         : reduction == Reduction::mul ? 1
                                                       : 0;
   const std::uint32_t all_ones = type.scalar == ScalarType::boolean ? 1 : ~0U;

@@ -29,6 +29,8 @@ void access_as_integer(Function& function, ValueId id, ScalarType stored) {
 
 Term add_by_swapping(Builder& builder, Operation load, Op atomic, std::vector<Operand> place,
                      Term addend) {
+  // A jump can only end a block.
+  builder.move_to_end(builder.split(Exit::next));
   const Operand first = builder.emit(load, place);
   builder.begin_loop();
   const Term expected = addend.with(builder.emit({Op::phi, load.type}, {first, first}));

@@ -25,7 +25,16 @@ UInt bits_set_below(const UVec4& ballot, const UInt& count) {
 Handle across_subgroup(Op op, ValueType type, std::initializer_list<Argument> operands,
                        Reduction reduction) {
   require_recorder(operands.begin()->site, subgroup_operation);
-  return operate_on(op, type, operands, ir::raw(reduction));
+  const Argument& first = *operands.begin();
+  if (op != Op::subgroup_all_equal || first.handle->type.rows == 1)
+    return operate_on(op, type, operands, ir::raw(reduction));
+  // SwiftShader would compare only the first lane of a vector.
+  Boolean are_equal = true;
+  for (std::uint8_t lane = 0; lane < first.handle->type.rows; ++lane) {
+    const Handle part = read_lanes(*first.handle, {lane, 1}, first.site);
+    are_equal = are_equal && Boolean(operate_on(op, type, {argument(part, first.site)}));
+  }
+  return are_equal.shale_handle;
 }
 
 Handle from_member(Op op, const Handle& value, long long choice, CallSite site) {

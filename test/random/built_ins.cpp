@@ -4,6 +4,8 @@
 #include <cmath>
 #include <random>
 
+#include "shale/builtins.hpp"
+
 namespace shale::test {
 namespace {
 
@@ -92,6 +94,49 @@ T stepped(T (*BuiltIn::*form)(const T&, const T&), std::uint32_t choice, const T
   return floor((bounded_functions[n].*form)(first, second) * steps_in_one + phases[n]);
 }
 
+template <int N>
+Vec<int, N> on_bits(std::uint32_t choice, const Vec<int, N>& a, const Vec<int, N>& b) {
+  using Ints = Vec<int, N>;
+  using Words = Vec<unsigned, N>;
+  using Floats = Vec<float, N>;
+  const Int first(a);
+  const Int second(b);
+  Ints high;
+  Ints low;
+  Words carry;
+  switch (choice % 14) {
+    case 0: return bitCount(a) + bitCount(Words(-b));
+    case 1: return findLSB(a) - findMSB(b);
+    case 2: return findMSB(Words(a)) + (bitfieldReverse(b) >> 28);
+    case 3: return bitfieldExtract(a * 0x1234'5679, second * 4, first + 3) % 64;
+    case 4: return Ints(bitfieldExtract(Words(a), 1, 3) + bitfieldExtract(Words(a), 1, 4));
+    case 5: return bitfieldInsert(a, b, first, second) % 64;
+    case 6: imulExtended(a << 27, b << 6, high, low); return high;
+    case 7: return Ints(uaddCarry(Words(a), Words(b), carry)) + Ints(carry);
+    case 8: return Ints(fma(Floats(a), Floats(b), -Floats(a)));
+    case 9: low = Ints(frexp(Floats(a), high) * 16); return low + high;
+    case 10: return Ints(ldexp(Floats(a), b / 4) * 4);
+    case 11: return a + Int(unpackHalf2x16(packHalf2x16(Vec2(first, second))).y());
+    case 12: {
+      // Two packings of one value are different values.
+      const Vec4 ends(first > 0, -1, second > 0, 0);
+      return Ints((packUnorm4x8(ends) ^ packSnorm4x8(ends)) % 61U) + a;
+    }
+    default:
+      return a + Int(round(unpackSnorm2x16(UInt(second)).x() * 32767)) +
+             Int(round(unpackUnorm2x16(UInt(second)).x() * 4));
+  }
+}
+
+template <int N>
+Vec<float, N> through_bits(std::uint32_t choice, const Vec<float, N>& a, const Vec<float, N>& b) {
+  const auto whole = [](const Vec<float, N>& x) {
+    return Vec<int, N>(select(abs(x) <= 9, x, Vec<float, N>(9)));
+  };
+  const Vec<int, N> first = whole(a);
+  return Vec<float, N>(on_bits(choice, first, whole(b)));
+}
+
 /// Layers of 4 x 4 texels. Multiples of 4 have whole means, between texels and in the next level.
 std::vector<Image> random_texels(std::size_t layers, float unit = 4, float lowest = -8) {
   std::minstd_rand random(static_cast<unsigned>(layers));
@@ -119,6 +164,13 @@ Float stepped_function(std::uint32_t choice, const Float& a, const Float& b) {
 }
 Vec3 stepped_function(std::uint32_t choice, const Vec3& a, const Vec3& b) {
   return stepped(&BuiltIn::vector, choice, a, b);
+}
+
+Float bit_function(std::uint32_t choice, const Float& a, const Float& b) {
+  return through_bits(choice, a, b);
+}
+Vec3 bit_function(std::uint32_t choice, const Vec3& a, const Vec3& b) {
+  return through_bits(choice, a, b);
 }
 
 Float plain_function(std::uint32_t choice, const Float& a) {

@@ -20,6 +20,10 @@ Vec3 stepped_function(std::uint32_t choice, const Vec3& a, const Vec3& b);
 Float plain_function(std::uint32_t choice, const Float& a);
 Vec3 plain_function(std::uint32_t choice, const Vec3& a);
 
+/// One of the functions of <shale/builtins.hpp>, by `choice`, from small whole numbers to others.
+Float bit_function(std::uint32_t choice, const Float& a, const Float& b);
+Vec3 bit_function(std::uint32_t choice, const Vec3& a, const Vec3& b);
+
 /// The look-ups that a target has in a stage.
 enum class LookUps : std::uint8_t {
   none,

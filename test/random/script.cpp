@@ -163,6 +163,9 @@ class Player {
 
   template <class T, class Second>
   T built_in(const Node& node, const T& a, const Second& second) {
+    // The targets that have every look-up are those that have integers.
+    if (dialect_.look_ups == LookUps::all && node.detail / 1024 % 3 == 0)
+      return bit_function(node.kind / 24, a, second());
     if (is_wild() && side(node) != 0) return plain_function(node.kind / 24, a);
     return stepped_function(node.kind / 24, a, second());
   }

@@ -26,6 +26,10 @@ enum class Flavour : std::uint8_t {
   wild,
   /// Exact, with two pointers into two buffers.
   pointers,
+  /// For a MemoryKernel: integers in buffers, an image and a shared array.
+  memory,
+  /// Also subgroup operations.
+  subgroups,
 };
 
 /// What a program may use.
