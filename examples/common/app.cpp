@@ -60,6 +60,7 @@ Image grid(Size size, int columns, int rows, const std::function<Image(std::size
 App::App(const std::string& name, std::string description, Kind kind)
     : description_(std::move(description)), kind_(kind) {
   flags_.output = name + ".png";
+  if (kind == Kind::kernels) flags_.target = "glsl430";
 }
 
 void App::add_flag(const std::string& name, int& value, int low, int high,
@@ -71,6 +72,7 @@ int App::run(int argc, char** argv, const std::function<Image()>& draw) {
   std::vector<std::string> targets{"arb",     "glsl120",    "glsl330",
                                    "glsl430", "glsl_es300", "spirv_gl"};
   if (kind_ == Kind::full_screen) targets.emplace_back("cpu");
+  if (kind_ == Kind::kernels) targets = {"glsl430", "spirv_gl"};
   if (const auto status = parse_flags(argc, argv, description_, targets, numbers_, flags_)) {
     return *status;
   }

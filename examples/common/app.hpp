@@ -14,6 +14,8 @@ enum class Kind : std::uint8_t {
   full_screen,
   /// Draws in a headless context.
   meshes,
+  /// The same, on the targets that have kernels and storage buffers.
+  kernels,
   /// Makes a context itself.
   own_context
 };
@@ -54,6 +56,8 @@ class App {
   [[nodiscard]] Size size() const { return {width(), height()}; }
   [[nodiscard]] float aspect() const { return size().aspect(); }
 
+  /// With --dump, these file a shader's graphs under `name`.
+  [[nodiscard]] shale::Options options_for(const std::string& name) const;
   /// A pipeline for the chosen target. With --dump, its text and graphs are filed under `name`.
   [[nodiscard]] shale::gl::Pipeline pipeline(const std::string& name, const shale::Program& vertex,
                                              const shale::Program& fragment) const;
@@ -73,7 +77,6 @@ class App {
                                             const std::function<void(int)>& prepare) const;
 
  private:
-  [[nodiscard]] shale::Options options_for(const std::string& name) const;
   void dump_text(const std::string& name, const shale::gl::Pipeline& pipeline) const;
 
   std::string description_;

@@ -149,6 +149,7 @@ GltfFile::GltfFile(const std::string& path) {
   std::error_code failure;
   const std::uintmax_t size = std::filesystem::file_size(path, failure);
   if (failure) throw Error(failure.message());
+  if (size == 0) throw Error("it is empty");
   if (size > std::numeric_limits<std::int32_t>::max()) throw Error("it is larger than 2 GiB");
   // tinygltf lets the binary chunk run 8 bytes past the end of the file.
   std::string contents(size + 8, '\0');

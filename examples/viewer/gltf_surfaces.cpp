@@ -1,14 +1,12 @@
-#include <glm/gtc/color_space.hpp>
 #include <map>
 
+#include "shale/resources.hpp"
 #include "viewer/gltf_parts.hpp"
 
 namespace viewer {
 namespace {
 
 using namespace shale;
-
-enum class Encoding : std::uint8_t { linear, srgb };
 
 Wrap wrap_of(int mode) {
   switch (mode) {
@@ -24,7 +22,8 @@ Sampler sampler_of(const tinygltf::Sampler& sampler) {
                                                                          : Filter::linear,
           .wrap = wrap_of(sampler.wrapS),
           .mipmaps = sampler.minFilter != TINYGLTF_TEXTURE_FILTER_NEAREST &&
-                     sampler.minFilter != TINYGLTF_TEXTURE_FILTER_LINEAR};
+                     sampler.minFilter != TINYGLTF_TEXTURE_FILTER_LINEAR,
+.wrap_y = wrap_of(sampler.wrapT)};
 }
 
 Alpha alpha_of(const std::string& mode) {
@@ -77,11 +76,11 @@ class SurfaceReader {
             .normal_scale = material.normalTexture.scale,
             .occlusion_strength = material.occlusionTexture.strength,
             .cutoff = material.alphaCutoff,
-            .colour_map = map(pbr.baseColorTexture, Encoding::srgb),
-            .metallic_roughness_map = map(pbr.metallicRoughnessTexture, Encoding::linear),
-            .normal_map = map(material.normalTexture, Encoding::linear),
-            .occlusion_map = map(material.occlusionTexture, Encoding::linear),
-            .emission_map = map(material.emissiveTexture, Encoding::srgb),
+            .colour_map = map(pbr.baseColorTexture, TexelFormat::srgb8_alpha8),
+            .metallic_roughness_map = map(pbr.metallicRoughnessTexture, TexelFormat::rgba8),
+            .normal_map = map(material.normalTexture, TexelFormat::rgba8),
+            .occlusion_map = map(material.occlusionTexture, TexelFormat::rgba8),
+            .emission_map = map(material.emissiveTexture, TexelFormat::srgb8_alpha8),
             .alpha = alpha_of(material.alphaMode),
             .is_double_sided = material.doubleSided,
             .is_unlit = material.extensions.contains("KHR_materials_unlit")};
@@ -89,9 +88,9 @@ class SurfaceReader {
 
  private:
   template <class Info>
-  std::optional<Map> map(const Info& info, Encoding encoding) {
+  std::optional<Map> map(const Info& info, TexelFormat format) {
     if (info.index == -1) return std::nullopt;
-    const std::optional<Texture2D>& found = load(info.index, encoding);
+    const std::optional<Texture2D>& found = load(info.index, format);
     if (!found) return std::nullopt;
     const double set =
         setting(info.extensions, "KHR_texture_transform", "texCoord", 1, info.texCoord).x;
@@ -100,28 +99,22 @@ class SurfaceReader {
   }
 
   /// Materials share their textures, and exporters write one image as many textures.
-  const std::optional<Texture2D>& load(int index, Encoding encoding) {
+  const std::optional<Texture2D>& load(int index, TexelFormat format) {
     const tinygltf::Texture& texture = item(file_.json.textures, index, "texture");
-    const auto [entry, is_new] = textures_.try_emplace({texture.source, texture.sampler, encoding});
+    const auto [entry, is_new] = textures_.try_emplace({texture.source, texture.sampler, format});
     if (!is_new || texture.source == -1) return entry->second;
-    Image image = file_.image(texture.source);
+    const Image image = file_.image(texture.source);
     if (image.width() == 0) return entry->second;
-    // Decoded before it is filtered, so that a blend of texels is a blend of light.
-    for (int i = 0; encoding == Encoding::srgb && i < image.width() * image.height(); ++i) {
-      Image::Pixel& p = image.data()[i];
-      const glm::vec3 linear = glm::convertSRGBToLinear(glm::vec3(p[0], p[1], p[2]));
-      p = {linear.r, linear.g, linear.b, p[3]};
-    }
     const Sampler sampler =
         sampler_of(texture.sampler == -1 ? tinygltf::Sampler()
                                          : item(file_.json.samplers, texture.sampler, "sampler"));
-    const std::string name = encoding == Encoding::srgb ? "colour_map" : "data_map";
-    entry->second.emplace(name + std::to_string(index), image, sampler);
+    const std::string name = format == TexelFormat::srgb8_alpha8 ? "colour_map" : "data_map";
+    entry->second.emplace(name + std::to_string(index), image, format, sampler);
     return entry->second;
   }
 
   GltfFile& file_;
-  std::map<std::tuple<int, int, Encoding>, std::optional<Texture2D>> textures_;
+  std::map<std::tuple<int, int, TexelFormat>, std::optional<Texture2D>> textures_;
 };
 
 }  // namespace

@@ -53,6 +53,15 @@ std::string on_line(std::size_t line, const std::string& text) {
   return "line " + std::to_string(line) + ": " + text;
 }
 
+bool is_corner(const std::string& word) {
+  for (const char* part = word.c_str();; ++part) {
+    char* end = nullptr;
+    if (!std::in_range<int>(std::strtoll(part, &end, 10))) return false;
+    part = end;
+    if (*part != '/') return *part == 0;
+  }
+}
+
 /// tinyobjloader reads a number that is missing or misspelt, such as "1,5", as something else.
 void check_numbers(const std::string& statement, std::size_t line) {
   std::istringstream words(statement);
@@ -61,14 +70,15 @@ void check_numbers(const std::string& statement, std::size_t line) {
   if (keyword != "v" && keyword != "vn" && keyword != "vt" && keyword != "f") return;
   int count = 0;
   for (std::string word; words >> word; ++count) {
+    if (keyword == "f") {
+      if (is_corner(word)) continue;
+      throw Error(on_line(line, '"' + word + "\" is not a corner such as 1, 1/2 or 1/2/3"));
+    }
     char* end = nullptr;
     // Exporters write "nan" for the normal of a face with no area; it is then made up.
     const bool is_usable = std::isfinite(std::strtod(word.c_str(), &end)) || keyword != "v";
-    if (keyword == "f" ? word.find_first_not_of("0123456789+-/") != std::string::npos
-                       : *end != 0 || !is_usable) {
-      throw Error(on_line(line, '"' + word + "\" is not a " +
-                                    (keyword == "f" ? "corner such as 1, 1/2 or 1/2/3"
-                                                    : "finite number such as -1.5")));
+    if (*end != 0 || !is_usable) {
+      throw Error(on_line(line, '"' + word + "\" is not a finite number such as -1.5"));
     }
   }
   if (count >= 3 || keyword == "vt") return;

@@ -196,6 +196,8 @@ TEST_F(Viewer, NamesWhatIsWrongWithAFileOrAFlag) {
       {{file("nan.obj", "v nan 0 0\n")}, "line 1: \"nan\""},
       {{file("short.obj", "v 1 2\n")}, "line 1: a vertex needs 3 numbers"},
       {{file("high.obj", square_corners + "f 1 2 3 9\nf 1 2 3\n")}, "line 5: there is no vertex 9"},
+      {{file("wraps.obj", square_corners + "f 1 2 4294967299\n")}, "line 5: \"4294967299\" is not a corner"},
+      {{file("empty.gltf", "")}, "it is empty"},
       {{file("low.obj", square_corners + "f 1 2 -5\n")}, "no vertex -5"},
       {{file("zero.obj", square_corners + "f 0 1 2\n")}, "numbered from 1"},
       {{file("normal.obj", square_corners + "vn 0 0 1\nf 1//1 2//1 3//2\n")},
@@ -348,6 +350,32 @@ TEST_F(Viewer, AnswersTheMouseAndTheKeyboard) {
   EXPECT_THAT(changes(), Pair(0, 0));
   EXPECT_EQ(user.open(file("square.obj", square)), "2 triangles");
   EXPECT_THAT(changes(), picture_only);
+
+  // A triangle under two materials, and an animation that shrinks it.
+  const float numbers[] = {-1, -1, 0, 1, -1, 0, 0, 1, 0, 2, 0.2F, 0.2F, 0.2F};
+  file("parts.bin", std::string(reinterpret_cast<const char*>(numbers), sizeof numbers));
+  EXPECT_EQ(user.open(file("parts.gltf", R"({"asset": {"version": "2.0"}, "nodes": [{"mesh": 0}],
+    "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "material": 0},
+                               {"attributes": {"POSITION": 0}, "material": 1}]}],
+    "materials": [{"emissiveFactor": [0, 1, 0]}, {"extensions": {"KHR_materials_unlit": {}}}],
+    "animations": [{"samplers": [{"input": 1, "output": 2}],
+                    "channels": [{"sampler": 0, "target": {"node": 0, "path": "scale"}}]}],
+    "accessors": [
+      {"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"},
+      {"bufferView": 0, "byteOffset": 36, "componentType": 5126, "count": 1, "type": "SCALAR"},
+      {"bufferView": 0, "byteOffset": 40, "componentType": 5126, "count": 1, "type": "VEC3"}],
+    "bufferViews": [{"buffer": 0, "byteLength": 52}],
+    "buffers": [{"uri": "parts.bin", "byteLength": 52}]})")), "2 triangles");
+  EXPECT_THAT(user.settings(), HasSubstr("--shader gltf "));
+  EXPECT_THAT(changes(), Pair(Gt(0.1), Gt(0.01)));
+  user.click(640, 36);
+  user.click(640, 61 + 17);
+  EXPECT_THAT(changes(), code_only);
+  constexpr int pose = first_uniform + 3 * row + 4;
+  user.click(100, pose);
+  EXPECT_THAT(user.click(100, pose + 25 + 17), HasSubstr("--animation 0 --time 0 "));
+  EXPECT_THAT(changes(), picture_only);
+  EXPECT_THAT(user.click(203, pose + row), HasSubstr("--time 2 "));
   EXPECT_EQ(user.quit(), 0);
 }
 

@@ -18,6 +18,7 @@ struct Example {
   std::vector<std::string> flags{};
   /// The share of pixels that may differ, where rounding can send a ray or an orbit another way.
   double unstable_share = 0;
+  std::vector<Target> targets{std::begin(test::drawable_targets), std::end(test::drawable_targets)};
 };
 
 const Example examples[] = {{"rings", "cpu"},
@@ -29,7 +30,8 @@ const Example examples[] = {{"rings", "cpu"},
                             {"shadows", "glsl330"},
                             {"glass", "cpu", {}, 0.005},
                             {"bloom", "cpu", {"--radius", "3"}},
-                            {"path_tracer", "cpu", {"--samples", "12", "--bounces", "3"}, 0.005}};
+                            {"path_tracer", "cpu", {"--samples", "12", "--bounces", "3"}, 0.005},
+{"deferred", "glsl430", {}, 0.005, {Target::glsl430, Target::spirv_gl}}};
 
 test::Outcome run(const std::string& name, std::vector<std::string> arguments) {
   arguments.insert(arguments.begin(), SHALE_BIN_DIR "/example-" + name);
@@ -80,7 +82,7 @@ TEST(Optimizing, NoLevelAndNoMissingPassChangesAPicture) {
 TEST_P(Gallery, DrawsTheSamePictureOnEveryTarget) {
   const Example& example = examples[GetParam()];
   std::vector<std::pair<std::string, std::future<Image>>> others;
-  for (const Target target : test::drawable_targets) {
+  for (const Target target : example.targets) {
     const std::string name = target_name(target);
     if (name != example.reference) {
       others.emplace_back(name, std::async(std::launch::async, picture, example, name));
@@ -133,6 +135,7 @@ TEST(Examples, NameTheCauseOfAMistake) {
   expect_refusal("rings", {"--size", "big"}, "--size");
   expect_refusal("rings", {"--size", "9"}, "--size");
   expect_refusal("rings", {"--size", "16384x1", "--supersample", "2", "--target", "cpu"}, "16384");
+  expect_refusal("deferred", {"--target", "glsl330"}, "glsl430");
   expect_refusal("bloom", {"--radius", "0"}, "--radius");
   expect_refusal("rings", {"--target", "cpu", "--size", "2x2", "--output", folder / "no/a.png"},
                  "no/a.png");
@@ -156,6 +159,48 @@ TEST(Examples, TheBlurIsSpecialisedForItsRadius) {
     ASSERT_EQ(outcome.status, 0) << outcome.output;
     EXPECT_EQ(test::count_of("texture(", test::read_text(folder / "blur/fragment.txt")), reads);
   }
+}
+
+/// The deferred renderer's picture, and how many lights it says that a tile has. The size leaves
+/// part tiles at two edges, and the count leaves part of a word.
+std::pair<Image, double> deferred_frame(std::vector<std::string> flags) {
+  const test::TemporaryFolder folder;
+  flags.insert(flags.begin(), {"--size", "168x100", "--lights", "300", "--output", folder / "a.png"});
+  const test::Outcome outcome = run("deferred", flags);
+  const std::string_view lead = "a tile has ";
+  if (outcome.status != 0 || !outcome.output.starts_with(lead)) throw std::runtime_error(outcome.output);
+  return {Image::load(folder / "a.png"), std::stod(outcome.output.substr(lead.size()))};
+}
+
+/// The share of the pixels in some rows that are clearly redder in `a` than in `b`.
+double share_brighter(const Image& a, const Image& b, int from_row, int to_row) {
+  int count = 0;
+  for (int y = from_row; y < to_row; ++y) {
+    for (int x = 0; x < a.width(); ++x) count += a.at(x, y)[0] > b.at(x, y)[0] + 0.04F ? 1 : 0;
+  }
+  return static_cast<double>(count) / (a.width() * (to_row - from_row));
+}
+
+TEST(Examples, TheDeferredRendererCullsOnlyLightsThatDoNotShow) {
+  const auto later = [](const std::vector<std::string>& flags) {
+    return std::async(std::launch::async, deferred_frame, flags);
+  };
+  auto unculled = later({"--culling", "0"}), unlit = later({"--lights", "1"}), sunny = later({"--shadows", "0"});
+  const auto [frame, lights_per_tile] = deferred_frame({});
+  const auto [slow_frame, all_lights] = unculled.get();
+  EXPECT_EQ(all_lights, 300);
+  EXPECT_THAT(lights_per_tile, testing::AllOf(testing::Gt(1), testing::Lt(40)));
+  EXPECT_EQ(pixels_that_differ(frame, slow_frame), 0);
+
+  // The lanterns light the stonework, and show in the water below it.
+  const Image dark = unlit.get().first;
+  EXPECT_GT(share_brighter(frame, dark, 40, 70), 0.2);
+  EXPECT_GT(share_brighter(frame, dark, 0, 20), 0.1);
+
+  // Shadows fall on part of the scene, and brighten none of it.
+  const Image bright = sunny.get().first;
+  EXPECT_THAT(share_brighter(bright, frame, 0, 100), testing::AllOf(testing::Gt(0.05), testing::Lt(0.6)));
+  EXPECT_EQ(share_brighter(frame, bright, 0, 100), 0);
 }
 
 }  // namespace
