@@ -31,7 +31,8 @@ void aim_sun(Resources& r, const example::Camera& camera, glm::vec2 spread) {
 
 Image draw(const example::App& app, int light_count, bool culls, bool has_shadows) {
   const auto [width, height] = app.size();
-  const example::Camera camera{.eye = {3.6, 2, 5}, .centre = {0.3, 3.9, -20}, .vertical_degrees = 46, .far_plane = 500};
+  const example::Camera camera{
+      .eye = {3.6, 2, 5}, .centre = {0.3, 3.9, -20}, .vertical_degrees = 46, .far_plane = 500};
   const glm::mat4 projection = camera.projection(app.aspect());
   const glm::vec2 spread(1 / projection[0][0], 1 / projection[1][1]);
   Resources r;
@@ -50,7 +51,9 @@ Image draw(const example::App& app, int light_count, bool culls, bool has_shadow
     const auto map = gl::RenderTarget::onto({}, gl::Attachment{r.shadows, layer});
     map.clear();
     r.layer = layer;
-    if (has_shadows) casting.draw(stonework, map, {.depth_clamp = true, .polygon_offset = {.slope = 1.5, .units = 1}});
+    if (has_shadows)
+      casting.draw(stonework, map,
+                   {.depth_clamp = true, .polygon_offset = {.slope = 1.5, .units = 1}});
   }
 
   // Without culling every light's bit stays set. That draws the same picture, slowly.
@@ -86,13 +89,14 @@ Image draw(const example::App& app, int light_count, bool culls, bool has_shadow
   };
   // The water shows the scene turned upside down.
   draw_view(glm::scale(camera.view(), {1, -1, 1}));
-  app.pipeline("mirror", fragment_shader([&](Vec2 uv) { return texture(lit.colour(), uv); })).draw(mirrored);
+  app.pipeline("mirror", fragment_shader([&](Vec2 uv) { return texture(lit.colour(), uv); }))
+      .draw(mirrored);
   draw_view(camera.view());
 
   int kept = 0;
   for (const std::uint32_t word : r.tiles.read<std::uint32_t>()) kept += std::popcount(word);
-  std::cout << "a tile has " << static_cast<double>(kept) / (tiles.width * tiles.height) << " of the "
-            << light_count << " lights, on average\n";
+  std::cout << "a tile has " << static_cast<double>(kept) / (tiles.width * tiles.height)
+            << " of the " << light_count << " lights, on average\n";
 
   lit.colour().set_sampler({.wrap = Wrap::clamp, .mipmaps = true});
   return app.render("develop", developing(lit.colour()));
@@ -101,7 +105,8 @@ Image draw(const example::App& app, int light_count, bool culls, bool has_shadow
 }  // namespace
 
 int main(int argc, char** argv) {
-  example::App app("deferred", "A deferred renderer with hundreds of lights.", example::Kind::kernels);
+  example::App app("deferred", "A deferred renderer with hundreds of lights.",
+                   example::Kind::kernels);
   int lights = 448, culling = 1, shadows = 1;
   app.add_flag("--lights", lights, 1, most_lights, "How many lanterns there are");
   app.add_flag("--culling", culling, 0, 1, "0 tries every light at every pixel");

@@ -23,7 +23,7 @@ Sampler sampler_of(const tinygltf::Sampler& sampler) {
           .wrap = wrap_of(sampler.wrapS),
           .mipmaps = sampler.minFilter != TINYGLTF_TEXTURE_FILTER_NEAREST &&
                      sampler.minFilter != TINYGLTF_TEXTURE_FILTER_LINEAR,
-.wrap_y = wrap_of(sampler.wrapT)};
+          .wrap_y = wrap_of(sampler.wrapT)};
 }
 
 Alpha alpha_of(const std::string& mode) {

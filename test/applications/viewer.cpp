@@ -196,7 +196,8 @@ TEST_F(Viewer, NamesWhatIsWrongWithAFileOrAFlag) {
       {{file("nan.obj", "v nan 0 0\n")}, "line 1: \"nan\""},
       {{file("short.obj", "v 1 2\n")}, "line 1: a vertex needs 3 numbers"},
       {{file("high.obj", square_corners + "f 1 2 3 9\nf 1 2 3\n")}, "line 5: there is no vertex 9"},
-      {{file("wraps.obj", square_corners + "f 1 2 4294967299\n")}, "line 5: \"4294967299\" is not a corner"},
+      {{file("wraps.obj", square_corners + "f 1 2 4294967299\n")},
+       "line 5: \"4294967299\" is not a corner"},
       {{file("empty.gltf", "")}, "it is empty"},
       {{file("low.obj", square_corners + "f 1 2 -5\n")}, "no vertex -5"},
       {{file("zero.obj", square_corners + "f 0 1 2\n")}, "numbered from 1"},
@@ -365,7 +366,8 @@ TEST_F(Viewer, AnswersTheMouseAndTheKeyboard) {
       {"bufferView": 0, "byteOffset": 36, "componentType": 5126, "count": 1, "type": "SCALAR"},
       {"bufferView": 0, "byteOffset": 40, "componentType": 5126, "count": 1, "type": "VEC3"}],
     "bufferViews": [{"buffer": 0, "byteLength": 52}],
-    "buffers": [{"uri": "parts.bin", "byteLength": 52}]})")), "2 triangles");
+    "buffers": [{"uri": "parts.bin", "byteLength": 52}]})")),
+            "2 triangles");
   EXPECT_THAT(user.settings(), HasSubstr("--shader gltf "));
   EXPECT_THAT(changes(), Pair(Gt(0.1), Gt(0.01)));
   user.click(640, 36);

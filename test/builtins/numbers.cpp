@@ -88,7 +88,8 @@ Word extracted(Word value, std::uint64_t offset, std::uint64_t width, bool is_si
 Word inserted(Word base, Word insert, std::uint64_t offset, std::uint64_t width) {
   Word result = 0;
   for (unsigned n = 0; n < 32; ++n)
-    result |= (n >= offset && n < offset + width ? bit_of(insert, n - offset) : bit_of(base, n)) << n;
+    result |= (n >= offset && n < offset + width ? bit_of(insert, n - offset) : bit_of(base, n))
+              << n;
   return result;
 }
 
@@ -152,7 +153,8 @@ const Formula formulas[] = {
      }},
     {"unsigned searches", integers,
      [](const UVec4& in) {
-       return UVec4(findLSB(in.x()), findMSB(in).x(), bitCount(in.yx()).y(), bitfieldReverse(in.x()));
+       return UVec4(findLSB(in.x()), findMSB(in).x(), bitCount(in.yx()).y(),
+                    bitfieldReverse(in.x()));
      },
      [](Words in) { return search(in[0], 1); }},
     {"signed searches", integers,
@@ -205,7 +207,8 @@ const Formula formulas[] = {
        const bool is_number = a != 0 && std::isfinite(a);
        const int power = is_number ? static_cast<int>(in[0] >> 23 & 255) - 126 : 0;
        const double significand = a / std::pow(2.0, power);
-       const double scaled = std::fabs(a) * std::pow(2.0, std::clamp(static_cast<int>(in[1]), -500, 500));
+       const double scaled =
+           std::fabs(a) * std::pow(2.0, std::clamp(static_cast<int>(in[1]), -500, 500));
        return Words{word_of(significand), static_cast<Word>(power),
                     word_of(scaled >= 0x1p128 ? HUGE_VAL : scaled), word_of(significand * 8)};
      }},
@@ -259,7 +262,8 @@ void expect_picture(const Formula& formula, const Image& picture) {
   for (int x = 0; x < row_count; ++x) {
     Words got{};
     for (std::size_t i = 0; i < 4; ++i)
-      got[i] = static_cast<Word>(picture.at(x, 0)[i]) | static_cast<Word>(picture.at(x, 1)[i]) << 16;
+      got[i] = static_cast<Word>(picture.at(x, 0)[i]) | static_cast<Word>(picture.at(x, 1)[i])
+                                                            << 16;
     const Words& row = formula.rows[static_cast<std::size_t>(x)];
     ASSERT_EQ(got, formula.expect(row)) << formula.name << testing::PrintToString(row);
   }

@@ -77,7 +77,8 @@ TEST_P(DesktopStages, ClipDistancesCutOnlyWhereTheyAreSet) {
     }
     return Vec4(corner, 0, 1);
   });
-  const auto redraw = runner().prepare({fragment_shader([] { return Vec4(1); }), 4, 1, vertex, cover});
+  const auto redraw =
+      runner().prepare({fragment_shader([] { return Vec4(1); }), 4, 1, vertex, cover});
   EXPECT_THAT(reds(redraw().colours[0]), ElementsAre(1, 1, 1, 0));
   cuts_left = true;
   EXPECT_THAT(reds(redraw().colours[0]), ElementsAre(0, 1, 1, 0));
@@ -85,7 +86,10 @@ TEST_P(DesktopStages, ClipDistancesCutOnlyWhereTheyAreSet) {
 
 TEST_P(DesktopStages, PrimitivesAreCountedWhereTheDeviceCan) {
   const Program fragment = fragment_shader([] { return Vec4(primitive_id() + 1); });
-  const Draw draw{fragment, 2, 1, vertex_shader([](const Float& x) { return Vec4(x, 0, 0, 1); }),
+  const Draw draw{fragment,
+                  2,
+                  1,
+                  vertex_shader([](const Float& x) { return Vec4(x, 0, 0, 1); }),
                   {gl::Primitive::points, 2, 1, {{{0.5, -0.5}}}}};
   if (runner().can_run(fragment)) {
     EXPECT_THAT(reds(runner().draw(draw).colours[0]), ElementsAre(2, 1));

@@ -53,7 +53,7 @@ struct Exchange {
   Int (*shade)(const Int& v);
   std::optional<int> (*expect)(const View& s);
 };
-#define EXCHANGE(code, ...)                                      \
+#define EXCHANGE(code, ...)                                        \
   {#code, []([[maybe_unused]] const Int& v) { return Int(code); }, \
    [](const View& s) -> std::optional<int> { return __VA_ARGS__; }}
 
@@ -81,7 +81,8 @@ const Exchange exchanges[] = {
     EXCHANGE(subgroupShuffle(v, v & 3), s.from(s.own.value & 3)),
     EXCHANGE(subgroupShuffleXor(v, 3), s.from(s.own.id ^ 3)),
     EXCHANGE(subgroupShuffleUp(v, 2), s.own.id < 2 ? s.own.value : s.from(s.own.id - 2)),
-    EXCHANGE(subgroupShuffleDown(v, 1), s.own.id + 1 == s.size ? s.own.value : s.from(s.own.id + 1)),
+    EXCHANGE(subgroupShuffleDown(v, 1),
+             s.own.id + 1 == s.size ? s.own.value : s.from(s.own.id + 1)),
     EXCHANGE(subgroupQuadBroadcast(v, 2), s.from(s.own.id / 4 * 4 + 2)),
     EXCHANGE(subgroupQuadSwapHorizontal(v), s.from(s.own.id ^ 1)),
     EXCHANGE(subgroupQuadSwapVertical(v), s.from(s.own.id ^ 2)),

@@ -21,17 +21,18 @@ struct Example {
   std::vector<Target> targets{std::begin(test::drawable_targets), std::end(test::drawable_targets)};
 };
 
-const Example examples[] = {{"rings", "cpu"},
-                            {"blinn_phong", "glsl330"},
-                            {"mandelbrot", "cpu", {"--iterations", "30"}, 0.005},
-                            {"raymarch", "cpu", {"--steps", "12"}, 0.005},
-                            {"materials", "cpu"},
-                            {"procedural", "cpu"},
-                            {"shadows", "glsl330"},
-                            {"glass", "cpu", {}, 0.005},
-                            {"bloom", "cpu", {"--radius", "3"}},
-                            {"path_tracer", "cpu", {"--samples", "12", "--bounces", "3"}, 0.005},
-{"deferred", "glsl430", {}, 0.005, {Target::glsl430, Target::spirv_gl}}};
+const Example examples[] = {
+    {"rings", "cpu"},
+    {"blinn_phong", "glsl330"},
+    {"mandelbrot", "cpu", {"--iterations", "30"}, 0.005},
+    {"raymarch", "cpu", {"--steps", "12"}, 0.005},
+    {"materials", "cpu"},
+    {"procedural", "cpu"},
+    {"shadows", "glsl330"},
+    {"glass", "cpu", {}, 0.005},
+    {"bloom", "cpu", {"--radius", "3"}},
+    {"path_tracer", "cpu", {"--samples", "12", "--bounces", "3"}, 0.005},
+    {"deferred", "glsl430", {}, 0.005, {Target::glsl430, Target::spirv_gl}}};
 
 test::Outcome run(const std::string& name, std::vector<std::string> arguments) {
   arguments.insert(arguments.begin(), SHALE_BIN_DIR "/example-" + name);
@@ -165,10 +166,12 @@ TEST(Examples, TheBlurIsSpecialisedForItsRadius) {
 /// part tiles at two edges, and the count leaves part of a word.
 std::pair<Image, double> deferred_frame(std::vector<std::string> flags) {
   const test::TemporaryFolder folder;
-  flags.insert(flags.begin(), {"--size", "168x100", "--lights", "300", "--output", folder / "a.png"});
+  flags.insert(flags.begin(),
+               {"--size", "168x100", "--lights", "300", "--output", folder / "a.png"});
   const test::Outcome outcome = run("deferred", flags);
   const std::string_view lead = "a tile has ";
-  if (outcome.status != 0 || !outcome.output.starts_with(lead)) throw std::runtime_error(outcome.output);
+  if (outcome.status != 0 || !outcome.output.starts_with(lead))
+    throw std::runtime_error(outcome.output);
   return {Image::load(folder / "a.png"), std::stod(outcome.output.substr(lead.size()))};
 }
 
@@ -185,7 +188,8 @@ TEST(Examples, TheDeferredRendererCullsOnlyLightsThatDoNotShow) {
   const auto later = [](const std::vector<std::string>& flags) {
     return std::async(std::launch::async, deferred_frame, flags);
   };
-  auto unculled = later({"--culling", "0"}), unlit = later({"--lights", "1"}), sunny = later({"--shadows", "0"});
+  auto unculled = later({"--culling", "0"}), unlit = later({"--lights", "1"}),
+       sunny = later({"--shadows", "0"});
   const auto [frame, lights_per_tile] = deferred_frame({});
   const auto [slow_frame, all_lights] = unculled.get();
   EXPECT_EQ(all_lights, 300);
@@ -199,7 +203,8 @@ TEST(Examples, TheDeferredRendererCullsOnlyLightsThatDoNotShow) {
 
   // Shadows fall on part of the scene, and brighten none of it.
   const Image bright = sunny.get().first;
-  EXPECT_THAT(share_brighter(bright, frame, 0, 100), testing::AllOf(testing::Gt(0.05), testing::Lt(0.6)));
+  EXPECT_THAT(share_brighter(bright, frame, 0, 100),
+              testing::AllOf(testing::Gt(0.05), testing::Lt(0.6)));
   EXPECT_EQ(share_brighter(frame, bright, 0, 100), 0);
 }
 

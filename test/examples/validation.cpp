@@ -31,13 +31,19 @@ TEST(Examples, PassTheValidatorsOnEveryTargetAtLevelsZeroAndTwo) {
          std::filesystem::directory_iterator(SHALE_SOURCE_DIR "/examples/gallery")) {
       if (source.path().extension() != ".cpp") continue;
       const std::string example = SHALE_BIN_DIR "/example-" + source.path().stem().string();
-      const ScopedVariable dump("SHALE_DUMP", folder / (source.path().stem() == "deferred" ? "modern" : "dumps"));
+      const ScopedVariable dump("SHALE_DUMP",
+                                folder / (source.path().stem() == "deferred" ? "modern" : "dumps"));
       ASSERT_EQ(run_command({example, "--size", "4x4", "--output", folder / "a.png"}).status, 0)
           << example;
     }
   }
-  EXPECT_GE(validate_dumps(folder / "dumps", {Target::glsl120, Target::glsl330, Target::glsl430, Target::glsl_es300, Target::spirv_gl, Target::spirv_vulkan}), 10);
-  EXPECT_GE(validate_dumps(folder / "modern", {Target::glsl430, Target::spirv_gl, Target::spirv_vulkan}), 10);
+  EXPECT_GE(validate_dumps(folder / "dumps",
+                           {Target::glsl120, Target::glsl330, Target::glsl430, Target::glsl_es300,
+                            Target::spirv_gl, Target::spirv_vulkan}),
+            10);
+  EXPECT_GE(
+      validate_dumps(folder / "modern", {Target::glsl430, Target::spirv_gl, Target::spirv_vulkan}),
+      10);
 }
 
 }  // namespace

@@ -65,9 +65,9 @@ void for_random_programs(std::uint32_t count, const std::function<Dialect(std::u
     }
     const Script small =
         shrink(script, [&](const Script& smaller) { return !fault_in(smaller).empty(); });
-    const Program program =
-        small.dialect.flavour >= Flavour::memory ? MemoryKernel(small).program() :
-        small.dialect.flavour == Flavour::pointers ? record_kernel(small) : record_script(small);
+    const Program program = small.dialect.flavour >= Flavour::memory ? MemoryKernel(small).program()
+                            : small.dialect.flavour == Flavour::pointers ? record_kernel(small)
+                                                                         : record_script(small);
     const Options options = random_options(seed);
     FAIL() << "seed " << seed << ", whose options are level " << options.level << " without "
            << testing::PrintToString(options.disabled) << ": " << fault_in(small) << "\n"

@@ -56,7 +56,8 @@ class MemoryPlayer {
     element(memory_of(node), own_, place_of(node)) = value;
   }
   Int add_atomically(const Node& node, const Int& value) {
-    if (memory_of(node) == 3) return imageAtomicAdd(resources_.image, {place_of(node), own_}, value);
+    if (memory_of(node) == 3)
+      return imageAtomicAdd(resources_.image, {place_of(node), own_}, value);
     return atomicAdd(element(memory_of(node), own_, place_of(node)), value);
   }
 
@@ -127,7 +128,9 @@ class MemoryPlayer {
         }
         break;
       case 7: {
-        const Int limit = node.detail % 3 == 0 ? Int(2) : node.detail % 3 == 1 ? own_ : resources_.constant & 3;
+        const Int limit = node.detail % 3 == 0   ? Int(2)
+                          : node.detail % 3 == 1 ? own_
+                                                 : resources_.constant & 3;
         SH_FOR (Int turn = 0, turn < limit, ++turn) {
           y_ += value(part(node, 0));
           run_all(node, 1, 1);
@@ -154,8 +157,9 @@ class MemoryPlayer {
   SharedArray<Int, MemoryKernel::invocations * cells> shared_;
   std::function<Int(const Int&)> from_buffer_ =
       record("from_buffer", [this](const Int& i) -> Int { return resources_.buffer[i]; });
-  std::function<Int(const Int&)> from_image_ = record(
-      "from_image", [this](const Int& row) -> Int { return imageLoad(resources_.image, {0, row}).x(); });
+  std::function<Int(const Int&)> from_image_ = record("from_image", [this](const Int& row) -> Int {
+    return imageLoad(resources_.image, {0, row}).x();
+  });
   std::function<Int(const Int&)> tripled_ = record("tripled", [](const Int& a) { return a * 3; });
   std::function<Int()> count_here_ = record("count_here", [] { return subgroupAdd(Int(1)); });
 };

@@ -45,8 +45,8 @@ class OnRunner : public testing::TestWithParam<Runner*> {
 
 }  // namespace shale::test
 
-/// Declares a suite for the runners that `suits`, by target or by device. Each TEST_P of it is named
-/// Suite.Test/runner, and can call `runner()` and `target()`.
+/// Declares a suite for the runners that `suits`, by target or by device. Each TEST_P of it is
+/// named Suite.Test/runner, and can call `runner()` and `target()`.
 #define SHALE_ON_RUNNERS_WHERE(Suite, suits)                                              \
   using Suite = shale::test::OnRunner;                                                    \
   INSTANTIATE_TEST_SUITE_P(, Suite, testing::ValuesIn(shale::test::runners_where(suits)), \

@@ -165,7 +165,8 @@ Uploads::Descriptors Uploads::upload(const Layout::StorageEntry& entry, bool wri
 
 void Uploads::bind(VkCommandBuffer commands, VkPipelineBindPoint point) const {
   for (const auto& [set, handle] : sets_)
-    vkCmdBindDescriptorSets(commands, point, bindings_.pipeline_layout_, set, 1, &handle, 0, nullptr);
+    vkCmdBindDescriptorSets(commands, point, bindings_.pipeline_layout_, set, 1, &handle, 0,
+                            nullptr);
   if (!bindings_.push_constants_) return;
   const std::vector<std::byte> bytes = bindings_.push_constants_->pack();
   vkCmdPushConstants(commands, bindings_.pipeline_layout_, bindings_.pushed_stages_, 0,

@@ -1,4 +1,5 @@
-// A pipeline's descriptors and push constants, worked out from its stages' Layouts and nothing else.
+// A pipeline's descriptors and push constants, worked out from its stages' Layouts and nothing
+// else.
 #pragma once
 
 #include <map>

@@ -88,7 +88,7 @@ void Driver::make_instance(const std::string& manifest) {
 Device::Device(Driver& driver, const Needs& needs) : driver_(driver) {
   // These two give OpenGL's range of depths, and its source for flat varyings.
   std::vector<const char*> extensions{VK_EXT_DEPTH_CLIP_CONTROL_EXTENSION_NAME,
-                                    VK_EXT_PROVOKING_VERTEX_EXTENSION_NAME};
+                                      VK_EXT_PROVOKING_VERTEX_EXTENSION_NAME};
   for (const std::string& name : needs.extensions) extensions.push_back(name.c_str());
   Features features(needs.extensions);
   features.chain.features.largePoints = VK_TRUE;
@@ -206,9 +206,11 @@ Picture Scope::make_picture(VkImageCreateInfo info, VkImageViewType type) {
 std::span<const std::byte> Scope::download(VkCommandBuffer commands, const Picture& picture) {
   const std::size_t channels = picture.whole.aspectMask == VK_IMAGE_ASPECT_DEPTH_BIT ? 1 : 4;
   const Buffer buffer = make_buffer(std::vector<std::byte>(
-      channels * sizeof(float) * picture.extent.width * picture.extent.height * picture.extent.depth * picture.whole.layerCount));
-  const VkBufferImageCopy region{.imageSubresource = {picture.whole.aspectMask, 0, 0, picture.whole.layerCount},
-                                 .imageExtent = picture.extent};
+      channels * sizeof(float) * picture.extent.width * picture.extent.height *
+      picture.extent.depth * picture.whole.layerCount));
+  const VkBufferImageCopy region{
+      .imageSubresource = {picture.whole.aspectMask, 0, 0, picture.whole.layerCount},
+      .imageExtent = picture.extent};
   vkCmdCopyImageToBuffer(commands, picture.image, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL,
                          buffer.handle, 1, &region);
   return buffer.bytes;

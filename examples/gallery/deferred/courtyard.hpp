@@ -38,12 +38,16 @@ class Builder {
     };
     for (std::size_t i = 0; i + 1 < outline.size(); ++i) {
       const auto corner = [&](std::size_t row, int side) {
-        const std::size_t next = std::min(row == i ? std::max<std::size_t>(i, 1) - 1 : row, outline.size() - 2);
+        const std::size_t next =
+            std::min(row == i ? std::max<std::size_t>(i, 1) - 1 : row, outline.size() - 2);
         const bool is_smooth = glm::dot(slope(i), slope(next)) > 0.8F;
-        const glm::vec2 n = glm::normalize(slope(i) + slope(is_smooth ? next : i)), p = outline[row];
-        const float angle = glm::two_pi<float>() * static_cast<float>(side % sides) / static_cast<float>(sides);
+        const glm::vec2 n = glm::normalize(slope(i) + slope(is_smooth ? next : i)),
+                        p = outline[row];
+        const float angle =
+            glm::two_pi<float>() * static_cast<float>(side % sides) / static_cast<float>(sides);
         const glm::vec3 out(std::sin(angle), 0, std::cos(angle)), up(0, 1, 0);
-        return Vertex{at + p.x * out + p.y * up, n.x * out + n.y * up, static_cast<std::int32_t>(finish)};
+        return Vertex{at + p.x * out + p.y * up, n.x * out + n.y * up,
+                      static_cast<std::int32_t>(finish)};
       };
       for (int side = 0; side < sides; ++side) {
         add({corner(i, side), corner(i, side + 1), corner(i + 1, side + 1), corner(i + 1, side)});
@@ -59,9 +63,15 @@ class Builder {
 
   void box(glm::vec3 from, glm::vec3 to, Finish finish) {
     const auto corner = [&](int bits) {
-      return glm::mix(glm::min(from, to), glm::max(from, to), glm::bvec3(bits & 1, bits & 2, bits & 4));
+      return glm::mix(glm::min(from, to), glm::max(from, to),
+                      glm::bvec3(bits & 1, bits & 2, bits & 4));
     };
-    for (const glm::ivec4 face : {glm::ivec4(0, 4, 6, 2), {1, 3, 7, 5}, {0, 1, 5, 4}, {2, 6, 7, 3}, {0, 2, 3, 1}, {4, 5, 7, 6}}) {
+    for (const glm::ivec4 face : {glm::ivec4(0, 4, 6, 2),
+                                  {1, 3, 7, 5},
+                                  {0, 1, 5, 4},
+                                  {2, 6, 7, 3},
+                                  {0, 2, 3, 1},
+                                  {4, 5, 7, 6}}) {
       quad(corner(face.x), corner(face.y), corner(face.z), corner(face.w), finish);
     }
   }
@@ -75,7 +85,10 @@ class Builder {
     glm::vec3 from = a;
     for (int i = 0; i <= stones + 1; ++i) {
       const float angle = glm::pi<float>() * static_cast<float>(i) / stones;
-      const glm::vec3 to = i > stones ? b : middle + radius * (glm::vec3(0, std::sin(angle), 0) - std::cos(angle) * along);
+      const glm::vec3 to =
+          i > stones
+              ? b
+              : middle + radius * (glm::vec3(0, std::sin(angle), 0) - std::cos(angle) * along);
       const glm::vec3 over_from(from.x, top, from.z), over_to(to.x, top, to.z);
       quad(from + out, to + out, over_to + out, over_from + out, Finish::masonry);
       quad(to - out, from - out, over_from - out, over_to - out, Finish::masonry);
@@ -86,18 +99,22 @@ class Builder {
 
   void column(glm::vec3 foot, float height, float r) {
     lathe(foot + glm::vec3(0, r, 0),
-          {{1.4F * r, 0}, {1.4F * r, 0.3F * r}, {r, 0.7F * r}, {0.85F * r, height - 3 * r}}, 12, Finish::marble);
+          {{1.4F * r, 0}, {1.4F * r, 0.3F * r}, {r, 0.7F * r}, {0.85F * r, height - 3 * r}}, 12,
+          Finish::marble);
     lathe(foot + glm::vec3(0, height - 2 * r, 0),
-          {{0.85F * r, 0}, {1.1F * r, 0.1F * r}, {r, 0.4F * r}, {1.5F * r, 1.4F * r}}, 12, Finish::gold);
+          {{0.85F * r, 0}, {1.1F * r, 0.1F * r}, {r, 0.4F * r}, {1.5F * r, 1.4F * r}}, 12,
+          Finish::gold);
     const glm::vec3 half(1.55F * r, 0, 1.55F * r);
     box(foot - half, foot + half + glm::vec3(0, r, 0), Finish::marble);
-    box(foot - half + glm::vec3(0, height - 0.6F * r, 0), foot + half + glm::vec3(0, height, 0), Finish::marble);
+    box(foot - half + glm::vec3(0, height - 0.6F * r, 0), foot + half + glm::vec3(0, height, 0),
+        Finish::marble);
   }
 
   /// An onion dome with a spire.
   void dome(glm::vec3 at, float radius) {
-    std::vector<glm::vec2> outline{{0.88, 0}, {0.97, 0.18}, {1, 0.38},   {0.97, 0.58}, {0.87, 0.78},
-                                   {0.7, 0.97}, {0.47, 1.13}, {0.25, 1.27}, {0.1, 1.42},  {0.03, 1.6}, {0, 2.1}};
+    std::vector<glm::vec2> outline{{0.88, 0},    {0.97, 0.18}, {1, 0.38},    {0.97, 0.58},
+                                   {0.87, 0.78}, {0.7, 0.97},  {0.47, 1.13}, {0.25, 1.27},
+                                   {0.1, 1.42},  {0.03, 1.6},  {0, 2.1}};
     for (glm::vec2& point : outline) point *= radius;
     lathe(at, outline, 32, Finish::gold);
   }
@@ -133,18 +150,40 @@ inline void add_arcade(Builder& scene, float side) {
   for (int i = 0; i <= bays; ++i) {
     const float z = near_end - bay * static_cast<float>(i);
     scene.arch({side * arcade, 3.5F, z}, {side * (arcade + bay), 3.5F, z}, 5.5F, 0.55F);
-    scene.lathe({side * arcade, 5.8F, z}, {{0.2, 0}, {0.2, 0.2}, {0.08, 0.3}, {0.2, 0.5}, {0.2, 0.62}, {0, 1}}, 8, Finish::marble);
+    scene.lathe({side * arcade, 5.8F, z},
+                {{0.2, 0}, {0.2, 0.2}, {0.08, 0.3}, {0.2, 0.5}, {0.2, 0.62}, {0, 1}}, 8,
+                Finish::marble);
     const float height = 7.5F + 1.5F * std::sin(2.4F * static_cast<float>(i) + side);
     if (i % 3 != 1) continue;
-    scene.lathe({side * 18.5F, kerb, z}, {{0.5, 0}, {0.95, 0.2F * height}, {1, 0.5F * height}, {0.75, height}, {0.35, 1.3F * height}, {0, 1.45F * height}}, 10, Finish::leaves);
+    scene.lathe({side * 18.5F, kerb, z},
+                {{0.5, 0},
+                 {0.95, 0.2F * height},
+                 {1, 0.5F * height},
+                 {0.75, height},
+                 {0.35, 1.3F * height},
+                 {0, 1.45F * height}},
+                10, Finish::leaves);
   }
-  scene.box({side * (arcade - 0.45F), 5.5F, near_end + 0.5F}, {side * (arcade + bay + 0.45F), 5.65F, far_end - 0.5F}, Finish::marble);
-  scene.box({side * (arcade - 0.6F), 5.65F, near_end + 0.6F}, {side * (arcade + bay + 0.6F), 5.8F, far_end - 0.6F}, Finish::marble);
+  scene.box({side * (arcade - 0.45F), 5.5F, near_end + 0.5F},
+            {side * (arcade + bay + 0.45F), 5.65F, far_end - 0.5F}, Finish::marble);
+  scene.box({side * (arcade - 0.6F), 5.65F, near_end + 0.6F},
+            {side * (arcade + bay + 0.6F), 5.8F, far_end - 0.6F}, Finish::marble);
   scene.box({side * (pool_edge + 0.4F), 0, 20}, {side * 300, kerb, far_end}, Finish::paving);
-  scene.box({side * pool_edge, 0, 20}, {side * (pool_edge + 0.4F), kerb + 0.06F, far_end}, Finish::marble);
+  scene.box({side * pool_edge, 0, 20}, {side * (pool_edge + 0.4F), kerb + 0.06F, far_end},
+            Finish::marble);
 
   const glm::vec3 tower(side * 11, kerb, -47);
-  scene.lathe(tower, {{1.3, 0}, {1.1, 9}, {1.6, 9.6}, {1.6, 10.2}, {0.9, 10.2}, {0.8, 14.5}, {1.25, 15}, {1.25, 15.3}, {0, 15.3}}, 16, Finish::masonry);
+  scene.lathe(tower,
+              {{1.3, 0},
+               {1.1, 9},
+               {1.6, 9.6},
+               {1.6, 10.2},
+               {0.9, 10.2},
+               {0.8, 14.5},
+               {1.25, 15},
+               {1.25, 15.3},
+               {0, 15.3}},
+              16, Finish::masonry);
   scene.dome(tower + glm::vec3(0, 15.3F, 0), 1.1F);
 }
 
@@ -152,7 +191,8 @@ inline void add_pavilion(Builder& scene) {
   for (int step = 0; step < 4; ++step) {
     const auto down = static_cast<float>(step);
     const float radius = 6 + 0.7F * down, height = pavilion.y - 0.24F * down;
-    scene.lathe({0, 0, pavilion.z}, {{radius, 0}, {radius, height}, {0, height}}, 40, Finish::marble);
+    scene.lathe({0, 0, pavilion.z}, {{radius, 0}, {radius, height}, {0, height}}, 40,
+                Finish::marble);
   }
   const auto foot = [](int i) {
     const float angle = glm::two_pi<float>() * (static_cast<float>(i) + 0.5F) / 10;
@@ -161,9 +201,13 @@ inline void add_pavilion(Builder& scene) {
   for (int i = 0; i < 10; ++i) {
     scene.column(foot(i), 5, 0.3F);
     scene.lathe(foot(i), {{0.45, 5}, {0.45, 7}}, 12, Finish::masonry);
-    scene.arch(foot(i) + glm::vec3(0, 5, 0), foot(i + 1) + glm::vec3(0, 5, 0), pavilion.y + 7, 0.8F);
+    scene.arch(foot(i) + glm::vec3(0, 5, 0), foot(i + 1) + glm::vec3(0, 5, 0), pavilion.y + 7,
+               0.8F);
   }
-  scene.lathe(pavilion + glm::vec3(0, 7, 0), {{0, 0}, {5.5, 0}, {5.9, 0.35}, {5.9, 0.55}, {4.2, 0.7}, {4.2, 1.9}, {4.5, 2.1}, {0, 2.1}}, 40, Finish::marble);
+  scene.lathe(
+      pavilion + glm::vec3(0, 7, 0),
+      {{0, 0}, {5.5, 0}, {5.9, 0.35}, {5.9, 0.55}, {4.2, 0.7}, {4.2, 1.9}, {4.5, 2.1}, {0, 2.1}},
+      40, Finish::marble);
   scene.dome(pavilion + glm::vec3(0, 9.1F, 0), 4.7F);
 }
 
@@ -172,21 +216,25 @@ inline shale::gl::Mesh courtyard() {
   for (const float side : {-1.0F, 1.0F}) add_arcade(scene, side);
   add_pavilion(scene);
   scene.box({-300, 0, far_end}, {300, kerb, -300}, Finish::paving);
-  scene.quad({-pool_edge, 0, 20}, {pool_edge, 0, 20}, {pool_edge, 0, far_end}, {-pool_edge, 0, far_end}, Finish::water);
+  scene.quad({-pool_edge, 0, 20}, {pool_edge, 0, 20}, {pool_edge, 0, far_end},
+             {-pool_edge, 0, far_end}, Finish::water);
   return scene.mesh();
 }
 
 /// One paper lantern, of radius 1.
 inline shale::gl::Mesh lantern() {
   Builder paper;
-  paper.lathe({0, 0, 0}, {{0, -1.1}, {0.6, -1.1}, {0.9, -0.4}, {1, 0.3}, {0.85, 0.9}, {0.5, 1.25}, {0, 1.35}}, 10, Finish::marble);
+  paper.lathe({0, 0, 0},
+              {{0, -1.1}, {0.6, -1.1}, {0.9, -0.4}, {1, 0.3}, {0.85, 0.9}, {0.5, 1.25}, {0, 1.35}},
+              10, Finish::marble);
   return paper.mesh();
 }
 
 /// Of each eight, one hangs in an arcade, one floats, two stand by the pool, and the rest
 /// rise from the pavilion.
 inline std::vector<Lantern> lanterns(int count) {
-  constexpr glm::vec3 papers[] = {{1, 0.33, 0.06}, {1, 0.45, 0.12}, {1, 0.24, 0.035}, {1, 0.1, 0.05}, {0.1, 0.65, 1}};
+  constexpr glm::vec3 papers[] = {
+      {1, 0.33, 0.06}, {1, 0.45, 0.12}, {1, 0.24, 0.035}, {1, 0.1, 0.05}, {0.1, 0.65, 1}};
   std::vector<Lantern> all;
   for (int i = 0; i < count; ++i) {
     const glm::vec4 r = shale::to_glm(shale::noise::hash(shale::Float(i)));
@@ -195,8 +243,8 @@ inline std::vector<Lantern> lanterns(int count) {
     float radius = 0.17F, reach = 3.5F;
     if (i % 8 == 0) {
       const int row = nth / (2 * bays) % 2;
-      at = {(nth % 2 == 0 ? -1.0F : 1.0F) * (arcade + bay * (row == 0 ? 0.5F : 0.0F)), 3.9F + 0.3F * r.x,
-            near_end - bay * (static_cast<float>(nth / 2 % bays) + 0.5F)};
+      at = {(nth % 2 == 0 ? -1.0F : 1.0F) * (arcade + bay * (row == 0 ? 0.5F : 0.0F)),
+            3.9F + 0.3F * r.x, near_end - bay * (static_cast<float>(nth / 2 % bays) + 0.5F)};
       paper = papers[row == 0 ? 4 : 2];
       reach = 5;
     } else if (i % 8 == 1) {
@@ -206,11 +254,13 @@ inline std::vector<Lantern> lanterns(int count) {
       reach = 2;
     } else if (i % 8 < 4) {
       radius = 0.075F;
-      at = {(i % 2 == 0 ? -1.0F : 1.0F) * (pool_edge + 0.7F + 5 * r.x * r.x), kerb + 0.1F, glm::mix(2.0F, far_end - 3, r.y)};
+      at = {(i % 2 == 0 ? -1.0F : 1.0F) * (pool_edge + 0.7F + 5 * r.x * r.x), kerb + 0.1F,
+            glm::mix(2.0F, far_end - 3, r.y)};
       reach = 1.8F;
     } else {
       const float flown = std::max(1.25F * r.y - 0.25F, 0.0F), spread = 3 + 22 * flown;
-      at = pavilion + glm::vec3(spread * (2 * r.x - 1) + 7 * flown, 1 + 5 * r.z + 24 * std::sqrt(flown) * r.z + (flown > 0 ? 4 : 0),
+      at = pavilion + glm::vec3(spread * (2 * r.x - 1) + 7 * flown,
+                                1 + 5 * r.z + 24 * std::sqrt(flown) * r.z + (flown > 0 ? 4 : 0),
                                 flown > 0 ? 6 + 24 * flown * r.w : 6 * r.w - 3);
       radius = flown > 0 ? 0.15F : 0.1F;
       reach = flown > 0 ? 7 : 4;

@@ -32,13 +32,15 @@ inline Program culling_kernel(const Resources& r, int words) {
     };
     const Vec2 low = slopes(0), high = slopes(1);
     const Float nearest = uintBitsToFloat(~extremes[0]), furthest = uintBitsToFloat(extremes[1]);
-    SH_FOR (UInt i = local_index(), i < r.lights.size() && furthest > 0, i += tile_size * tile_size) {
+    SH_FOR (UInt i = local_index(), i < r.lights.size() && furthest > 0,
+            i += tile_size * tile_size) {
       const Light light = r.lights[i];
       const Vec4 seen = r.view.to_view * Vec4(light.position, 1);
       const Float ahead = -seen.z();
       const Vec2 outside = max((low * ahead - seen.xy()) / sqrt(1 + low * low),
                                (seen.xy() - high * ahead) / sqrt(1 + high * high));
-      SH_IF (max(max(outside.x(), outside.y()), max(nearest - ahead, ahead - furthest)) < light.reach) {
+      SH_IF (max(max(outside.x(), outside.y()), max(nearest - ahead, ahead - furthest)) <
+             light.reach) {
         atomicOr(bits[i / 32], UInt(1) << (i % 32));
       }
     }

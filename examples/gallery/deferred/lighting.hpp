@@ -13,7 +13,8 @@ inline Vec3 sunlight() { return {6, 2.7, 1}; }
 inline Vec3 dusk(const Resources& r, const Vec3& way) {
   const Float height = max(way.y(), 0), sunward = 0.5 + 0.5 * dot(way, r.sun.direction);
   const Vec3 horizon = mix(Vec3(0.2, 0.13, 0.22), Vec3(1.5, 0.48, 0.14), pow(sunward, 5));
-  return Vec3(0.008, 0.028, 0.09) + Vec3(0.035, 0.05, 0.1) * exp(-3 * height) + horizon * exp(-7 * height);
+  return Vec3(0.008, 0.028, 0.09) + Vec3(0.035, 0.05, 0.1) * exp(-3 * height) +
+         horizon * exp(-7 * height);
 }
 
 inline Vec3 sky(const Resources& r, const Vec3& way) {
@@ -22,7 +23,8 @@ inline Vec3 sky(const Resources& r, const Vec3& way) {
   const Float sunward = max(dot(way, r.sun.direction), 0);
   const Vec3 lit = mix(Vec3(0.12, 0.07, 0.12), Vec3(1.3, 0.42, 0.2), pow(sunward, 6));
   const Float ridge = noise::fbm(noise::simplex, 4 * way.xz(), 4, 2.3);
-  const Float hills = 0.3 * step(way.y(), 0.06 + 0.05 * ridge) + 0.3 * step(way.y(), 0.025 - 0.025 * ridge);
+  const Float hills =
+      0.3 * step(way.y(), 0.06 + 0.05 * ridge) + 0.3 * step(way.y(), 0.025 - 0.025 * ridge);
   return mix(mix(dusk(r, way), lit, 0.8 * cloud), Vec3(0.03, 0.03, 0.08), sqrt(hills)) +
          0.1 * pow(sunward, 150) * sunlight();
 }
@@ -45,14 +47,16 @@ inline Vec2 spiral(int i, int count, const Float& dither) {
   return sqrt((i + dither) / count) * Vec2(cos(angle), sin(angle));
 }
 
-inline Float sun_share(const Resources& r, const Vec3& position, const Vec3& normal, const Float& dither) {
+inline Float sun_share(const Resources& r, const Vec3& position, const Vec3& normal,
+                       const Float& dither) {
   // Starting two texels above the surface keeps it from shadowing itself.
   const Float texel = 1 / Float(textureSize(r.shadows, 0).x());
   const Float radius = r.sun.cascades[Int(in_shadow_map(r, position).z())].radius;
   const Vec4 at = in_shadow_map(r, position + 4 * radius * texel * normal);
   constexpr int taps = 6;
   Float share;
-  for (int i = 0; i < taps; ++i) share += texture(r.shadows, at + Vec4(1.5 * texel * spiral(i, taps, dither), 0, 0));
+  for (int i = 0; i < taps; ++i)
+    share += texture(r.shadows, at + Vec4(1.5 * texel * spiral(i, taps, dither), 0, 0));
   return share / taps;
 }
 
@@ -62,7 +66,8 @@ inline Vec3 position_at(const Resources& r, const Vec2& pixel, const Float& dept
 }
 
 /// The share of the sky that what is seen within a metre or so leaves open.
-inline Float openness(const Resources& r, const Vec2& pixel, const Surface& s, const Float& dither) {
+inline Float openness(const Resources& r, const Vec2& pixel, const Surface& s,
+                      const Float& dither) {
   const Vec3 position = position_at(r, pixel, s.depth);
   const Float pixels_per_metre = r.view.pixels.y() / (2 * r.view.spread.y() * s.depth);
   constexpr int taps = 10;
@@ -80,7 +85,8 @@ inline Vec3 radiance(const Resources& r, const Texture2D& mirrored, int words, c
                      const Surface& s, const Vec3& view, const Float& dither) {
   const Vec3 position = position_at(r, pixel, s.depth);
   const auto reflected = [&](const Vec3& light) {
-    return shading::ggx_brdf(s.colour, max(s.roughness, 0.15), s.metallic, {light, s.normal, view}) *
+    return shading::ggx_brdf(s.colour, max(s.roughness, 0.15), s.metallic,
+                             {light, s.normal, view}) *
            max(dot(s.normal, light), 0);
   };
   Vec3 sum = s.glow * s.colour;
@@ -88,9 +94,9 @@ inline Vec3 radiance(const Resources& r, const Texture2D& mirrored, int words, c
   const Vec3 fresnel = shading::fresnel(head_on, max(dot(s.normal, view), 0));
   SH_IF (s.roughness == 0) {
     const Vec2 ripple = s.normal.xz() * Vec2(1, 2.5) / sqrt(s.depth);
-    sum += s.colour + (0.3 + 0.7 * fresnel) * textureLod(mirrored, pixel / r.view.pixels + ripple, 0).rgb();
-  }
-  else {
+    sum += s.colour +
+           (0.3 + 0.7 * fresnel) * textureLod(mirrored, pixel / r.view.pixels + ripple, 0).rgb();
+  } else {
     sum += sun_share(r, position, s.normal, dither) * sunlight() * reflected(r.sun.direction);
     const Vec3 around = dusk(r, normalize(s.normal + Vec3(0, 1.3, 0))) * (1.1 + 0.5 * s.normal.y());
     sum += openness(r, pixel, s, dither) *
@@ -98,9 +104,11 @@ inline Vec3 radiance(const Resources& r, const Texture2D& mirrored, int words, c
             mix(fresnel, head_on, sqrt(s.roughness)) * dusk(r, reflect(-view, s.normal)));
     for_each_light(r, IVec2(pixel), words, [&](const Light& light) {
       const Vec3 to_light = light.position - position;
-      const Float squared = dot(to_light, to_light), fade = 1 - squared / (light.reach * light.reach);
+      const Float squared = dot(to_light, to_light),
+                  fade = 1 - squared / (light.reach * light.reach);
       SH_IF (fade > 0) {
-        const Float strength = 0.2 * light.power * light.reach * light.reach * fade * fade / (squared + 0.3);
+        const Float strength =
+            0.2 * light.power * light.reach * light.reach * fade * fade / (squared + 0.3);
         sum += strength * unpackUnorm4x8(light.look).rgb() * reflected(normalize(to_light));
       }
     });
@@ -119,7 +127,8 @@ inline Vec3 through_haze(const Resources& r, const Vec3& light, const Vec3& eye,
     lit += step(0, at.y()) * exp(-0.22 * abs(at.y())) * texture(r.shadows, in_shadow_map(r, at));
   }
   const Float forward = 0.12 / pow(1.3 - 1.1 * dot(way, r.sun.direction), 1.5);
-  return mix(dusk(r, way), light, exp(-0.002 * distance)) + 0.0028 * reach * lit / steps * forward * sunlight();
+  return mix(dusk(r, way), light, exp(-0.002 * distance)) +
+         0.0028 * reach * lit / steps * forward * sunlight();
 }
 
 inline Program lighting(const Resources& r, const Texture2D& mirrored, int words) {
@@ -127,15 +136,17 @@ inline Program lighting(const Resources& r, const Texture2D& mirrored, int words
     const Vec2 pixel = frag_coord().xy();
     const Float dither = fract(52.9829189 * fract(dot(pixel, Vec2(0.06711056, 0.00583715))));
     const Surface s = surface_at(r, IVec2(pixel));
-    const Vec3 eye = position_at(r, pixel, 0), ray = position_at(r, pixel, 1) - eye, way = normalize(ray);
+    const Vec3 eye = position_at(r, pixel, 0), ray = position_at(r, pixel, 1) - eye,
+               way = normalize(ray);
     Vec3 light;
     SH_IF (s.depth > 0) {
       light = radiance(r, mirrored, words, pixel, s, -way, dither);
-    }
-    else {
+    } else {
       light = sky(r, way);
     }
-    return Vec4(through_haze(r, light, eye, way, select(s.depth > 0, s.depth * length(ray), Float(50)), dither), 1);
+    return Vec4(through_haze(r, light, eye, way,
+                             select(s.depth > 0, s.depth * length(ray), Float(50)), dither),
+                1);
   });
 }
 

@@ -88,8 +88,12 @@ inline Surface surface_at(const Resources& r, const IVec2& pixel) {
   const Vec4 paint = unpackUnorm4x8(bits.x());
   const Vec2 flat = unpackSnorm2x16(bits.y()), kind = unpackHalf2x16(bits.z());
   const Float z = 1 - abs(flat.x()) - abs(flat.y());
-  return {paint.rgb() * paint.rgb(), normalize(Vec3(select(z < 0, folded(flat), flat), z)),
-          paint.a(), kind.x(), kind.y(), uintBitsToFloat(bits.w())};
+  return {paint.rgb() * paint.rgb(),
+          normalize(Vec3(select(z < 0, folded(flat), flat), z)),
+          paint.a(),
+          kind.x(),
+          kind.y(),
+          uintBitsToFloat(bits.w())};
 }
 
 }  // namespace deferred

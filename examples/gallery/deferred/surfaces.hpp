@@ -68,8 +68,10 @@ inline Program lantern_vertex(const Resources& r) {
   return vertex_shader([&](Vec3 position, Vec3 normal, Int /*finish*/) {
     const Light light = r.lights[instance_id()];
     const Vec4 look = unpackUnorm4x8(light.look);
-    const Vec4 clip = r.view.projection * (r.view.to_view * Vec4(light.position + look.a() * position, 1));
-    return std::tuple{clip, normal, Vec4(look.rgb(), light.power), Float(position.y()), Float(clip.w())};
+    const Vec4 clip =
+        r.view.projection * (r.view.to_view * Vec4(light.position + look.a() * position, 1));
+    return std::tuple{clip, normal, Vec4(look.rgb(), light.power), Float(position.y()),
+                      Float(clip.w())};
   });
 }
 

@@ -35,8 +35,10 @@ const char* get_string(GLenum name) { return reinterpret_cast<const char*>(glGet
 }  // namespace
 
 void select_no_colours(GLuint framebuffer) {
-  const ScopedBinding drawing(glBindFramebuffer, GL_DRAW_FRAMEBUFFER, GL_DRAW_FRAMEBUFFER_BINDING, framebuffer);
-  const ScopedBinding reading(glBindFramebuffer, GL_READ_FRAMEBUFFER, GL_READ_FRAMEBUFFER_BINDING, framebuffer);
+  const ScopedBinding drawing(glBindFramebuffer, GL_DRAW_FRAMEBUFFER, GL_DRAW_FRAMEBUFFER_BINDING,
+                              framebuffer);
+  const ScopedBinding reading(glBindFramebuffer, GL_READ_FRAMEBUFFER, GL_READ_FRAMEBUFFER_BINDING,
+                              framebuffer);
   glDrawBuffer(GL_NONE);
   glReadBuffer(GL_NONE);
 }
