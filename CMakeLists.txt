@@ -3,6 +3,7 @@ project(shale VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "Write GPU shaders as ordinary C++")
 
 option(SHALE_BUILD_GL "Build the OpenGL runtime, shale::gl" ON)
+option(SHALE_BUILD_CROSS "Build shale::cross, which needs SPIRV-Cross" ${PROJECT_IS_TOP_LEVEL})
 option(SHALE_BUILD_TOOL "Build shale-opt, which needs Graphviz and CLI11" ${PROJECT_IS_TOP_LEVEL})
 option(SHALE_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(SHALE_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})

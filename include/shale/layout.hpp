@@ -61,6 +61,8 @@ struct Layout {
     bool separate = false;
     /// The number of an input attachment, where the shader declares it as one; otherwise -1.
     int attachment = -1;
+    /// On `wgsl`, where its own sampler is bound in the same set, if the shader uses it; else -1.
+    int sampler_binding = -1;
   };
 
   /// A sampler that has a binding of its own, which needs descriptor sets.

@@ -13,7 +13,8 @@ enum class Target : std::uint8_t {
   glsl430,
   glsl_es300,
   spirv_gl,
-  spirv_vulkan
+  spirv_vulkan,
+  wgsl
 };
 
 /// The enumerator's spelling, and back. An unknown name is an error that lists them.
