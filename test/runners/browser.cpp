@@ -7,7 +7,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <cctype>
 #include <csignal>
+#include <utility>
 
 #include "runners/runner.hpp"
 
@@ -21,6 +23,8 @@ std::vector<std::string> browser_command(const std::string& program, const std::
                                    "--user-data-dir=" + profile,
                                    "--use-angle=swiftshader",
                                    "--enable-unsafe-swiftshader",
+                                   "--enable-unsafe-webgpu",
+                                   "--use-webgpu-adapter=swiftshader",
                                    "--disable-gpu-watchdog",
                                    "--disable-gpu-shader-disk-cache",
                                    "--no-first-run",
@@ -33,6 +37,20 @@ std::vector<std::string> browser_command(const std::string& program, const std::
                                    "--host-resolver-rules=MAP * ~NOTFOUND"};
   if (geteuid() == 0) command.emplace_back("--no-sandbox");  // it will not start as root otherwise
   return command;
+}
+
+std::string url_of(const std::filesystem::path& file) {
+  std::string url = "file://";
+  for (const char letter : std::filesystem::absolute(file).string()) {
+    const auto byte = static_cast<unsigned char>(letter);
+    constexpr std::string_view digits = "0123456789ABCDEF";
+    if (letter == '/' || letter == '.' || std::isalnum(byte) != 0) {
+      url += letter;
+    } else {
+      url += {'%', digits[byte / 16U], digits[byte % 16U]};
+    }
+  }
+  return url;
 }
 
 }  // namespace
@@ -78,13 +96,28 @@ Browser::~Browser() {
   waitpid(process_, nullptr, 0);
 }
 
-nlohmann::json Browser::evaluate(const std::string& script) {
+void Browser::open(const std::filesystem::path& file, const std::string& query) {
+  for (const char* events : {"Page.enable", "Runtime.enable", "Log.enable"}) command(events);
+  has_loaded_ = false;
+  const nlohmann::json outcome = command("Page.navigate", {{"url", url_of(file) + query}});
+  if (outcome.contains("errorText")) throw DriverError("cannot open " + file.string());
+  while (!has_loaded_) hear(receive());
+}
+
+std::vector<std::string> Browser::take_console() { return std::exchange(console_, {}); }
+
+nlohmann::json Browser::command(const char* method, nlohmann::json parameters) {
   if (page_.empty()) open_page();
+  return call(method, std::move(parameters));
+}
+
+nlohmann::json Browser::evaluate(const std::string& script) {
   nlohmann::json outcome =
-      call("Runtime.evaluate",
-           {{"expression", script}, {"returnByValue", true}, {"awaitPromise", true}});
+      command("Runtime.evaluate",
+              {{"expression", script}, {"returnByValue", true}, {"awaitPromise", true}});
   if (outcome.contains("exceptionDetails"))
-    throw DriverError(outcome["result"].value("description", outcome.dump()));
+    throw DriverError(
+        outcome["exceptionDetails"]["exception"].value("description", outcome.dump()));
   return std::move(outcome["result"]["value"]);
 }
 
@@ -105,11 +138,20 @@ nlohmann::json Browser::call(const char* method, nlohmann::json parameters) {
   }
   while (true) {
     nlohmann::json reply = receive();
-    if (reply.value("method", "") == "Inspector.targetCrashed") fail("has lost its page");
+    hear(reply);
     if (reply.value("id", 0) != calls_) continue;
     if (reply.contains("error")) fail("refused " + std::string(method) + ": " + reply.dump());
     return std::move(reply["result"]);
   }
+}
+
+void Browser::hear(const nlohmann::json& message) {
+  const std::string event = message.value("method", "");
+  if (event == "Inspector.targetCrashed") fail("has lost its page");
+  if (event == "Page.loadEventFired") has_loaded_ = true;
+  if (event == "Log.entryAdded" || event == "Runtime.consoleAPICalled" ||
+      event == "Runtime.exceptionThrown")
+    console_.push_back(message.at("params").dump());
 }
 
 nlohmann::json Browser::receive() {

@@ -12,5 +12,6 @@ std::unique_ptr<Runner> make_gl_runner(Target target);
 std::unique_ptr<Runner> make_vulkan_runner(std::string name, std::string manifest);
 /// `browser` is a Chromium, by its path or its name on PATH.
 std::unique_ptr<Runner> make_webgl_runner(std::string browser);
+std::unique_ptr<Runner> make_webgpu_runner(std::string browser);
 
 }  // namespace shale::test

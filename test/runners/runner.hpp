@@ -130,7 +130,7 @@ class Runner {
   Target target_;
 };
 
-/// The GL runtime on each drawable target, then `lavapipe`, `swiftshader` and `webgl`.
+/// The GL runtime on each drawable target, then `lavapipe`, `swiftshader`, `webgl` and `webgpu`.
 const std::vector<Runner*>& all_runners();
 
 }  // namespace shale::test

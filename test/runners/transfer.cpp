@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <cstring>
 
+#include "eval/packing.hpp"
 #include "eval/texture_data.hpp"
+#include "ir/texture_formats.hpp"
 #include "support/validate.hpp"
 
 namespace shale::test {
@@ -35,6 +38,45 @@ TextureLevel halved(const TextureLevel& level, TextureShape shape) {
         share * level.numbers[static_cast<std::size_t>(i)];
   }
   return next;
+}
+
+/// One channel of a format, between a shader's number and its bits in memory.
+struct Channel {
+  ir::Encoding encoding;
+  unsigned bits;
+
+  [[nodiscard]] std::uint32_t mask() const { return ~0U >> (32 - bits); }
+  [[nodiscard]] bool is_as_held() const { return bits == 32 || encoding == ir::Encoding::integer; }
+  [[nodiscard]] unsigned fraction() const { return bits == 16 ? 10 : bits - 5; }
+  [[nodiscard]] double steps() const {
+    return encoding == ir::Encoding::snorm ? mask() / 2 : mask();
+  }
+
+  [[nodiscard]] std::uint32_t encode(float x) const {
+    if (is_as_held()) return std::bit_cast<std::uint32_t>(x);
+    if (encoding == ir::Encoding::floating) return eval::to_small_float(x, fraction());
+    return static_cast<std::uint32_t>(std::lround(x * steps())) & mask();
+  }
+  [[nodiscard]] float decode(std::uint32_t stored) const {
+    if (is_as_held()) return std::bit_cast<float>(stored);
+    if (encoding == ir::Encoding::floating) return eval::from_small_float(stored, fraction());
+    const double number = stored > steps() ? stored - (mask() + 1.0) : stored;
+    return static_cast<float>(std::max(-1.0, number / steps()));
+  }
+};
+
+/// Calls `visit(number, channel, first_bit)` for each channel that the format has, in memory order.
+/// No channel crosses from one word to the next.
+template <class Level, class Visit>
+void for_each_channel(Level& layers, resource::TexelFormat format, const Visit& visit) {
+  const ir::FormatInfo& row = ir::info(format);
+  std::size_t at = 0;
+  for (auto& image : layers) {
+    for (int i = 0; i < image.width() * image.height(); ++i) {
+      for (std::size_t c = 0; c < 4 && row.bits[c] != 0; at += row.bits[c++])
+        visit(image.data()[i][c], Channel{row.encoding, row.bits[c]}, at);
+    }
+  }
 }
 
 }  // namespace
@@ -92,6 +134,39 @@ std::vector<SampledTexture> textures_of(const Layout::TextureEntry& entry) {
     textures.push_back({AnyTexture({data, &element}), data->sampler_for(element)});
   }
   return textures;
+}
+
+std::vector<std::uint32_t> packed_texels(detail::TextureData& holder, int level) {
+  std::vector<std::uint32_t> words;
+  for_each_channel(holder.levels()[static_cast<std::size_t>(level)], holder.format,
+                   [&](float number, Channel channel, std::size_t at) {
+                     words.resize(at / 32 + 1);
+                     words.back() |= channel.encode(number) << at % 32;
+                   });
+  return words;
+}
+
+void unpack_texels(std::span<const std::byte> bytes, detail::TextureData& holder, int level) {
+  for_each_channel(holder.level_to_write(level), holder.format,
+                   [&](float& number, Channel channel, std::size_t at) {
+                     std::uint32_t word = 0;
+                     std::memcpy(&word, &bytes[at / 32 * 4], sizeof word);
+                     number = channel.decode(word >> at % 32 & channel.mask());
+                   });
+  holder.host_wrote();
+}
+
+// A value argument is a uniform that the program did not declare, named after its parameter. One
+// that the kernel does not read is not in the layout.
+void set_value_argument(const Program& kernel, const Layout& layout, std::size_t index,
+                        double number) {
+  std::string name = kernel.inputs().at(index).name;
+  if (name.empty()) name = "argument" + std::to_string(index);
+  const std::vector<UniformInfo> declared = kernel.uniforms();
+  for (const Layout::UniformEntry& uniform : layout.uniforms) {
+    if (uniform.name == name && std::ranges::count(declared, uniform.source) == 0)
+      uniform.source.set({number});
+  }
 }
 
 int colour_count(const Layout& fragment) {

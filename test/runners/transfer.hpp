@@ -34,6 +34,17 @@ struct SampledTexture {
 /// The entry's texture, or those of its table.
 std::vector<SampledTexture> textures_of(const Layout::TextureEntry& entry);
 
+/// One level of a storage image as a device holds it, with no gaps between rows, and back.
+std::vector<std::uint32_t> packed_texels(detail::TextureData& holder, int level);
+void unpack_texels(std::span<const std::byte> bytes, detail::TextureData& holder, int level);
+
+/// Gives a number to the kernel's input `index`.
+void set_value_argument(const Program& kernel, const Layout& layout, std::size_t index,
+                        double number);
+
+/// Room for what debug_print writes. Only the GL runtime can read it.
+inline constexpr std::size_t print_buffer_size = 1024;
+
 /// One more than the highest location that a fragment shader writes.
 int colour_count(const Layout& fragment);
 /// The picture at one location, with zeros in the channels that the shader's output lacks.

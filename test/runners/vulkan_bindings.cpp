@@ -2,14 +2,11 @@
 
 #include <algorithm>
 
-#include "runners/runner.hpp"
+#include "runners/transfer.hpp"
 #include "runners/vulkan_textures.hpp"
 
 namespace shale::test::vk {
 namespace {
-
-/// Room for what debug_print writes. Only the GL runtime can read it.
-constexpr std::size_t print_buffer_size = 1024;
 
 VkDescriptorType descriptor_type(const Layout::TextureEntry& entry) {
   if (entry.attachment >= 0) return VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT;

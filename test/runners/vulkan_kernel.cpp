@@ -1,23 +1,11 @@
 #include <algorithm>
 
+#include "runners/transfer.hpp"
 #include "runners/vulkan_bindings.hpp"
 #include "runners/vulkan_pipelines.hpp"
 
 namespace shale::test::vk {
 namespace {
-
-/// A value argument is a uniform that the program did not declare, named after its parameter. One
-/// that the kernel does not read is not in the layout.
-void set_value_argument(const Program& kernel, const Layout& layout, std::size_t index,
-                        double number) {
-  std::string name = kernel.inputs().at(index).name;
-  if (name.empty()) name = "argument" + std::to_string(index);
-  const std::vector<UniformInfo> declared = kernel.uniforms();
-  for (const Layout::UniformEntry& uniform : layout.uniforms) {
-    if (uniform.name == name && std::ranges::count(declared, uniform.source) == 0)
-      uniform.source.set({number});
-  }
-}
 
 VkPipeline make_compute_pipeline(Scope& scope, const Shader& shader, const Bindings& bindings) {
   const ShaderStage stage(scope, shader);

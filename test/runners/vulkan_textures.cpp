@@ -1,10 +1,5 @@
 #include "runners/vulkan_textures.hpp"
 
-#include <bit>
-#include <cmath>
-#include <cstring>
-
-#include "eval/packing.hpp"
 #include "runners/transfer.hpp"
 #include "runners/vulkan_pipelines.hpp"
 
@@ -50,45 +45,6 @@ VkFormat storage_format(TexelFormat format) {
     case TexelFormat::rgb10_a2: return VK_FORMAT_A2B10G10R10_UNORM_PACK32;
     case TexelFormat::r11g11b10f: return VK_FORMAT_B10G11R11_UFLOAT_PACK32;
     default: throw DriverError("no storage image has this format");
-  }
-}
-
-/// One channel of a format, between a shader's number and its bits in memory.
-struct Channel {
-  ir::Encoding encoding;
-  unsigned bits;
-
-  [[nodiscard]] std::uint32_t mask() const { return ~0U >> (32 - bits); }
-  [[nodiscard]] bool is_as_held() const { return bits == 32 || encoding == ir::Encoding::integer; }
-  [[nodiscard]] unsigned fraction() const { return bits == 16 ? 10 : bits - 5; }
-  [[nodiscard]] double steps() const {
-    return encoding == ir::Encoding::snorm ? mask() / 2 : mask();
-  }
-
-  [[nodiscard]] std::uint32_t encode(float x) const {
-    if (is_as_held()) return std::bit_cast<std::uint32_t>(x);
-    if (encoding == ir::Encoding::floating) return eval::to_small_float(x, fraction());
-    return static_cast<std::uint32_t>(std::lround(x * steps())) & mask();
-  }
-  [[nodiscard]] float decode(std::uint32_t stored) const {
-    if (is_as_held()) return std::bit_cast<float>(stored);
-    if (encoding == ir::Encoding::floating) return eval::from_small_float(stored, fraction());
-    const double number = stored > steps() ? stored - (mask() + 1.0) : stored;
-    return static_cast<float>(std::max(-1.0, number / steps()));
-  }
-};
-
-/// Calls `visit(number, channel, first_bit)` for each channel that the format has, in memory order.
-/// No channel crosses from one word to the next.
-template <class Level, class Visit>
-void for_each_channel(Level& layers, TexelFormat format, const Visit& visit) {
-  const ir::FormatInfo& row = ir::info(format);
-  std::size_t at = 0;
-  for (auto& image : layers) {
-    for (int i = 0; i < image.width() * image.height(); ++i) {
-      for (std::size_t c = 0; c < 4 && row.bits[c] != 0; at += row.bits[c++])
-        visit(image.data()[i][c], Channel{row.encoding, row.bits[c]}, at);
-    }
   }
 }
 
@@ -174,12 +130,7 @@ Picture upload_texture(Scope& scope, TextureData& holder, VkImageUsageFlags use)
 }
 
 Picture upload_image(Scope& scope, TextureData& holder, int level) {
-  std::vector<std::uint32_t> words;
-  for_each_channel(holder.levels()[u32(level)], holder.format,
-                   [&](float number, Channel channel, std::size_t at) {
-                     words.resize(at / 32 + 1);
-                     words.back() |= channel.encode(number) << at % 32;
-                   });
+  const std::vector<std::uint32_t> words = packed_texels(holder, level);
   return upload_levels(scope, holder, level, {scope.make_buffer(std::as_bytes(std::span(words)))},
                        storage_format(holder.format), VK_IMAGE_USAGE_STORAGE_BIT);
 }
@@ -190,13 +141,7 @@ void download_image(Scope& scope, const Picture& picture, TextureData& holder, i
     change_layout(commands, picture, VK_IMAGE_LAYOUT_GENERAL, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL);
     bytes = scope.download(commands, picture);
   });
-  for_each_channel(holder.level_to_write(level), holder.format,
-                   [&](float& number, Channel channel, std::size_t at) {
-                     std::uint32_t word = 0;
-                     std::memcpy(&word, &bytes[at / 32 * 4], sizeof word);
-                     number = channel.decode(word >> at % 32 & channel.mask());
-                   });
-  holder.host_wrote();
+  unpack_texels(bytes, holder, level);
 }
 
 }  // namespace shale::test::vk

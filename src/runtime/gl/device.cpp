@@ -201,6 +201,7 @@ const char* Device::missing_for(Target target) const {
     case Target::glsl430: return has_compute ? nullptr : "OpenGL 4.3";
     case Target::glsl_es300: return has_es3 ? nullptr : "ARB_ES3_compatibility";
     case Target::spirv_gl: return has_spirv ? nullptr : "ARB_gl_spirv";
+    case Target::wgsl: return "WebGPU: pass compile()'s text() and layout() to your own renderer";
     case Target::spirv_vulkan: break;
   }
   return "Vulkan: pass compile()'s words() and layout() to your own renderer, or use spirv_gl";

@@ -1,5 +1,6 @@
 // A runner must fail loudly: when its driver is missing, and when the driver objects.
 #include "runners/drivers.hpp"
+#include "runners/tint.hpp"
 #include "runners/vulkan_device.hpp"
 #include "support/common.hpp"
 
@@ -41,6 +42,13 @@ TEST(Runners, HearWebGlAndCarryOn) {
                     .options = {.placements = {{"colour", 12}}}};
   EXPECT_THAT([&] { webgl->draw(beyond); }, complains_of("WebGL refuses"));
   EXPECT_THAT(earlier().numbers(), testing::ElementsAre(1, 2, 3, 4));
+}
+
+TEST(Runners, HearTint) {
+  EXPECT_EQ(tint_complaints("@compute @workgroup_size(1) fn main() {}"), "");
+  EXPECT_THAT(tint_complaints("fn f() {\n  let x = 1.0 / 0.0;\n}"),
+              testing::AllOf(testing::HasSubstr("2:11 error"), testing::HasSubstr("let x")));
+  EXPECT_THAT(tint_complaints("fn f() { return; let x = 1; }"), testing::HasSubstr("warning"));
 }
 
 }  // namespace
