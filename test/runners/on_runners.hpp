@@ -30,9 +30,12 @@ inline std::vector<Runner*> runners_where(bool (*suits)(const Runner&)) {
   return runners;
 }
 
+/// Its target is spirv_vulkan, but it has only what docs/cross.md says that HLSL has.
+inline bool is_hlsl(const Runner& runner) { return runner.name() == "hlsl"; }
+
 /// With an index that is not a constant.
 inline bool indexes_tables(const Runner& runner) {
-  return is_modern(runner.target()) && runner.name() != "lavapipe";
+  return is_modern(runner.target()) && runner.name() != "lavapipe" && !is_hlsl(runner);
 }
 
 inline void PrintTo(Runner* runner, std::ostream* out) { *out << runner->name(); }
