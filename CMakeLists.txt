@@ -3,11 +3,18 @@ project(shale VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "Write GPU shaders as ordinary C++")
 
 option(SHALE_BUILD_GL "Build the OpenGL runtime, shale::gl" ON)
+if(WIN32 OR APPLE)
+  set(egl_is_usual OFF)
+else()
+  set(egl_is_usual ON)
+endif()
+option(SHALE_USE_EGL "Let shale::gl make headless contexts, which needs EGL" ${egl_is_usual})
 option(SHALE_BUILD_CROSS "Build shale::cross, which needs SPIRV-Cross" ${PROJECT_IS_TOP_LEVEL})
 option(SHALE_BUILD_TOOL "Build shale-opt, which needs Graphviz and CLI11" ${PROJECT_IS_TOP_LEVEL})
 option(SHALE_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(SHALE_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
 option(SHALE_BUILD_BENCH "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(SHALE_PORTABILITY_TESTS "Build what scripts/portability runs; needs SHALE_BUILD_GL=OFF" OFF)
 option(SHALE_WERROR "Treat warnings in Shale's own code as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
@@ -21,25 +28,40 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 
 include(GNUInstallDirs)
 include(cmake/ShaleGenerate.cmake)
-find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 
-# Gives one of this project's targets its warnings.
+if(NOT MSVC AND CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+  set(shale_has_gnu_flags ON)
+endif()
+include(CheckCXXCompilerFlag)
+check_cxx_compiler_flag(-fmacro-prefix-map=a=b SHALE_CAN_MAP_PATHS)
+
+# Gives one of this project's targets its warnings, and what else its compiler needs to be told.
 function(shale_warnings target)
-  target_compile_options(${target} PRIVATE
-    -Wall -Wextra -Wconversion $<$<BOOL:${SHALE_WERROR}>:-Werror>)
+  if(MSVC)
+    # C5030 is an attribute for another compiler, which the standard says to ignore.
+    target_compile_options(${target} PRIVATE
+      /W3 /wd5030 /bigobj /utf-8 $<$<BOOL:${SHALE_WERROR}>:/WX>)
+    target_compile_definitions(${target} PRIVATE _CRT_SECURE_NO_WARNINGS)
+  elseif(shale_has_gnu_flags)
+    target_compile_options(${target} PRIVATE
+      -Wall -Wextra -Wconversion $<$<BOOL:${SHALE_WERROR}>:-Werror>
+      $<$<BOOL:${MINGW}>:-Wa,-mbig-obj>)
+  endif()
 endfunction()
 
 # Lets one of this project's targets include the library's own headers.
 function(shale_internals target)
   target_include_directories(${target} PRIVATE ${shale_SOURCE_DIR}/src ${shale_SOURCE_DIR}/backends)
-  # The recorder knows the library's own lines by this prefix, and blames the user's instead.
-  # ccache may hand the compiler relative paths.
-  foreach(folder src backends)
-    file(RELATIVE_PATH relative ${CMAKE_BINARY_DIR} ${shale_SOURCE_DIR}/${folder})
-    target_compile_options(${target} PRIVATE
-      "-fmacro-prefix-map=${shale_SOURCE_DIR}/${folder}/=<shale>/" "-fmacro-prefix-map=${relative}/=<shale>/")
-  endforeach()
+  # The recorder knows the library's own lines by their folder, and blames the user's instead.
+  # This gives the folder one spelling, though ccache may hand the compiler relative paths.
+  if(SHALE_CAN_MAP_PATHS)
+    foreach(folder src backends)
+      file(RELATIVE_PATH relative ${CMAKE_BINARY_DIR} ${shale_SOURCE_DIR}/${folder})
+      target_compile_options(${target} PRIVATE
+        "-fmacro-prefix-map=${shale_SOURCE_DIR}/${folder}/=<shale>/" "-fmacro-prefix-map=${relative}/=<shale>/")
+    endforeach()
+  endif()
   shale_warnings(${target})
 endfunction()
 
@@ -64,20 +86,33 @@ if(SHALE_BUILD_CROSS)
   add_subdirectory(src/cross)
 endif()
 if(SHALE_BUILD_TOOL)
+  find_package(PkgConfig REQUIRED)
   add_subdirectory(src/tool)
 endif()
 include(cmake/Install.cmake)
 
-if((SHALE_BUILD_TESTS OR SHALE_BUILD_BENCH) AND SHALE_BUILD_GL)
+if(SHALE_PORTABILITY_TESTS)
+  enable_testing()
+  add_subdirectory(test/portability)
+endif()
+
+# The rest draws in headless contexts.
+if(NOT SHALE_BUILD_GL OR NOT SHALE_USE_EGL)
+  return()
+endif()
+if(SHALE_BUILD_TESTS OR SHALE_BUILD_EXAMPLES)
+  find_package(PkgConfig REQUIRED)
+endif()
+if(SHALE_BUILD_TESTS OR SHALE_BUILD_BENCH)
   include(cmake/Khronos.cmake)
 endif()
-if(SHALE_BUILD_EXAMPLES AND SHALE_BUILD_GL)
+if(SHALE_BUILD_EXAMPLES)
   add_subdirectory(examples)
 endif()
-if(SHALE_BUILD_TESTS AND SHALE_BUILD_GL)
+if(SHALE_BUILD_TESTS)
   enable_testing()
   add_subdirectory(test)
 endif()
-if(SHALE_BUILD_BENCH AND SHALE_BUILD_GL)
+if(SHALE_BUILD_BENCH)
   add_subdirectory(bench)
 endif()

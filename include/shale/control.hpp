@@ -126,20 +126,21 @@ void discard(CallSite site = {});
   for (::shale::detail::Case it{std::initializer_list<::shale::detail::Label>{__VA_ARGS__}}; \
        it.next_side();)
 
-#define SH_IF(...) SHALE_IF(SHALE_UNIQUE(__COUNTER__), __VA_ARGS__)
-#define SH_WHILE(...) SHALE_LOOP(SHALE_UNIQUE(__COUNTER__), (__VA_ARGS__), 0)
-#define SH_DO_WHILE(...) SHALE_DO_WHILE(SHALE_UNIQUE(__COUNTER__), __VA_ARGS__)
-#define SH_FOR(init, condition, ...)                   \
-  switch (init; 0)                                     \
-  default:                                             \
-    SHALE_LOOP(SHALE_UNIQUE(__COUNTER__), (condition), \
+#define SH_IF(...) SHALE_IF(SHALE_UNIQUE(SHALE_COUNTER), __VA_ARGS__)
+#define SH_WHILE(...) SHALE_LOOP(SHALE_UNIQUE(SHALE_COUNTER), (__VA_ARGS__), 0)
+#define SH_DO_WHILE(...) SHALE_DO_WHILE(SHALE_UNIQUE(SHALE_COUNTER), __VA_ARGS__)
+#define SH_FOR(init, condition, ...)                     \
+  switch (init; 0)                                       \
+  default:                                               \
+    SHALE_LOOP(SHALE_UNIQUE(SHALE_COUNTER), (condition), \
                (__VA_ARGS__ __VA_OPT__(, )::shale::detail::EndOfStep{}))
 /// Runs the one case that has the value of an Int or a UInt among its labels, or else the default:
 ///   SH_SWITCH (mode) { SH_CASE (0) { c = a; } SH_CASE (1, 2) { c = b; } SH_DEFAULT { c = 0; } }
 /// Nothing falls through, and SH_BREAK in a case leaves the loop around the switch.
-#define SH_SWITCH(...) SHALE_SWITCH(SHALE_UNIQUE(__COUNTER__), __VA_ARGS__)
-#define SH_CASE(first, ...) SHALE_CASE(SHALE_UNIQUE(__COUNTER__), first __VA_OPT__(, ) __VA_ARGS__)
-#define SH_DEFAULT SHALE_CASE(SHALE_UNIQUE(__COUNTER__), )
+#define SH_SWITCH(...) SHALE_SWITCH(SHALE_UNIQUE(SHALE_COUNTER), __VA_ARGS__)
+#define SH_CASE(first, ...) \
+  SHALE_CASE(SHALE_UNIQUE(SHALE_COUNTER), first __VA_OPT__(, ) __VA_ARGS__)
+#define SH_DEFAULT SHALE_CASE(SHALE_UNIQUE(SHALE_COUNTER), )
 #define SH_BREAK ::shale::detail::break_loop()
 #define SH_CONTINUE ::shale::detail::continue_loop()
 /// Leaves the innermost program, not the C++ function.

@@ -1,13 +1,11 @@
 #pragma once
 #include "shale/detail/hide_macros.def"
 
-#if __cplusplus < 202002L
-#error "Shale needs C++20"
-#endif
-
 #include <memory>
 #include <stdexcept>
 #include <string>
+
+#include "shale/detail/compiler.hpp"
 
 namespace shale {
 
@@ -22,8 +20,8 @@ class Error : public std::runtime_error {
 struct CallSite {
   struct Here {};
   // The tag keeps a string or a number from converting to a call site by accident.
-  constexpr CallSite(Here /*tag*/ = {}, const char* file_name = __builtin_FILE(),
-                     int line_number = __builtin_LINE())
+  constexpr CallSite(Here /*tag*/ = {}, const char* file_name = SHALE_CALLER_FILE,
+                     int line_number = SHALE_CALLER_LINE)
       : file(file_name), line(line_number) {}
 
   const char* file;

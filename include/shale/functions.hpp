@@ -289,8 +289,8 @@ namespace detail {
 /// A call site that no CallSite converts to, so that a function that takes one can call its
 /// namesake.
 struct RivalSite : CallSite {
-  constexpr RivalSite(Here /*tag*/ = {}, const char* file_name = __builtin_FILE(),
-                      int line_number = __builtin_LINE())
+  constexpr RivalSite(Here /*tag*/ = {}, const char* file_name = SHALE_CALLER_FILE,
+                      int line_number = SHALE_CALLER_LINE)
       : CallSite({}, file_name, line_number) {}
 };
 template <class T>

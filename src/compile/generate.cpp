@@ -262,7 +262,7 @@ void make_folder(const std::filesystem::path& folder) {
   std::error_code failure;
   if (!folder.empty()) std::filesystem::create_directories(folder, failure);
   if (failure) {
-    throw Error(concat("cannot make ", in_quotes(folder.string()), ": ", failure.message()));
+    throw Error(concat("cannot make ", in_quotes(from_path(folder)), ": ", failure.message()));
   }
 }
 
@@ -284,10 +284,10 @@ void ShaderBundle::add(const std::string& name, const ShaderPair& pair, CallSite
 }
 
 void ShaderBundle::write_files(const std::string& folder) const {
-  make_folder(folder);
+  make_folder(to_path(folder));
   std::string list;
   const auto write = [&](const std::string& file, std::string_view contents) {
-    write_file(std::filesystem::path(folder) / file, contents);
+    write_file(path_in(folder, file), contents);
     list += file + '\n';
   };
   for (const auto& [name, shader] : shaders_) {
@@ -295,7 +295,7 @@ void ShaderBundle::write_files(const std::string& folder) const {
     write(name + ".json", shader.layout().to_json());
   }
   // Last, as a build system takes it for the sign that the rest is there.
-  write_file(std::filesystem::path(folder) / "shaders.txt", list);
+  write_file(path_in(folder, "shaders.txt"), list);
 }
 
 std::string ShaderBundle::to_header(const std::string& name_space) const {
@@ -335,7 +335,7 @@ int generate(int argc, const char* const* argv, const std::function<void(ShaderB
     if (argc == 2) {
       bundle.write_files(argv[1]);
     } else {
-      make_folder(std::filesystem::path(argv[1]).parent_path());
+      make_folder(to_path(argv[1]).parent_path());
       write_file(argv[1], bundle.to_header(argv[2]));
     }
     return 0;

@@ -5,6 +5,7 @@
 
 #include "ir/operations.hpp"
 #include "support/diagnostics.hpp"
+#include "support/read_float.hpp"
 
 namespace shale::ir {
 namespace {
@@ -165,7 +166,7 @@ T Scanner::parse_number(std::string_view what) {
       value = static_cast<T>(bits);
       return result;
     } else {
-      return std::from_chars(first, limit, value);
+      return read_float(first, limit, value);
     }
   }();
   if (error == std::errc::result_out_of_range) fail(concat("this is out of range for ", what));
@@ -189,9 +190,9 @@ std::string Scanner::string() {
   while (!rest_.starts_with('"')) {
     if (rest_.empty() || rest_[0] == '\n') fail("this string has no closing quote");
     std::size_t length = 1;
-    char c = rest_[0];
+    auto c = static_cast<signed char>(rest_[0]);  // so that no escape can be above 7f
     if (rest_.starts_with("\\\\") || rest_.starts_with("\\\"")) {
-      c = rest_[length++];
+      c = static_cast<signed char>(rest_[length++]);
     } else if (c == '\\') {
       length = 6;
       if (rest_.size() < length || !rest_.starts_with("\\u00") ||
@@ -200,7 +201,7 @@ std::string Scanner::string() {
         fail(R"(the escapes are \\, \" and \u0000 to \u007f)");
       }
     }
-    text += c;
+    text += static_cast<char>(c);
     rest_.remove_prefix(length);
   }
   rest_.remove_prefix(1);

@@ -1,17 +1,14 @@
 #include "opt/runner.hpp"
 
-#include <unistd.h>
-
-#include <atomic>
 #include <boost/range/adaptor/reversed.hpp>
 #include <chrono>
 #include <cstdio>
 #include <cstdlib>
-#include <filesystem>
 
 #include "analysis/summary.hpp"
 #include "ir/print.hpp"
 #include "ir/ssa.hpp"
+#include "support/files.hpp"
 
 namespace shale::opt {
 namespace {
@@ -116,15 +113,11 @@ Runner::Runner(const Options& options, Stage stage, Dump where)
 }
 
 void Runner::open_dump_folder(const Options& options, Stage stage, std::string_view subfolder) {
-  namespace fs = std::filesystem;
-  static std::atomic<unsigned> programs_dumped{0};
   if (!options.dump_dir.empty()) {
-    dump_folder_.emplace(fs::path(options.dump_dir) / subfolder);
+    dump_folder_.emplace(path_in(options.dump_dir, subfolder));
   } else if (const std::string_view root = environment("SHALE_DUMP"); !root.empty()) {
     dump_folder_.emplace(
-        fs::path(root) /
-        concat(getpid(), '-', three_digits(programs_dumped++), '-',
-               stage == Stage::none ? "program" : ir::stage_names[ir::raw(stage)]));
+        new_dump_folder(root, stage == Stage::none ? "program" : ir::stage_names[ir::raw(stage)]));
   }
 }
 

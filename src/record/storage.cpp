@@ -65,7 +65,7 @@ Chain chain_to(Recorder& recorder, const Place& place, bool writes) {
   }
   Chain chain{raw(path.buffer)};
   auto member = path.members.begin();
-  const auto* index = place.operands.begin();
+  auto index = place.operands.begin();
   for (Cursor at(buffer.root);
        at.level() != Cursor::Level::vector && at.level() != Cursor::Level::scalar;) {
     const std::uint32_t fixed = at.level() == Cursor::Level::structure ? *member++ : place.column;

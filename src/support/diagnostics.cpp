@@ -47,16 +47,29 @@ class LocatedError : public Error {
   using Error::Error;
 };
 
+std::string with_slashes(std::string_view path) {
+  std::string result(path);
+  std::ranges::replace(result, '\\', '/');
+  return result;
+}
+
+/// How the compiler spells the folder of the library's sources: "<shale>/" where it can map paths.
+std::string_view source_folder() {
+  // Never destroyed, since values may be used after main.
+  static const auto* const file = new std::string(with_slashes(__FILE__));
+  return std::string_view(*file).substr(0, file->rfind("support/"));
+}
+
 }  // namespace
 
 std::string_view print_integer(Digits& digits, long long number) {
-  return {digits.data(), std::to_chars(digits.begin(), digits.end(), number).ptr};
+  return {digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), number).ptr};
 }
 
 std::string_view print_float(Digits& digits, float number) {
-  char* end = std::to_chars(digits.begin(), digits.end(), number).ptr;
+  char* end = std::to_chars(digits.data(), digits.data() + digits.size(), number).ptr;
   // Infinity and NaN have letters.
-  if (std::all_of(digits.begin(), end, [](char c) { return c == '-' || (c >= '0' && c <= '9'); }))
+  if (std::all_of(digits.data(), end, [](char c) { return c == '-' || (c >= '0' && c <= '9'); }))
     end = std::copy_n(".0", 2, end);
   return {digits.data(), end};
 }
@@ -77,8 +90,11 @@ std::string in_quotes(std::string_view text) {
 }
 
 bool is_library_file(std::string_view path) {
-  return path.find("include/shale/") != std::string_view::npos ||
-         path.find("include/c++/") != std::string_view::npos || path.starts_with("<shale>");
+  if (path.find('\\') != std::string_view::npos) return is_library_file(with_slashes(path));
+  for (const std::string_view headers : {"include/shale/", "include/c++/", "VC/Tools/MSVC/"}) {
+    if (path.find(headers) != std::string_view::npos) return true;
+  }
+  return path.starts_with(source_folder());
 }
 
 std::string prefix_for(CallSite site) {

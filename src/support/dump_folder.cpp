@@ -1,6 +1,8 @@
 #include "support/dump_folder.hpp"
 
 #include <algorithm>
+#include <atomic>
+#include <chrono>
 #include <filesystem>
 #include <sstream>
 
@@ -22,19 +24,19 @@ bool is_plain_file(const fs::path& path) { return fs::is_regular_file(fs::symlin
 bool is_taken(const fs::path& path) { return fs::exists(fs::symlink_status(path)); }
 
 bool is_step(const fs::path& path) {
-  const std::string title = path.stem().string();
+  const std::string title = from_path(path.stem());
   const std::size_t digits = title.find_first_not_of("0123456789");
   if (path.extension() != ".dot" || digits < 3 || digits >= title.size() || title[digits] != '-' ||
       !is_plain_file(path)) {
     return false;
   }
-  const std::string contents = read_file(path.string());
+  const std::string contents = read_file(from_path(path));
   return contents.find(concat("label=<", title, " >")) != std::string::npos &&
          contents.find(concat(text_marker, "shale-ir")) != std::string::npos;
 }
 
 std::string listing_of(const fs::path& shader, std::string_view contents) {
-  return concat("// ", shader.filename().string(), ' ', digest(contents), '\n');
+  return concat("// ", from_path(shader.filename()), ' ', digest(contents), '\n');
 }
 
 /// Dumps of the first release list nothing. Their shader is known by its form, and by having been
@@ -49,17 +51,17 @@ bool is_unlisted_shader(const fs::path& path, std::string_view contents,
 }
 
 std::string find_shader(const fs::path& folder, const std::vector<std::string>& steps) {
-  if (steps.empty() || fs::path(steps[0]).filename() != first_step) return {};
+  if (steps.empty() || to_path(steps[0]).filename() != first_step) return {};
   const std::string first = read_file(steps[0]);
   const std::size_t list = first.rfind(concat('\n', list_marker));
   for (const char* stem : {"shader.", "shader.shale."}) {
     for (const char* extension : {"glsl", "arb", "spv"}) {
       const fs::path path = folder / concat(stem, extension);
       if (!is_plain_file(path)) continue;
-      const std::string contents = read_file(path.string());
-      if (list == std::string::npos ? is_unlisted_shader(path, contents, steps.back())
+      const std::string contents = read_file(from_path(path));
+      if (list == std::string::npos ? is_unlisted_shader(path, contents, to_path(steps.back()))
                                     : first.find(listing_of(path, contents), list) != first.npos)
-        return path.string();
+        return from_path(path);
     }
   }
   return {};
@@ -67,11 +69,11 @@ std::string find_shader(const fs::path& folder, const std::vector<std::string>& 
 
 void write_new_file(const fs::path& path, std::string_view contents) {
   if (is_taken(path)) {
-    throw Error(concat("cannot dump to ", in_quotes(path.string()),
+    throw Error(concat("cannot dump to ", in_quotes(from_path(path)),
                        ": that file is not part of an earlier dump. Move it, or choose another "
                        "folder."));
   }
-  write_file(path.string(), contents);
+  write_file(from_path(path), contents);
 }
 
 }  // namespace
@@ -80,15 +82,31 @@ std::string three_digits(unsigned number) {
   return concat(number < 10 ? "00" : number < 100 ? "0" : "", number);
 }
 
+std::string new_dump_folder(std::string_view root, std::string_view stage) {
+  using namespace std::chrono;
+  static const auto run = duration_cast<milliseconds>(system_clock::now().time_since_epoch());
+  static std::atomic<unsigned> count{0};
+  try {
+    fs::create_directories(to_path(root));
+    // Another process may have begun in the same millisecond.
+    while (true) {
+      std::string path = path_in(root, concat(run.count(), '-', three_digits(count++), '-', stage));
+      if (fs::create_directory(to_path(path))) return path;
+    }
+  } catch (const fs::filesystem_error& error) {
+    throw Error(concat("cannot dump to ", in_quotes(root), ": ", error.code().message()));
+  }
+}
+
 DumpFiles find_dump(const std::string& folder) {
   DumpFiles files;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
-    if (is_step(entry.path())) files.steps.push_back(entry.path().string());
+  for (const fs::directory_entry& entry : fs::directory_iterator(to_path(folder))) {
+    if (is_step(entry.path())) files.steps.push_back(from_path(entry.path()));
   }
   std::ranges::sort(files.steps, {}, [](const std::string& path) {
-    return std::pair{fs::path(path).filename().string().find('-'), path};
+    return std::pair{from_path(to_path(path).filename()).find('-'), path};
   });
-  files.shader = find_shader(folder, files.steps);
+  files.shader = find_shader(to_path(folder), files.steps);
   return files;
 }
 
@@ -103,10 +121,10 @@ std::string text_in_step_file(const std::string& path) {
 
 DumpFolder::DumpFolder(std::string path) : path_(std::move(path)) {
   try {
-    fs::create_directories(path_);
+    fs::create_directories(to_path(path_));
     const DumpFiles earlier = find_dump(path_);
-    if (!earlier.shader.empty()) fs::remove(earlier.shader);
-    for (const std::string& step : earlier.steps) fs::remove(step);
+    if (!earlier.shader.empty()) fs::remove(to_path(earlier.shader));
+    for (const std::string& step : earlier.steps) fs::remove(to_path(step));
   } catch (const fs::filesystem_error& error) {
     throw Error(concat("cannot dump to ", in_quotes(path_), ": ", error.code().message()));
   }
@@ -122,14 +140,14 @@ void DumpFolder::add_step(const std::string& title, std::string graph, std::stri
     graph += c;
   }
   if (steps_++ == 0) append_all(graph, list_marker, '\n');
-  write_new_file(fs::path(path_) / (title + ".dot"), graph);
+  write_new_file(to_path(path_) / (title + ".dot"), graph);
 }
 
 void DumpFolder::add_shader(std::string_view extension, std::string_view contents) const {
-  fs::path path = fs::path(path_) / concat("shader.", extension);
+  fs::path path = to_path(path_) / concat("shader.", extension);
   if (is_taken(path)) path.replace_filename(concat("shader.shale.", extension));
   write_new_file(path, contents);
-  const std::string first = (fs::path(path_) / first_step).string();
+  const std::string first = path_in(path_, first_step);
   write_file(first, read_file(first) + listing_of(path, contents));
 }
 

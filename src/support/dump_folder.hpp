@@ -26,6 +26,9 @@ class DumpFolder {
   unsigned steps_ = 0;
 };
 
+/// Makes a folder in `root` that no other dump has, named by this run, a count and `stage`.
+std::string new_dump_folder(std::string_view root, std::string_view stage);
+
 /// The paths of the files that make up the dump in a folder.
 struct DumpFiles {
   /// In order.

@@ -8,6 +8,14 @@
 
 #include "support/diagnostics.hpp"
 
+#ifdef _WIN32
+#define WIN32_LEAN_AND_MEAN
+#ifndef NOMINMAX
+#define NOMINMAX
+#endif
+#include <windows.h>
+#endif
+
 namespace shale {
 namespace {
 
@@ -21,10 +29,45 @@ using File = std::unique_ptr<std::FILE, Close>;
   throw Error(concat("cannot ", verb, ' ', in_quotes(path), ": ", reason));
 }
 
+File open_file(const std::string& path, bool writes) {
+#ifdef _WIN32
+  return File(_wfopen(to_path(path).c_str(), writes ? L"wb" : L"rb"));
+#else
+  return File(std::fopen(path.c_str(), writes ? "wb" : "rb"));
+#endif
+}
+
 }  // namespace
 
+std::filesystem::path to_path(std::string_view path) {
+#ifdef _WIN32
+  std::wstring wide(path.size(), L'\0');
+  const auto decode = [&, size = static_cast<int>(path.size())](UINT code_page, DWORD flags) {
+    return MultiByteToWideChar(code_page, flags, path.data(), size, wide.data(), size);
+  };
+  const int length = decode(CP_UTF8, MB_ERR_INVALID_CHARS);
+  wide.resize(static_cast<std::size_t>(length != 0 ? length : decode(CP_ACP, 0)));
+  return wide;
+#else
+  return path;
+#endif
+}
+
+std::string from_path(const std::filesystem::path& path) {
+#ifdef _WIN32
+  const std::u8string text = path.u8string();
+  return {text.begin(), text.end()};
+#else
+  return path.string();
+#endif
+}
+
+std::string path_in(std::string_view folder, std::string_view name) {
+  return from_path(to_path(folder) / to_path(name));
+}
+
 std::string read_file(const std::string& path) {
-  const File file(std::fopen(path.c_str(), "rb"));
+  const File file = open_file(path, false);
   if (!file) fail_to("read", path);
   std::string contents;
   char chunk[1 << 14];
@@ -45,7 +88,7 @@ std::string digest(std::string_view bytes) {
 }
 
 void write_file(const std::string& path, std::string_view contents) {
-  const File file(std::fopen(path.c_str(), "wb"));
+  const File file = open_file(path, true);
   if (!file || std::fwrite(contents.data(), 1, contents.size(), file.get()) != contents.size() ||
       std::fflush(file.get()) != 0) {
     fail_to("write", path);

@@ -6,17 +6,17 @@
 #define STBI_FAILURE_USERMSG
 #define STBI_NO_PNM
 #define STBI_NO_STDIO
-#include <stb/stb_image.h>
+#include <stb_image.h>
 #define STB_IMAGE_WRITE_STATIC
 #define STB_IMAGE_WRITE_IMPLEMENTATION
 #define STBI_WRITE_NO_STDIO
-#include <stb/stb_image_write.h>
+#include <stb_image_write.h>
 
 #include <algorithm>
+#include <cctype>
 #include <climits>
 #include <cmath>
 #include <cstdint>
-#include <filesystem>
 #include <memory>
 #include <sstream>
 #include <utility>
@@ -142,7 +142,7 @@ Image Image::load(const std::string& path) {
 void Image::save(const std::string& path) const {
   if (pixels_.empty())
     throw Error(concat("cannot write ", in_quotes(path), ": the image is empty"));
-  std::string extension = std::filesystem::path(path).extension();
+  std::string extension = from_path(to_path(path).extension());
   std::ranges::transform(extension, extension.begin(),
                          [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
   for (const char* other : {".jpg", ".jpeg", ".bmp", ".tga", ".gif", ".hdr", ".exr", ".ppm"}) {

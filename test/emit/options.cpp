@@ -65,13 +65,13 @@ TEST(Options, AnEmptyTraceOfAnyKindIsNone) {
 
 TEST(Dumps, GraphvizDrawsEveryStep) {
   const TemporaryFolder folder;
-  const Shader shader = compile(folds(), Target::glsl330, {.dump_dir = folder.path()});
+  const Shader shader = compile(folds(), Target::glsl330, {.dump_dir = folder.path().string()});
   EXPECT_EQ(read_text(folder / "shader.glsl"), shader.text());
   std::vector<std::string> names;
   for (const auto& entry : std::filesystem::directory_iterator(folder.path())) {
     if (entry.path().extension() != ".dot") continue;
-    names.push_back(entry.path().filename());
-    const Outcome drawn = run_command({"dot", "-Tsvg", entry.path()});
+    names.push_back(entry.path().filename().string());
+    const Outcome drawn = run_command({"dot", "-Tsvg", entry.path().string()});
     EXPECT_EQ(drawn.status, 0);
     EXPECT_THAT(drawn.output, AllOf(HasSubstr("&lt;b&gt;&quot;gain"), HasSubstr(" false"),
                                     HasSubstr(" repeat"), Not(HasSubstr("Warning"))));
@@ -82,7 +82,7 @@ TEST(Dumps, GraphvizDrawsEveryStep) {
 
 TEST(Dumps, TheEnvironmentGivesEachProgramAFolder) {
   const TemporaryFolder folder;
-  const ScopedVariable dump("SHALE_DUMP", folder.path());
+  const ScopedVariable dump("SHALE_DUMP", folder.path().string());
   optimize(folds());
   optimize(folds());
   const std::vector<std::filesystem::path> folders(

@@ -6,7 +6,7 @@ namespace shale::test {
 namespace {
 
 int marked_line(CallSite start) {
-  const std::string name = std::filesystem::path(start.file).filename();
+  const std::string name = std::filesystem::path(start.file).filename().string();
   std::istringstream source(read_text(SHALE_SOURCE_DIR "/test/language/" + name));
   int number = 1;
   for (std::string line; std::getline(source, line); ++number) {

@@ -137,7 +137,7 @@ TEST(Changes, ADumpListsTheStatementsThatEachPassChanged) {
   const Program program = from_text(
       "shale-ir 1\nstage none\ninput in0 float\noutput out0 float\nbody\n"
       "  %0: float = sin in0\n  %1: float = cos in0\n  output out0, %1\n");
-  optimize(program, {.dump_dir = folder.path()});
+  optimize(program, {.dump_dir = folder.path().string()});
   const std::string before = read_text(folder / "000-recorded.dot");
   const std::size_t end = before.find(": float = sin");
   const std::size_t start = before.rfind('%', end);

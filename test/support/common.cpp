@@ -1,11 +1,8 @@
 #include "support/common.hpp"
 
-#include <fcntl.h>
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
+#include <cstdlib>
 #include <fstream>
+#include <random>
 #include <sstream>
 
 namespace shale::test {
@@ -20,9 +17,11 @@ std::string error_of(const std::function<void()>& action) {
 }
 
 TemporaryFolder::TemporaryFolder() {
-  std::string name = std::filesystem::temp_directory_path() / "shale-test-XXXXXX";
-  if (mkdtemp(name.data()) == nullptr) throw std::runtime_error("cannot make " + name);
-  path_ = name;
+  namespace fs = std::filesystem;
+  do {
+    path_ = fs::temp_directory_path() / ("shale-test-" + std::to_string(std::random_device()()));
+  } while (!fs::create_directory(path_));
+  fs::permissions(path_, fs::perms::owner_all);
 }
 
 TemporaryFolder::~TemporaryFolder() {
@@ -30,33 +29,19 @@ TemporaryFolder::~TemporaryFolder() {
   std::filesystem::remove_all(path_, ignored);
 }
 
+void set_variable(const char* name, const char* value) {
+#ifdef _WIN32
+  _putenv_s(name, value == nullptr ? "" : value);
+#else
+  value == nullptr ? unsetenv(name) : setenv(name, value, 1);
+#endif
+}
+
 ScopedVariable::ScopedVariable(const char* name, const std::string& value) : name_(name) {
-  setenv(name, value.c_str(), 1);
+  set_variable(name, value.c_str());
 }
 
-ScopedVariable::~ScopedVariable() { unsetenv(name_); }
-
-Outcome run_command(const std::vector<std::string>& arguments) {
-  const TemporaryFolder folder;
-  const std::string log = folder / "output";
-  std::vector<char*> pointers;
-  pointers.reserve(arguments.size() + 1);
-  for (const std::string& argument : arguments)
-    pointers.push_back(const_cast<char*>(argument.c_str()));
-  pointers.push_back(nullptr);
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, log.c_str(), O_WRONLY | O_CREAT, 0600);
-  posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
-  pid_t child = 0;
-  const int failure =
-      posix_spawnp(&child, pointers[0], &actions, nullptr, pointers.data(), environ);
-  posix_spawn_file_actions_destroy(&actions);
-  if (failure != 0) throw std::runtime_error("cannot run " + arguments[0]);
-  int status = 0;
-  waitpid(child, &status, 0);
-  return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), read_text(log)};
-}
+ScopedVariable::~ScopedVariable() { set_variable(name_, nullptr); }
 
 std::string read_text(const std::string& path) {
   const std::ifstream file(path, std::ios::binary);

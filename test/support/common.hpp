@@ -32,11 +32,16 @@ class TemporaryFolder {
   TemporaryFolder& operator=(const TemporaryFolder&) = delete;
   ~TemporaryFolder();
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
-  [[nodiscard]] std::string operator/(const std::string& name) const { return path_ / name; }
+  [[nodiscard]] std::string operator/(const std::string& name) const {
+    return (path_ / name).string();
+  }
 
  private:
   std::filesystem::path path_;
 };
+
+/// Sets an environment variable, or with null removes it.
+void set_variable(const char* name, const char* value);
 
 /// Sets an environment variable for as long as it lives.
 class ScopedVariable {

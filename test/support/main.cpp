@@ -1,9 +1,9 @@
-#include <gtest/gtest.h>
-
 #include <cstdlib>
 
+#include "support/common.hpp"
+
 int main(int argc, char** argv) {
-  setenv("SHALE_VERIFY", "1", 0);
+  if (std::getenv("SHALE_VERIFY") == nullptr) shale::test::set_variable("SHALE_VERIFY", "1");
   testing::InitGoogleTest(&argc, argv);
   return RUN_ALL_TESTS();
 }

@@ -193,8 +193,8 @@ body
   %0: float = sin 1.0
   call fn0
 end)"),
-           {.dump_dir = folder.path()});
-  const std::vector<std::string> steps = find_dump(folder.path()).steps;
+           {.dump_dir = folder.path().string()});
+  const std::vector<std::string> steps = find_dump(folder.path().string()).steps;
   ASSERT_GT(steps.size(), 1);
   for (const std::string& step : steps) {
     const std::string text = text_in_step_file(step);

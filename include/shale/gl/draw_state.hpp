@@ -121,6 +121,12 @@ struct DrawState {
   std::optional<Area> scissor = std::nullopt;
 };
 
+#ifdef _WIN32
+// What <windows.h> turns the name into.
+using DrawStateA = DrawState;
+using DrawStateW = DrawState;
+#endif
+
 }  // namespace shale::gl
 
 #include "shale/detail/restore_macros.def"

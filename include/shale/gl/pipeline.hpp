@@ -1,5 +1,6 @@
 // Pipelines, which draw meshes to render targets. A copy of one is the same pipeline.
 #pragma once
+#include "shale/detail/hide_macros.def"
 
 #include "shale/gl/draw_state.hpp"
 #include "shale/gl/mesh.hpp"
@@ -53,3 +54,5 @@ Image render(const Program& fragment, int width, int height, Target target = Tar
              const Options& options = {}, CallSite site = {});
 
 }  // namespace shale::gl
+
+#include "shale/detail/restore_macros.def"

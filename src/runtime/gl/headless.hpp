@@ -2,7 +2,7 @@
 
 namespace shale::gl::detail {
 
-/// An EGL context with no surface, current from the start.
+/// An EGL context with no surface, current from the start. Without EGL, making one is an Error.
 class HeadlessContext {
  public:
   HeadlessContext();
@@ -12,8 +12,8 @@ class HeadlessContext {
   void make_current() const;
 
  private:
-  void* display_ = nullptr;
-  void* context_ = nullptr;
+  [[maybe_unused]] void* display_ = nullptr;
+  [[maybe_unused]] void* context_ = nullptr;
 };
 
 }  // namespace shale::gl::detail

@@ -3,9 +3,8 @@
 // never sees half of another's.
 #include "runtime/gl/program_cache.hpp"
 
-#include <unistd.h>
-
 #include <filesystem>
+#include <random>
 
 #include "support/files.hpp"
 
@@ -58,13 +57,13 @@ void write_entry(const std::string& path, std::string_view identity, const Progr
       concat(identity,
              std::string_view(reinterpret_cast<const char*>(&binary.format), sizeof binary.format),
              binary.bytes);
-  const std::string draft = concat(path, '.', getpid(), '-', next_stamp());
+  const std::string draft = concat(path, '.', std::random_device()(), '-', next_stamp());
   try {
     write_file(draft, digest(body) + body);
-    fs::rename(draft, path);
+    fs::rename(to_path(draft), to_path(path));
   } catch (const std::runtime_error& error) {
     std::error_code ignored;
-    fs::remove(draft, ignored);
+    fs::remove(to_path(draft), ignored);
     warn(latest_site, concat("a program was not cached: ", error.what()));
   }
 }
@@ -98,7 +97,7 @@ void ProgramCache::upload(Device& device, std::span<const Shader> stages, const 
   }
   const std::string identity =
       concat(device.renderer, '\n', device.version, '\n', key.size(), '\n', key);
-  const std::string path = fs::path(directory_) / (digest(identity) + ".program");
+  const std::string path = path_in(directory_, digest(identity) + ".program");
   if (const std::optional<ProgramBinary> binary = read_entry(path, identity);
       binary && load_binary(device, *binary, program)) {
     ++device.statistics.programs_read_from_disk;
@@ -128,7 +127,7 @@ void ProgramCache::set_capacity(std::size_t programs) {
 
 void ProgramCache::set_directory(const std::string& path) {
   std::error_code error;
-  if (!path.empty()) fs::create_directories(path, error);
+  if (!path.empty()) fs::create_directories(to_path(path), error);
   if (error)
     throw Error(concat("cannot keep programs in ", in_quotes(path), ": ", error.message()));
   directory_ = path;
