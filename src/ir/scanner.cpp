@@ -190,18 +190,21 @@ std::string Scanner::string() {
   while (!rest_.starts_with('"')) {
     if (rest_.empty() || rest_[0] == '\n') fail("this string has no closing quote");
     std::size_t length = 1;
-    auto c = static_cast<signed char>(rest_[0]);  // so that no escape can be above 7f
+    char c = rest_[0];
     if (rest_.starts_with("\\\\") || rest_.starts_with("\\\"")) {
-      c = static_cast<signed char>(rest_[length++]);
+      c = rest_[length++];
     } else if (c == '\\') {
       length = 6;
+      unsigned code = 0;
       if (rest_.size() < length || !rest_.starts_with("\\u00") ||
-          std::from_chars(rest_.data() + 4, rest_.data() + length, c, 16).ptr !=
-              rest_.data() + length) {
+          std::from_chars(rest_.data() + 4, rest_.data() + length, code, 16).ptr !=
+              rest_.data() + length ||
+          code > 0x7F) {
         fail(R"(the escapes are \\, \" and \u0000 to \u007f)");
       }
+      c = static_cast<char>(code);
     }
-    text += static_cast<char>(c);
+    text += c;
     rest_.remove_prefix(length);
   }
   rest_.remove_prefix(1);

@@ -64,7 +64,8 @@ TEST(Platforms, AnEscapeStopsAt7fWhateverTheSignOfChar) {
     return error_of([&] { from_text(concat("shale-ir 1\ninput in0 float ", name, "\nbody\n")); });
   };
   EXPECT_EQ(named(R"("\u007f")"), "no error");
-  EXPECT_THAT(named(R"("\u0080")"), testing::HasSubstr("the escapes are"));
+  for (const char* name : {R"("\u0080")", R"("\u00-1")"})
+    EXPECT_THAT(named(name), testing::HasSubstr("the escapes are"));
 }
 
 TEST(Platforms, PathsAreUtf8AndFilesKeepTheirBytes) {
