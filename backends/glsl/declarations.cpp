@@ -2,8 +2,8 @@
 
 #include <set>
 
-#include "glsl/constants.hpp"
-#include "glsl/discards.hpp"
+#include "printer/constants.hpp"
+#include "printer/discards.hpp"
 #include "glsl/resources.hpp"
 #include "glsl/spellings.hpp"
 #include "support/diagnostics.hpp"
@@ -28,11 +28,11 @@ void declare_variables(Text& out, const std::vector<Layout::Variable>& variables
 }
 
 /// With its constants, or else with zeros.
-void initialise(Text& out, const ir::Array& array, const target::Capabilities& has) {
+void initialise(Text& out, const ir::Array& array, const Globals& globals) {
   append_all(out, " = ", type_name(array.type), '[', array.size(), "](");
   for (std::size_t i = 0; i < array.size(); ++i) {
     if (i > 0) out += ", ";
-    print_constant(out, array.constants ? array.element(i) : Constant::filled(array.type, 0), has);
+    print_constant(out, array.constants ? array.element(i) : Constant::filled(array.type, 0), globals);
   }
   out += ')';
 }
@@ -48,12 +48,12 @@ void declare_arrays(Text& out, const Globals& globals, const Function& function,
     out.begin_line(0);
     append_all(out, array.is_shared() ? "shared " : "const ", type_name(array.type), " a",
                declared++, '[', array.size(), ']');
-    if (array.storage == Storage::constant) initialise(out, array, globals.has);
+    if (array.storage == Storage::constant) initialise(out, array, globals);
     out.end_line(";");
   }
 }
 
-void declare_zeros(Text& out, const Function& function, const target::Capabilities& has,
+void declare_zeros(Text& out, const Function& function, const Globals& globals,
                    std::set<std::string>& declared) {
   if (!function.has(Op::clear)) return;
   function.for_each_instruction([&](ValueId id) {
@@ -62,7 +62,7 @@ void declare_zeros(Text& out, const Function& function, const target::Capabiliti
     if (array.size() > most_zeros || !declared.insert(zeros_for(array)).second) return;
     out.begin_line(0);
     append_all(out, "const ", type_name(array.type), ' ', zeros_for(array), '[', array.size(), ']');
-    initialise(out, array, has);
+    initialise(out, array, globals);
     out.end_line(";");
   });
 }
@@ -128,12 +128,12 @@ void declare_globals(Text& out, const Globals& globals) {
     if (has.locations) declare_variables(out, layout.outputs, "out", true);
   }
   declare_resources(out, globals);
-  if (globals.flags_discards) append_all(out, "bool ", discarded_flag, " = false;\n");
+  if (globals.flags_discards) append_all(out, "bool ", printer::discarded_flag, " = false;\n");
   std::uint32_t arrays = 0;
   std::set<std::string> zeros;
   for (const Function& function : globals.module.functions()) {
     declare_arrays(out, globals, function, arrays);
-    declare_zeros(out, function, has, zeros);
+    declare_zeros(out, function, globals, zeros);
   }
   declare_wrappers(out, globals.module);
 }

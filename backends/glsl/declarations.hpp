@@ -1,9 +1,12 @@
 #pragma once
 
-#include "glsl/globals.hpp"
-#include "glsl/text.hpp"
+#include "printer/globals.hpp"
+#include "printer/text.hpp"
 
 namespace shale::glsl {
+
+using printer::Globals;
+using printer::Text;
 
 /// An array is cleared by assigning a table of zeros to it, since llvmpipe would count the turns of
 /// a loop against the shader's own. One longer than this gets a loop of few turns instead.

@@ -22,13 +22,6 @@ Operand leading_lanes(Operand operand, unsigned count) {
 
 }  // namespace
 
-void Expressions::more_arguments(Operands arguments) {
-  for (const Operand argument : arguments) {
-    out_ += ", ";
-    operand(argument);
-  }
-}
-
 void Expressions::gather(TextureKind kind, std::string_view texture, Operands in) {
   const bool has_offset = !function_.is_constant(in[0], 0);
   append_all(out_, "textureGather", has_offset ? "Offset(" : "(", texture);
@@ -48,7 +41,7 @@ void Expressions::sample(Op op, TextureKind kind, std::string_view texture, Oper
   // An array of shadows has no textureLod, and textureOffset only from GLSL 4.40.
   const bool makes_gradients = kind == TextureKind::shadow2d_array &&
                                (op == Op::sample_lod || (op == Op::sample && has_offset));
-  append_all(out_, has_.later_look_ups ? "texture" : old_look_up_name(kind),
+  append_all(out_, globals_.has.later_look_ups ? "texture" : old_look_up_name(kind),
              op == Op::sample_grad || makes_gradients ? "Grad"
              : op == Op::sample_lod                   ? "Lod"
                                                       : "",
@@ -66,7 +59,7 @@ void Expressions::sample(Op op, TextureKind kind, std::string_view texture, Oper
   }
   if (has_offset) more_arguments(in.first(1));
   if (op == Op::sample_bias) more_arguments(in.subspan(2));
-  out_ += !has_.later_look_ups && detail::is_shadow(kind) ? ").x" : ")";
+  out_ += !globals_.has.later_look_ups && detail::is_shadow(kind) ? ").x" : ")";
 }
 
 void Expressions::look_up(ValueId id) {

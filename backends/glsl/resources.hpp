@@ -1,10 +1,13 @@
 // Declares uniforms, blocks, textures, images and buffers.
 #pragma once
 
-#include "glsl/globals.hpp"
-#include "glsl/text.hpp"
+#include "printer/globals.hpp"
+#include "printer/text.hpp"
 
 namespace shale::glsl {
+
+using printer::Globals;
+using printer::Text;
 
 void declare_resources(Text& out, const Globals& globals);
 

@@ -1,10 +1,9 @@
 // The expressions that name memory: `a0[i]`, `frame.suns[i].colour`, `lights[i].range`.
-#include "glsl/expressions.hpp"
-#include "glsl/spellings.hpp"
+#include "printer/expressions.hpp"
 #include "ir/storage_access.hpp"
 #include "support/diagnostics.hpp"
 
-namespace shale::glsl {
+namespace shale::printer {
 
 using namespace ir;
 
@@ -29,6 +28,8 @@ void Expressions::subscript(Operand index, std::uint32_t size) {
 void Expressions::uniform(const Global& global, Operands indices) {
   const Layout::BlockEntry* const block = globals_.block_of(global);
   if (block == nullptr) {
+    if (globals_.has.loose_uniforms == target::LooseUniforms::none && !global.constant_id)
+      append_all(out_, uniforms_instance, '.');
     out_ += globals_.lone_uniform(global);
     if (!indices.empty())
       subscript(indices[0].lane(0), static_cast<std::uint32_t>(element_count(global.extents)));
@@ -78,12 +79,4 @@ void Expressions::element(ValueId id) {
   subscript(function_.operand(id, 0).lane(0), array.size());
 }
 
-void Expressions::atomic(ValueId id) {
-  const Atomic kind = function_[id].atomic;
-  append_all(out_, "atomic", atomic_name(kind), '(');
-  element(id);
-  more_arguments(function_.operands(id).last(kind == Atomic::compare_swap ? 2 : 1));
-  out_ += ')';
-}
-
-}  // namespace shale::glsl
+}  // namespace shale::printer

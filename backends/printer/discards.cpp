@@ -1,8 +1,8 @@
-#include "glsl/discards.hpp"
+#include "printer/discards.hpp"
 
 #include "analysis/counter.hpp"
 
-namespace shale::glsl {
+namespace shale::printer {
 
 using namespace ir;
 
@@ -33,4 +33,4 @@ bool needs_discarded_flag(const Module& module) {
   return false;
 }
 
-}  // namespace shale::glsl
+}  // namespace shale::printer

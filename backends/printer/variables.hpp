@@ -1,9 +1,9 @@
 // Decides which values share a variable, and what stands in the head of each loop.
 #pragma once
 
-#include "glsl/inlining.hpp"
+#include "printer/inlining.hpp"
 
-namespace shale::glsl {
+namespace shale::printer {
 
 /// `for (int counter = ...; stay; step)`, of which any part may be missing.
 struct LoopHead {
@@ -17,7 +17,7 @@ struct LoopHead {
 
 class Variables {
  public:
-  Variables(const ir::Function& function, const Inlining& inlining, bool is_main);
+  Variables(const ir::Function& function, const Inlining& inlining, bool assigns_inputs);
 
   /// A variable is known by the value that declares it.
   [[nodiscard]] ir::ValueId variable_of(ir::ValueId id) const {
@@ -25,6 +25,10 @@ class Variables {
                                                                           : choices_[id].variable;
   }
   [[nodiscard]] bool declares(ir::ValueId id) const { return variable_of(id) == id; }
+  [[nodiscard]] bool is_assigned_again(ir::ValueId variable) const {
+    return function_[variable].op == ir::Op::phi ||
+           (!choices_.empty() && choices_[variable].is_shared);
+  }
   /// Whether assigning `source` to `target` would do nothing.
   [[nodiscard]] bool is_in_place(ir::ValueId target, ir::Operand source) const {
     return variable_of(source.value) == variable_of(target) && function_.is_whole(source);
@@ -43,7 +47,7 @@ class Variables {
   /// The user's name for it, or for a value that flows into it or out of it.
   [[nodiscard]] std::string_view name_of(ir::ValueId variable) const {
     const ir::ValueId namer = choices_.empty() ? ir::ValueId::none : choices_[variable].namer;
-    return glsl::name_of(function_, namer == ir::ValueId::none ? variable : namer);
+    return printer::name_of(function_, namer == ir::ValueId::none ? variable : namer);
   }
   /// For each loop, in order.
   [[nodiscard]] const Table<LoopHead>& loop_heads() const { return loop_heads_; }
@@ -55,7 +59,7 @@ class Variables {
   struct Choice {
     ir::ValueId variable = ir::ValueId::none, namer = ir::ValueId::none;
     std::uint8_t early_edge = no_edge;
-    bool is_counter = false;
+    bool is_counter = false, is_shared = false;
   };
 
   /// A new variable for an if's phi can start with what one arm gives it, if that arm leaves it
@@ -68,4 +72,4 @@ class Variables {
   Table<LoopHead> loop_heads_;
 };
 
-}  // namespace shale::glsl
+}  // namespace shale::printer

@@ -1,9 +1,9 @@
 // The statements that change a variable which is already there: `x = y`, `x += y`, `++x`, `x.y =
 // z`.
-#include "glsl/statements.hpp"
+#include "printer/statements.hpp"
 #include "support/diagnostics.hpp"
 
-namespace shale::glsl {
+namespace shale::printer {
 
 using namespace ir;
 
@@ -27,15 +27,15 @@ const char* compound_symbol(Op op) {
 
 bool Statements::reads(Operand operand, Place place) const {
   if (place.store == ValueId::none) {
-    return operand.of(variables.variable_of(operand.value)) ==
-           place.lanes.of(variables.variable_of(place.lanes.value));
+    return operand.of(variables_.variable_of(operand.value)) ==
+           place.lanes.of(variables_.variable_of(place.lanes.value));
   }
   const Instruction& load = function_[operand.value];
   const Instruction& store = function_[place.store];
   const Op reading = store.op == Op::store          ? Op::load
                      : store.op == Op::buffer_store ? Op::buffer_load
                                                     : Op::storage_load;
-  return load.op == reading && load.index == store.index && inlining.is_inlined(operand.value) &&
+  return load.op == reading && load.index == store.index && inlining_.is_inlined(operand.value) &&
          function_.is_whole(operand) &&
          std::ranges::equal(function_.operands(operand.value),
                             function_.operands(place.store).first(store.operand_count - 1U));
@@ -43,14 +43,14 @@ bool Statements::reads(Operand operand, Place place) const {
 
 void Statements::print_place(Place place) {
   if (place.store != ValueId::none) return print.element(place.store);
-  locals.print(place.lanes.value);
+  locals_.print(place.lanes.value);
   if (function_.is_whole(place.lanes)) return;
   out_ += '.';
   for (unsigned i = 0; i < place.lanes.size(); ++i) out_ += "xyzw"[place.lanes.swizzle[i]];
 }
 
 void Statements::assign(Place place, Operand source) {
-  if (inlining.is_inlined(source.value) && function_.is_whole(source))
+  if (inlining_.is_inlined(source.value) && function_.is_whole(source))
     return update(place, source.value);
   print_place(place);
   out_ += " = ";
@@ -79,7 +79,7 @@ bool Statements::update_lanes(Place place, ValueId vector) {
     const Place lanes{place.lanes.swizzled(Swizzle::of(mask))};
     offset += part.size();
     if (reads(part, lanes)) continue;
-    if (source.exists()) return false;
+    if (source.exists() || (part.size() > 1 && !globals_.syntax.c_statements)) return false;
     changed = lanes;
     source = part;
   }
@@ -101,7 +101,9 @@ bool Statements::compound(Place place, ValueId id) {
     return true;
   }
   const char* symbol = compound_symbol(op);
+  const Syntax& syntax = globals_.syntax;
   if (op != Op::add && symbol == nullptr) return false;
+  if ((op == Op::shl || op == Op::shr) && !syntax.c_operators) return false;
   const bool is_first = reads(in[0], place);
   if (!is_first && !(info(op).commutative && reads(in[1], place))) return false;
   Operand other = in[is_first ? 1 : 0];
@@ -111,14 +113,15 @@ bool Statements::compound(Place place, ValueId id) {
     symbol = subtracts ? " -= " : " += ";
     if (other.size() == 1 && is_integer(function_[id].type.scalar) &&
         function_.is_constant(other, 1)) {
+      if (!syntax.c_statements) print_place(place);
       out_ += subtracts ? "--" : "++";
-      print_place(place);
+      if (syntax.c_statements) print_place(place);
       return true;
     }
   }
   print_place(place);
   out_ += symbol;
-  print.scalar_or_vector(other);
+  syntax.c_operators || !is_bit_operation(op) ? print.scalar_or_vector(other) : print.operand(other);
   return true;
 }
 
@@ -142,11 +145,11 @@ void Statements::moves(std::span<const Move> all, BlockId block) {
   };
   Table<Target> targets;
   for (std::uint32_t i = 0; i < all.size(); ++i)
-    targets.push_back({variables.variable_of(all[i].phi), i});
+    targets.push_back({variables_.variable_of(all[i].phi), i});
   std::ranges::sort(targets, {}, &Target::variable);
   const auto for_each_blocked = [&](std::uint32_t reader, const auto& visit) {
-    inlining.for_each_read(all[reader].source, [&](ValueId value) {
-      const ValueId variable = variables.variable_of(value);
+    inlining_.for_each_read(all[reader].source, [&](ValueId value) {
+      const ValueId variable = variables_.variable_of(value);
       const Target* found = std::ranges::lower_bound(targets, variable, {}, &Target::variable);
       if (found != targets.end() && found->variable == variable && found->move != reader)
         visit(found->move);
@@ -176,9 +179,10 @@ void Statements::moves(std::span<const Move> all, BlockId block) {
       ++stuck;
     } else {
       const auto [phi, source] = all[stuck];
-      waiting.emplace_back(phi, locals.identifier({}, locals.scope_from(block)));
       begin_line();
-      append_all(out_, type_name(function_[phi].type), ' ', waiting.back().second, " = ");
+      waiting.emplace_back(phi,
+                           locals_.declare_temporary(function_[phi].type, locals_.scope_from(block)));
+      out_ += " = ";
       print.operand(source);
       out_.end_line(";");
       release(stuck);
@@ -186,10 +190,10 @@ void Statements::moves(std::span<const Move> all, BlockId block) {
   }
   for (const auto& [phi, temporary] : waiting) {
     begin_line();
-    locals.print(phi);
+    locals_.print(phi);
     append_all(out_, " = ", temporary);
     out_.end_line(";");
   }
 }
 
-}  // namespace shale::glsl
+}  // namespace shale::printer

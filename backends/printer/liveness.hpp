@@ -3,9 +3,9 @@
 
 #include <compare>
 
-#include "glsl/inlining.hpp"
+#include "printer/inlining.hpp"
 
-namespace shale::glsl {
+namespace shale::printer {
 
 /// A place in a renumbered function, whose ids ascend through the text. What is read at a point is
 /// read before what is assigned there.
@@ -43,4 +43,4 @@ class Liveness {
   Table<ir::BlockId> loops_;
 };
 
-}  // namespace shale::glsl
+}  // namespace shale::printer

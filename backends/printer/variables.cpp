@@ -7,14 +7,14 @@
 //
 // A phi's variable is chosen where its construct opens, so that the values in the arms can be
 // computed straight into it.
-#include "glsl/variables.hpp"
+#include "printer/variables.hpp"
 
 #include <map>
 
 #include "analysis/counter.hpp"
-#include "glsl/liveness.hpp"
+#include "printer/liveness.hpp"
 
-namespace shale::glsl {
+namespace shale::printer {
 
 using namespace ir;
 
@@ -29,11 +29,11 @@ bool is_ready(const Function& function, Operand operand, BlockId opener) {
 
 class Sharing {
  public:
-  Sharing(Variables& result, const Inlining& inlining, bool is_main)
+  Sharing(Variables& result, const Inlining& inlining, bool assigns_inputs)
       : result_(result),
         function_(result.function_),
         inlining_(inlining),
-        is_main_(is_main),
+        assigns_inputs_(assigns_inputs),
         member_ids_(function_.value_count(), MemberId::none),
         liveness_(function_, inlining, find_families()) {}
 
@@ -95,7 +95,7 @@ class Sharing {
   }
   [[nodiscard]] bool can_share(ValueId id) const {
     const Op op = function_[id].op;
-    return is_leaf(op) ? op == Op::input && !is_main_
+    return is_leaf(op) ? op == Op::input && assigns_inputs_
                        : op != Op::result && !inlining_.is_inlined(id);
   }
   void enrol(ValueId id) {
@@ -178,7 +178,10 @@ class Sharing {
   /// With no `variable`, the value declares one in block `here`. Returns the one that it got.
   ValueId give(ValueId id, ValueId variable, BlockId here) {
     member(variable == ValueId::none ? id : variable).last_given_in = here;
-    if (variable != ValueId::none) return choice(id).variable = variable;
+    if (variable != ValueId::none) {
+      choice(variable).is_shared = true;
+      return choice(id).variable = variable;
+    }
     const ValueId outer = family_variable(id, here);
     Member& family = members_[family_of(id)];
     member(id).scope_end = function_[here].scope_end;
@@ -324,13 +327,13 @@ class Sharing {
   Variables& result_;
   const Function& function_;
   const Inlining& inlining_;
-  bool is_main_;
+  bool assigns_inputs_;
   IdMap<ValueId, MemberId> member_ids_;
   IdMap<MemberId, Member> members_;
   Liveness liveness_;
 };
 
-Variables::Variables(const Function& function, const Inlining& inlining, bool is_main)
+Variables::Variables(const Function& function, const Inlining& inlining, bool assigns_inputs)
     : function_(function) {
   bool may_share = function.has_loops() || !function.names.empty();
   if (!may_share && !function.has(Op::phi)) return;
@@ -345,7 +348,7 @@ Variables::Variables(const Function& function, const Inlining& inlining, bool is
     });
   }
   if (may_share) {
-    Sharing(*this, inlining, is_main).run();
+    Sharing(*this, inlining, assigns_inputs).run();
   } else {
     for_each_phi([&](ValueId phi) { choose_early_edge(phi, function.entry()); });
   }
@@ -365,4 +368,4 @@ void Variables::choose_early_edge(ValueId phi, BlockId last_given_in) {
   }
 }
 
-}  // namespace shale::glsl
+}  // namespace shale::printer

@@ -1,8 +1,8 @@
 // A value that is used once moves into its user, unless a write, a loop or a derivative forbids it.
 // When an expression outgrows a line, its widest operand becomes a statement again.
-#include "glsl/inlining.hpp"
+#include "printer/inlining.hpp"
 
-namespace shale::glsl {
+namespace shale::printer {
 
 using namespace ir;
 
@@ -36,24 +36,41 @@ constexpr auto own_widths = [] {
 /// Whether GLSL may skip one of its operands.
 constexpr bool is_lazy(Op op) { return op == Op::select || op == Op::both || op == Op::either; }
 
-/// See look_ups.cpp.
-bool may_repeat_coordinate(const Function& function, const Instruction& it) {
-  if (it.op != Op::gather && it.op != Op::sample) return false;
-  const TextureKind kind = function.textures[it.texture()]->kind;
-  return it.op == Op::gather ? detail::is_shadow(kind) : kind == TextureKind::shadow2d_array;
-}
-
 }  // namespace
 
-Inlining::Inlining(const Function& function, bool is_main)
-    : function_(function), is_main_(is_main), values_(function.value_count()) {
+Operands Inlining::repeated_operands(ValueId id) const {
+  const Instruction& it = function_[id];
+  const Operands all = function_.operands(id);
+  if (info(it.op).rule != Rule::texture) {
+    const bool swaps = is_atomic(it.op) && it.atomic == Atomic::compare_swap;
+    return swaps && syntax_.repeats_swaps ? all : Operands{};
+  }
+  const TextureKind kind = function_.textures[it.texture()]->kind;
+  const bool is_split =
+      syntax_.splits_coordinates
+          ? detail::is_shadow(kind) || detail::is_array(kind) ||
+                (detail::is_cube(kind) && !is_sampling(it.op))
+      : it.op == Op::gather ? detail::is_shadow(kind)
+                            : it.op == Op::sample && kind == TextureKind::shadow2d_array;
+  return all.subspan(is_sampling(it.op) ? 1 : 0, is_split ? 1 : 0);
+}
+
+Inlining::Inlining(const Function& function, const Globals& globals)
+    : function_(function),
+      syntax_(globals.syntax),
+      is_main_(globals.is_main(function)),
+      checks_constants_(globals.has.checks_constants),
+      values_(function.value_count()) {
   for (const ValueId id : function.value_ids()) {
     const Instruction& it = function[id];
     if (!is_leaf(it.op)) break;
     values_[id].width = it.op == Op::constant && it.type.rows > 1 ? 18 : 5;
     if (it.op == Op::constant) values_[id].traits = 0;
-    if (it.op == Op::uniform && function.uniforms[it.uniform()]->block != nullptr)
+    if (it.op != Op::uniform) continue;
+    const Global& uniform = *function.uniforms[it.uniform()];
+    if (uniform.block != nullptr || globals.has.loose_uniforms == target::LooseUniforms::none)
       values_[id].width = 14;
+    if (uniform.constant_id) values_[id].traits = 0;
   }
   find_uses();
   std::uint32_t writes = 0;
@@ -89,7 +106,7 @@ void Inlining::find_uses() {
       const bool is_special = !info(it.op).foldable;
       if (is_special && (it.op == Op::phi || it.op == Op::result || is_returned(it))) continue;
       for (const Operand operand : function_.operands(value)) use(operand);
-      if (is_special && may_repeat_coordinate(function_, it)) use(function_.operand(value, 1));
+      if (is_special) std::ranges::for_each(repeated_operands(value), use);
       if (it.op == Op::select && !function_.names.empty()) share_name_with_arms(value);
       if (is_special && it.op != Op::output && function_.effect_of(value) == Effect::writes) {
         values_[value].writes = true;
@@ -148,8 +165,9 @@ void Inlining::find_uses() {
   }
   // GLSL ES gives halves as mediump, and would go on at that precision.
   if (it.op == Op::unpack && it.packing() == Packing::half2x16) return;
-  // GLSL refuses a constant expression outside its array, even in code that never runs.
-  if ((traits & varies) == 0 && is_integer(it.type.scalar)) return;
+  // GLSL refuses a constant expression outside its array, even in code that never runs, and WGSL
+  // many more.
+  if ((traits & varies) == 0 && (checks_constants_ || is_integer(it.type.scalar))) return;
   // The name of a value that feeds a phi goes to the phi's variable.
   if ((value.traits & shared) == 0 && !name_of(function_, id).empty()) return;
   if (!can_move_to_user(id, traits, writes)) return;
@@ -215,4 +233,4 @@ Operand Inlining::returned_by(BlockId block) const {
   return {};
 }
 
-}  // namespace shale::glsl
+}  // namespace shale::printer

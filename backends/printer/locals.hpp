@@ -3,11 +3,11 @@
 // once it is out of scope.
 #pragma once
 
-#include "glsl/globals.hpp"
-#include "glsl/text.hpp"
-#include "glsl/variables.hpp"
+#include "printer/globals.hpp"
+#include "printer/text.hpp"
+#include "printer/variables.hpp"
 
-namespace shale::glsl {
+namespace shale::printer {
 
 class Locals {
  public:
@@ -27,8 +27,11 @@ class Locals {
   [[nodiscard]] Scope scope_from(ir::BlockId block) const {
     return {block, ir::BlockId{function_[block].scope_end}};
   }
-  /// Prints the type and the identifier of the variable that this value declares.
-  void declare(ir::ValueId id, Scope scope);
+  enum class Start : std::uint8_t { with_value, unset };
+  /// Prints the declaration of this value's variable, as far as the `=` if there will be one.
+  void declare(ir::ValueId id, Scope scope, Start start = Start::with_value);
+  /// The same for a variable that is set just once.
+  std::string declare_temporary(ir::Type type, Scope scope);
   /// An integer with no name is called i, j or k if it can be.
   void declare_counter(ir::ValueId id, Scope scope);
   /// Prints the identifier of the variable that holds this value.
@@ -47,6 +50,7 @@ class Locals {
     std::uint32_t free_from = 0;
     unsigned last_suffix = 1;
   };
+  void begin_declaration(ir::Type type, bool changes);
   bool take(const std::string& identifier, Scope scope);
 
   /// Set in a spelling that is a place in `words_`. Any other is the number after the t.
@@ -62,4 +66,4 @@ class Locals {
   std::uint32_t numbered_ = 0, named_ = 0;
 };
 
-}  // namespace shale::glsl
+}  // namespace shale::printer

@@ -1,14 +1,14 @@
 // Decides which values are printed inside their one user, and which are statements.
 #pragma once
 
-#include "ir/function.hpp"
+#include "printer/globals.hpp"
 
-namespace shale::glsl {
+namespace shale::printer {
 
 class Inlining {
  public:
   /// In a callee, the first result is returned at the end of its block.
-  Inlining(const ir::Function& function, bool is_main);
+  Inlining(const ir::Function& function, const Globals& globals);
 
   [[nodiscard]] bool is_inlined(ir::ValueId id) const { return values_[id].is_inlined; }
   [[nodiscard]] bool is_used(ir::ValueId id) const { return values_[id].uses > 0; }
@@ -53,6 +53,8 @@ class Inlining {
   [[nodiscard]] bool is_returned(const ir::Instruction& it) const {
     return it.op == ir::Op::output && !is_main_ && it.index == 0;
   }
+  /// The operands that the instruction's text has twice, which so need a variable.
+  [[nodiscard]] ir::Operands repeated_operands(ir::ValueId id) const;
   void find_uses();
   void share_name_with_arms(ir::ValueId select);
   void choose(ir::ValueId id, unsigned room, std::uint32_t writes);
@@ -62,7 +64,8 @@ class Inlining {
   [[nodiscard]] bool can_move_to_user(ir::ValueId id, unsigned traits, std::uint32_t writes) const;
 
   const ir::Function& function_;
-  bool is_main_;
+  const Syntax& syntax_;
+  bool is_main_, checks_constants_;
   ir::IdMap<ir::ValueId, Value> values_;
 };
 
@@ -73,4 +76,4 @@ inline std::string_view name_of(const ir::Function& function, ir::ValueId id) {
   return found == function.names.end() ? std::string_view() : found->second;
 }
 
-}  // namespace shale::glsl
+}  // namespace shale::printer

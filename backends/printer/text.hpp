@@ -5,7 +5,7 @@
 #include <string>
 #include <utility>
 
-namespace shale::glsl {
+namespace shale::printer {
 
 class Text {
  public:
@@ -46,7 +46,7 @@ class Text {
   [[nodiscard]] std::size_t line_start() const { return line_start_; }
   /// Makes `if (c) x;` of the `if (c) {` that begins at `start` and the one line after it, if there
   /// is just one and the two fit. Returns whether it did.
-  bool join_lines(std::size_t start);
+  bool join_lines(std::size_t start, bool keeps_braces);
 
   [[nodiscard]] std::string finish() && {
     text_.resize(size());
@@ -69,4 +69,4 @@ class Text {
   std::size_t line_start_ = 0;
 };
 
-}  // namespace shale::glsl
+}  // namespace shale::printer

@@ -1,6 +1,6 @@
-#include "glsl/text.hpp"
+#include "printer/text.hpp"
 
-namespace shale::glsl {
+namespace shale::printer {
 namespace {
 
 /// The space in `line` at which to end it within `room` columns: late, in few brackets, and after a
@@ -52,15 +52,21 @@ std::size_t best_break(std::string_view line, std::size_t room) {
   *this += rest;
 }
 
-bool Text::join_lines(std::size_t start) {
+bool Text::join_lines(std::size_t start, bool keeps_braces) {
   const std::string_view lines(text_.data() + start, size() - start);
-  const std::size_t brace = lines.find('\n') - 1;
-  if (start + brace + 2 != line_start_) return false;
-  const std::string_view body = lines.substr(lines.find_first_not_of(' ', brace + 2));
-  if (brace + body.size() - 1 > most_columns) return false;
-  end_ = std::copy(body.begin(), body.end(), text_.data() + start + brace);
+  const std::size_t newline = lines.find('\n');
+  if (start + newline + 1 != line_start_) return false;
+  const std::string_view body = lines.substr(lines.find_first_not_of(' ', newline + 1));
+  const std::size_t head = keeps_braces ? newline + 1 : newline - 1;
+  if (head + body.size() - 1 + (keeps_braces ? 2 : 0) > most_columns) return false;
+  if (keeps_braces) text_[start + newline] = ' ';
+  end_ = std::copy(body.begin(), body.end(), text_.data() + start + head);
   line_start_ = start;
+  if (keeps_braces) {
+    --end_;
+    *this += " }\n";
+  }
   return true;
 }
 
-}  // namespace shale::glsl
+}  // namespace shale::printer

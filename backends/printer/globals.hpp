@@ -5,8 +5,9 @@
 
 #include "ir/module.hpp"
 #include "lower/entries.hpp"
+#include "printer/syntax.hpp"
 
-namespace shale::glsl {
+namespace shale::printer {
 
 /// One port of a function, or an array of several that have the same type.
 struct Parameter {
@@ -20,18 +21,22 @@ struct Signature {
   std::string identifier;
   /// The first output is returned, so it is not among these.
   std::vector<Parameter> inputs, outputs;
+  /// Arguments that every call passes first, with their commas between them.
+  std::string passed_on{};
 };
 
 class Globals {
  public:
   Globals(const ir::Module& its_module, const Layout& its_layout,
-          std::span<const lower::BufferUse> its_buffers, const target::Capabilities& target);
+          std::span<const lower::BufferUse> its_buffers, const target::Capabilities& target,
+          const Syntax& its_syntax);
 
   const ir::Module& module;
   const Layout& layout;
   /// In the order of the layout's.
   std::span<const lower::BufferUse> buffers;
   const target::Capabilities& has;
+  const Syntax syntax;
   /// See discards.hpp.
   const bool flags_discards;
 
@@ -39,6 +44,8 @@ class Globals {
   /// The declared block that a uniform is part of, or null if it stands alone.
   [[nodiscard]] const Layout::BlockEntry* block_of(const ir::Global& uniform) const;
   [[nodiscard]] const std::string& lone_uniform(const ir::Global& uniform) const {
+    if (uniform.constant_id)
+      return lower::Entries::find(layout.spec_constants, uniform)->identifier;
     return lower::Entries::find(layout.uniforms, uniform)->identifier;
   }
   [[nodiscard]] const Layout::StorageEntry& storage(const ir::Function& function,
@@ -59,6 +66,11 @@ class Globals {
   /// which only the main function reads and writes.
   [[nodiscard]] bool is_taken(std::string_view identifier, bool counts_ports) const;
 
+ protected:
+  void pass_on(const ir::Function& callee, std::string arguments) {
+    signatures_.at(&callee).passed_on = std::move(arguments);
+  }
+
  private:
   void number_arrays();
   void name_functions();
@@ -72,4 +84,4 @@ class Globals {
   bool is_interface_listed_ = false;
 };
 
-}  // namespace shale::glsl
+}  // namespace shale::printer

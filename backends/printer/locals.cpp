@@ -1,20 +1,35 @@
-#include "glsl/locals.hpp"
+#include "printer/locals.hpp"
 
 #include "support/diagnostics.hpp"
 #include "target/names.hpp"
 
-namespace shale::glsl {
+namespace shale::printer {
 
 using namespace ir;
 
-void Locals::declare(ValueId id, Scope scope) {
+void Locals::begin_declaration(Type type, bool changes) {
+  if (globals_.syntax.c_statements) return append_all(out_, type_name(type), ' ');
+  out_ += changes ? "var " : "let ";
+}
+
+void Locals::declare(ValueId id, Scope scope, Start start) {
   if (const std::string_view name = variables_.name_of(id); name.empty()) {
     spellings_[id] = ++numbered_;
   } else {
     bind(id, identifier(name, scope));
   }
-  append_all(out_, type_name(function_[id].type), ' ');
+  const Syntax& syntax = globals_.syntax;
+  begin_declaration(function_[id].type, !syntax.c_statements && variables_.is_assigned_again(id));
   print(id);
+  if (start == Start::unset && !syntax.c_statements)
+    append_all(out_, ": ", syntax.type_name(function_[id].type));
+}
+
+std::string Locals::declare_temporary(Type type, Scope scope) {
+  std::string temporary = identifier({}, scope);
+  begin_declaration(type, false);
+  out_ += temporary;
+  return temporary;
 }
 
 void Locals::declare_counter(ValueId id, Scope scope) {
@@ -23,7 +38,8 @@ void Locals::declare_counter(ValueId id, Scope scope) {
   for (const char* letter : {"i", "j", "k"}) {
     if (!take(letter, scope)) continue;
     bind(id, letter);
-    return append_all(out_, type_name(function_[id].type), ' ', letter);
+    begin_declaration(function_[id].type, true);
+    return out_ += letter;
   }
   declare(id, scope);
 }
@@ -52,7 +68,7 @@ bool Locals::take(const std::string& identifier, Scope scope) {
 
 std::string Locals::identifier(std::string_view name, Scope scope) {
   if (name.empty()) return concat('t', ++numbered_);
-  const std::string base = target::glsl_identifier(name);
+  const std::string base = target::local_identifier(name, globals_.has.language);
   std::string identifier = base;
   while (!take(identifier, scope)) identifier = target::numbered(base, ++uses_[base].last_suffix);
   return identifier;
@@ -63,4 +79,4 @@ void Locals::bind(ValueId id, std::string spelling) {
   words_.push_back(std::move(spelling));
 }
 
-}  // namespace shale::glsl
+}  // namespace shale::printer

@@ -1,28 +1,29 @@
 // Walks the blocks in order, and picks the form that a person would for each construct: `else if`,
 // `switch`, `for`, `while` or `do`. A phi's variable is declared before its construct, unless it
 // shares one, and is assigned on the edges.
-#include "glsl/control_flow.hpp"
+#include "printer/control_flow.hpp"
 
 #include "analysis/switch_chain.hpp"
-#include "glsl/constants.hpp"
-#include "glsl/discards.hpp"
+#include "printer/constants.hpp"
+#include "printer/discards.hpp"
 #include "support/diagnostics.hpp"
 
-namespace shale::glsl {
+namespace shale::printer {
 namespace {
 
 using namespace ir;
 
 class ControlFlow {
  public:
-  ControlFlow(Text& out, const Globals& globals, const Function& function, Statements& statements)
-      : out_(out),
-        globals_(globals),
-        function_(function),
+  explicit ControlFlow(Statements& statements)
+      : out_(statements.plan.out),
+        globals_(statements.plan.globals),
+        function_(statements.plan.function),
+        is_c_(globals_.syntax.c_statements),
         statements_(statements),
-        inlining_(statements.inlining),
-        variables_(statements.variables),
-        locals_(statements.locals),
+        inlining_(statements.plan.inlining),
+        variables_(statements.plan.variables),
+        locals_(statements.plan.locals),
         print_(statements.print),
         next_head_(variables_.loop_heads().begin()) {}
 
@@ -69,8 +70,19 @@ class ControlFlow {
     jump(id);
     if (block.exit == Exit::next || block.exit == Exit::end) return block.next;
     if (block.exit == Exit::open_else && !is_silent(block.next)) return open_else(block.next);
+    // Without do-while, an invocation that has discarded would take a second turn.
+    if (!is_c_ && open_.back().form == Form::single_turn && block.jump != Jump::break_loop &&
+        !block.returns() && globals_.module.entry.stage == Stage::fragment && discards_in(block.parent))
+      statements_.line("break;");
     close();
     return function_[block.parent].merge;
+  }
+
+  [[nodiscard]] bool discards_in(BlockId opener) const {
+    for (BlockId id = opener; id != function_[opener].merge; id = function_[id].next) {
+      if (function_[id].jump == Jump::discard) return true;
+    }
+    return false;
   }
 
   template <class Visit>
@@ -103,6 +115,10 @@ class ControlFlow {
            (block.jump == Jump::none || block.jump == Jump::unreachable) && !has_code(id);
   }
 
+  void leave() {
+    const std::string_view result = statements_.main_result();
+    statements_.line(result.empty() ? "return;" : concat("return ", result, ';'));
+  }
   void jump(BlockId id) {
     const Block& block = function_[id];
     if (const Operand result = inlining_.returned_by(id); result.exists()) {
@@ -113,10 +129,10 @@ class ControlFlow {
     }
     switch (block.jump) {
       case Jump::break_loop:
-        if (block.exit == Exit::close_loop && open_.back().form == Form::single_turn) return;
+        if (is_c_ && block.exit == Exit::close_loop && open_.back().form == Form::single_turn) return;
         return statements_.line("break;");
       case Jump::continue_loop: return statements_.line("continue;");
-      case Jump::leave: return block.exit == Exit::end ? void() : statements_.line("return;");
+      case Jump::leave: return block.exit == Exit::end ? void() : leave();
       case Jump::discard:
         if (globals_.flags_discards) statements_.line(concat(discarded_flag, " = true;"));
         return statements_.line("discard;");
@@ -135,9 +151,9 @@ class ControlFlow {
     if (closed.form == Form::chained_branch) return;
     --statements_.depth;
     if (closed.form == Form::short_branch && closed.variables == locals_.count() &&
-        out_.join_lines(closed.start))
+        out_.join_lines(closed.start, !is_c_))
       return;
-    statements_.line(closed.form == Form::single_turn ? "} while (false);" : "}");
+    statements_.line(is_c_ && closed.form == Form::single_turn ? "} while (false);" : "}");
   }
 
   /// Declares the new variables of a block's phis, and lists the early moves into old ones.
@@ -154,7 +170,8 @@ class ControlFlow {
   }
   void declare(ValueId phi, Operand initial, BlockId opener) {
     statements_.begin_line();
-    locals_.declare(phi, locals_.scope_from(opener));
+    locals_.declare(phi, locals_.scope_from(opener),
+ initial.exists() ? Locals::Start::with_value : Locals::Start::unset);
     if (initial.exists()) {
       out_ += " = ";
       print_.operand(initial);
@@ -250,22 +267,23 @@ class ControlFlow {
     const analysis::SwitchChain::Case& it = open.chain.cases[open.present];
     list_case_moves(open);
     const bool is_plain = it.first == it.last && !inlining_.has_statements(it.first);
-    if (it.labels.empty() && is_plain && moves_.empty() && function_[it.last].jump == Jump::none)
+    if (it.labels.empty() && is_plain && moves_.empty() && function_[it.last].jump == Jump::none) {
+      if (!is_c_) statements_.line("default: {}");
       return close_switch();
+    }
     // Moves may need a temporary.
-    open.has_braces = it.first != it.last || has_declarations(it.first) || moves_.size() > 1;
+    open.has_braces = !is_c_ || it.first != it.last || has_declarations(it.first) || moves_.size() > 1;
     statements_.begin_line();
-    if (it.labels.empty()) out_ += "default:";
+    out_ += it.labels.empty() ? "default" : "case ";
     for (std::size_t i = 0; i < it.labels.size(); ++i) {
-      if (i > 0) {
-        out_.end_line("");
+      if (i > 0 && is_c_) {
+        out_.end_line(":");
         statements_.begin_line();
       }
-      out_ += "case ";
-      print_constant(out_, {function_.type_of(open.chain.selector), {it.labels[i]}}, globals_.has);
-      out_ += ':';
+      if (i > 0) out_ += is_c_ ? "case " : ", ";
+      print_constant(out_, {function_.type_of(open.chain.selector), {it.labels[i]}}, globals_);
     }
-    out_.end_line(open.has_braces ? " {" : "");
+    out_.end_line(open.has_braces ? ": {" : ":");
     ++statements_.depth;
     return it.first;
   }
@@ -275,7 +293,7 @@ class ControlFlow {
     list_case_moves(open);
     statements_.moves(moves_, last);
     const Jump kind = function_[last].jump;
-    kind == Jump::none || kind == Jump::unreachable ? statements_.line("break;") : jump(last);
+    is_c_ && (kind == Jump::none || kind == Jump::unreachable) ? statements_.line("break;") : jump(last);
     --statements_.depth;
     if (open.has_braces) statements_.line("}");
     return ++open.present < open.chain.cases.size() ? begin_case() : close_switch();
@@ -345,9 +363,9 @@ class ControlFlow {
       print_.operand(head.stay);
       open({Form::loop}, ") {");
     } else if (function_[header].predecessor_count == 1) {
-      open({Form::single_turn}, "do {");
+      open({Form::single_turn}, is_c_ ? "do {" : "while (true) {");
     } else {
-      const BlockId test = closing_test_of(id);
+      const BlockId test = is_c_ ? closing_test_of(id) : BlockId::none;
       open({.form = Form::loop, .closing_test = test},
            test == BlockId::none ? "while (true) {" : "do {");
     }
@@ -359,6 +377,7 @@ class ControlFlow {
   Text& out_;
   const Globals& globals_;
   const Function& function_;
+  bool is_c_;
   Statements& statements_;
   const Inlining& inlining_;
   const Variables& variables_;
@@ -372,9 +391,6 @@ class ControlFlow {
 
 }  // namespace
 
-void print_blocks(Text& out, const Globals& globals, const Function& function,
-                  Statements& statements) {
-  ControlFlow(out, globals, function, statements).run();
-}
+void print_blocks(Statements& statements) { ControlFlow(statements).run(); }
 
-}  // namespace shale::glsl
+}  // namespace shale::printer

@@ -1,13 +1,13 @@
-#include "glsl/globals.hpp"
+#include "printer/globals.hpp"
 
 #include <map>
 
 #include "eval/bindings.hpp"
-#include "glsl/discards.hpp"
+#include "printer/discards.hpp"
 #include "support/diagnostics.hpp"
 #include "target/names.hpp"
 
-namespace shale::glsl {
+namespace shale::printer {
 
 using namespace ir;
 
@@ -34,6 +34,8 @@ void for_each_identifier(const Layout& layout, const auto& visit) {
   visit_all(layout.uniforms, false);
   visit_all(layout.textures, false);
   visit_all(layout.buffers, false);
+  visit_all(layout.samplers, false);
+  visit_all(layout.spec_constants, false);
   visit_all(layout.blocks, false);
   visit_all(layout.storage_buffers, false);
   for (const Layout::BlockEntry& entry : layout.blocks) {
@@ -66,12 +68,14 @@ std::vector<Parameter> parameters_for(const std::vector<Port>& ports, std::uint3
 }  // namespace
 
 Globals::Globals(const Module& its_module, const Layout& its_layout,
-                 std::span<const lower::BufferUse> its_buffers, const target::Capabilities& target)
+                 std::span<const lower::BufferUse> its_buffers, const target::Capabilities& target,
+ const Syntax& its_syntax)
     : module(its_module),
       layout(its_layout),
       buffers(its_buffers),
       has(target),
-      flags_discards(target.webgl && needs_discarded_flag(module)),
+      syntax(its_syntax),
+      flags_discards(target.discards_run_on && needs_discarded_flag(module)),
       main_(&module.main()) {
   is_interface_listed_ = layout.uniforms.size() + layout.textures.size() + layout.inputs.size() +
                                  layout.outputs.size() >
@@ -116,7 +120,7 @@ void Globals::name_functions() {
   std::unordered_map<std::string, unsigned> suffixes;
   for (const Function& function : module.functions()) {
     if (is_main(function)) continue;
-    const std::string base = target::glsl_identifier(function.name);
+    const std::string base = target::local_identifier(function.name, has.language);
     std::string identifier = base;
     while (is_taken(identifier, true))
       identifier = target::numbered(base, ++suffixes.try_emplace(base, 1).first->second);
@@ -162,4 +166,4 @@ bool Globals::is_taken(std::string_view identifier, bool counts_ports) const {
   return is_block || is_found;
 }
 
-}  // namespace shale::glsl
+}  // namespace shale::printer

@@ -1,9 +1,9 @@
 // Each value has a list of the points that read it. A read inside a loop that does not define the
 // value counts at that loop's end, since the next turn needs it too. A value is then live wherever
 // a later point reads it, except that the `else` of a branch does not follow its first arm.
-#include "glsl/liveness.hpp"
+#include "printer/liveness.hpp"
 
-namespace shale::glsl {
+namespace shale::printer {
 
 using namespace ir;
 
@@ -89,4 +89,4 @@ bool Liveness::are_rival_arms(BlockId first, BlockId second) const {
   return false;
 }
 
-}  // namespace shale::glsl
+}  // namespace shale::printer

@@ -1,10 +1,8 @@
-#include "glsl/constants.hpp"
-
-#include <cmath>
+#include "printer/constants.hpp"
 
 #include "support/diagnostics.hpp"
 
-namespace shale::glsl {
+namespace shale::printer {
 
 using namespace ir;
 
@@ -13,8 +11,7 @@ namespace {
 constexpr std::uint32_t sign_bit = 0x8000'0000U;
 
 void print_literal(Text& out, ScalarType scalar, std::uint32_t bits,
-                   const target::Capabilities& has) {
-  const auto number = from_bits<float>(bits);
+                   const Globals& globals) {
   if (scalar == ScalarType::boolean) {
     out += bits != 0 ? "true" : "false";
   } else if (scalar == ScalarType::u32) {
@@ -22,12 +19,10 @@ void print_literal(Text& out, ScalarType scalar, std::uint32_t bits,
   } else if (scalar == ScalarType::i32) {
     bits == sign_bit ? append(out, "(-2147483647 - 1)")
                      : append(out, from_bits<std::int32_t>(bits));
-  } else if (std::isfinite(number)) {
-    append_float(out, number);
-  } else if (has.integers) {
-    append_all(out, "uintBitsToFloat(", bits, "u)");
+  } else if (has_plain_digits(bits)) {
+    append_float(out, from_bits<float>(bits));
   } else {
-    out += std::isnan(number) ? "(0.0 / 0.0)" : number > 0 ? "(1.0 / 0.0)" : "(-1.0 / 0.0)";
+    globals.syntax.print_odd_float(out, bits, globals.has);
   }
 }
 
@@ -53,18 +48,18 @@ bool is_mostly_negative(const Constant& constant) {
           2 * std::ranges::count_if(bits_of(constant), is_signed) > std::ssize(bits_of(constant)));
 }
 
-void print_constant(Text& out, const Constant& constant, const target::Capabilities& has) {
+void print_constant(Text& out, const Constant& constant, const Globals& globals) {
   const unsigned count = constant.type.components();
-  if (count == 1) return print_literal(out, constant.type.scalar, constant.bits[0], has);
+  if (count == 1) return print_literal(out, constant.type.scalar, constant.bits[0], globals);
   const std::uint32_t flip = is_negated(constant) ? sign_bit : 0;
   if (flip != 0) out += '-';
-  append_all(out, type_name(constant.type), '(');
+  append_all(out, globals.syntax.type_name(constant.type), '(');
   const unsigned printed = constant.is_uniform() && !constant.type.is_matrix() ? 1 : count;
   for (unsigned i = 0; i < printed; ++i) {
     if (i > 0) out += ", ";
-    print_literal(out, constant.type.scalar, constant.bits[i] ^ flip, has);
+    print_literal(out, constant.type.scalar, constant.bits[i] ^ flip, globals);
   }
   out += ')';
 }
 
-}  // namespace shale::glsl
+}  // namespace shale::printer
