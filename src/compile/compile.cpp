@@ -12,6 +12,7 @@
 #include "spirv/emit.hpp"
 #include "target/requirements.hpp"
 #include "target/support.hpp"
+#include "wgsl/emit.hpp"
 
 namespace shale {
 namespace detail {
@@ -28,7 +29,7 @@ void drop_unprintable(Unit& unit) {
     if (print == ir::ValueId::none || std::exchange(has_warned, true)) continue;
     warn(function.site(print),
          "debug_print and SH_ASSERT are left out here: they need a fragment or compute shader on "
-         "glsl430 or SPIR-V. Set Options::debug to false to silence this.");
+         "glsl430, SPIR-V or WGSL. Set Options::debug to false to silence this.");
   }
 }
 
@@ -106,6 +107,9 @@ void legalize(Unit& unit, const Options& options) {
   ir::Module& module = unit.module;
   opt::Runner& runner = unit.runner;
   const Stage stage = module.entry.stage;
+  const bool has_float_atomics = options.float_atomics && has.wide_atomics;
+  if (!has.fine_cooperation && module.has(Op::memory_barrier))
+    runner.in_each("fences", module, lower::drop_fences_at_barriers);
   for (const ir::Function& function : module.functions()) target::check_code(function, stage, has);
   target::check_ports(module.main(), stage, has);
   const auto expand = [&] {
@@ -117,7 +121,7 @@ void legalize(Unit& unit, const Options& options) {
   if (module.has(Op::storage_load) || module.has(Op::storage_store) ||
       module.has(Op::storage_atomic)) {
     changed |= runner.in_each("buffer-bounds", module, lower::check_storage_bounds);
-    if (!options.float_atomics)
+    if (!has_float_atomics)
       changed |= runner.after("buffer-floats", module, lower::swap_storage_floats(module));
   }
   if (module.has(Op::texture_size))
@@ -128,9 +132,9 @@ void legalize(Unit& unit, const Options& options) {
   });
   if (module.has(Op::atomic) || module.has(Op::buffer_atomic)) {
     changed |= runner.after("float-atomics", module,
-                            lower::swap_float_atomics(module, unit.buffers, options.float_atomics));
+                            lower::swap_float_atomics(module, unit.buffers, has_float_atomics));
   }
-  if (stage == Stage::compute)
+  if (stage == Stage::compute && !has.clears_shared_arrays)
     changed |= runner.after("shared-arrays", module, lower::clear_shared_arrays(module));
   if (!has.integers)
     changed |= runner.in_each("integers-to-floats", module, lower::integers_to_floats);
@@ -148,6 +152,8 @@ void legalize(Unit& unit, const Options& options) {
   if (has.language == Language::spirv && !runner.is_enabled(straightening))
     runner.run(straightening, module);
   if (module.has(ir::Op::is_case)) lower_each(unit, "switches", lower::lower_switches);
+  if (has.checks_constants)
+    runner.in_each("constant-expressions", module, lower::hide_constant_expressions);
   runner.end(module);
   if (has.webgl) target::check_webgl_limits(module);
 }
@@ -191,6 +197,10 @@ Shader emit(Unit& unit, const Request& request) {
       shader.text = glsl::emit(unit.module, shader.layout, unit.buffers, unit.has);
       unit.runner.save_shader("glsl", shader.text);
       break;
+    case Language::wgsl:
+      shader.text = wgsl::emit(unit.module, shader.layout, unit.buffers, unit.has);
+      unit.runner.save_shader("wgsl", shader.text);
+      break;
     case Language::spirv:
       shader.words = spirv::emit(unit.module, shader.layout, unit.buffers, unit.has,
                                  request.options.line_info);
@@ -222,7 +232,7 @@ Unit::Unit(const ir::Module& program, const Request& request, opt::Runner its_ru
   if (!request.options.bounds_checks) runner.in_each("unchecking", module, lower::trust_indices);
   if (module.entry.stage != Stage::compute) return;
   if (!has.compute) {
-    throw Error(concat(has.title, " have no compute stage.\n  Use glsl430 or SPIR-V."));
+    throw Error(concat(has.title, " have no compute stage.\n  Use glsl430, SPIR-V or WGSL."));
   }
   shader->parameters = lower::bind_parameters(module, request.launch.is_split);
   runner.after("parameters", module);

@@ -99,6 +99,7 @@ const char* extension_of(const Shader& shader) {
   switch (target::capabilities_of(shader.target()).language) {
     case target::Language::spirv: return ".spv";
     case target::Language::arb: return ".arb";
+    case target::Language::wgsl: return ".wgsl";
     case target::Language::glsl: break;
   }
   switch (shader.layout().stage) {

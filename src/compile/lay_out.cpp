@@ -33,7 +33,7 @@ bool is_among(const Globals& as_declared, const Global& global) {
 class Planner {
  public:
   Planner(std::span<Unit* const> units, const target::Capabilities& has, const Options& options)
-      : units_(units), has_(has), options_(options) {}
+      : units_(units), has_(has), options_(options), namer_(has.language) {}
 
   void run() {
     check_placements();
@@ -249,6 +249,9 @@ class Planner {
       entry.set = place.set;
       entry.binding = place.slot;
     });
+    for (Layout::TextureEntry& entry : sampled.textures) {
+      if (entry.sampler_binding >= 0) entry.sampler_binding = slots[blocks].take_free(entry.set);
+    }
     for (Unit* unit : units_) {
       unit->shader->layout.block = block_;
       share_textures(sampled, *unit);

@@ -60,6 +60,7 @@ Json json_of(const Layout::TextureEntry& it) {
   if (it.array_size > 0) object["array_size"] = it.array_size;
   if (it.separate) object["separate"] = true;
   if (it.attachment >= 0) object["attachment"] = it.attachment;
+  if (it.sampler_binding >= 0) object["sampler_binding"] = it.sampler_binding;
   return object;
 }
 

@@ -56,7 +56,8 @@ class MemberNamer {
   void name_members(std::vector<ir::Member>& members) {
     std::set<std::string> taken;
     for (ir::Member& member : members) {
-      const std::string base = target::glsl_identifier(member.name.empty() ? "value" : member.name);
+      const std::string base =
+          target::local_identifier(member.name.empty() ? "value" : member.name, has_.language);
       member.identifier = base;
       for (unsigned suffix = 2; !taken.insert(member.identifier).second; ++suffix)
         member.identifier = target::numbered(base, suffix);

@@ -47,4 +47,10 @@ ir::BindPoint Slots::assign(const Claim& claim) {
   return {0, std::exchange(next_, next_ + claim.width)};
 }
 
+int Slots::take_free(int set) {
+  int slot = set == 0 ? next_ : 0;
+  while (!taken_.try_emplace({set, slot}).second) ++slot;
+  return slot;
+}
+
 }  // namespace shale::detail

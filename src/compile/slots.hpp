@@ -26,6 +26,8 @@ class Slots {
   /// Every user of these slots is announced before any is assigned.
   void announce(const Claim& claim);
   ir::BindPoint assign(const Claim& claim);
+  /// After all of those: the lowest slot of a set that is left.
+  int take_free(int set);
 
  private:
   [[nodiscard]] std::optional<ir::BindPoint> fixed_place(const Claim& claim) const;

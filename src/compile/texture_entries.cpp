@@ -82,7 +82,9 @@ Layout::TextureEntry texture_entry(const TextureUse& use, const std::string& nam
   entry.written = use.written;
   entry.array_size = data.extents.empty() ? 0 : data.extents[0];
   entry.separate = use.by_separate_sampler && !use.by_own_sampler;
-  if (data.attachment && has.descriptor_kinds)
+  // It is given its number last.
+  if (use.by_own_sampler && !has.combined_samplers) entry.sampler_binding = 0;
+  if (data.attachment && has.descriptor_kinds && has.tables)
     entry.attachment = static_cast<int>(*data.attachment);
   return entry;
 }
@@ -136,6 +138,7 @@ void share_textures(const TextureEntries& all, Unit& unit) {
     if (!unit.has.descriptor_sets) continue;
     shared.read = entry.storage && use->second.read;
     shared.written = use->second.written;
+    if (!use->second.by_own_sampler) shared.sampler_binding = -1;
   }
   for (const Layout::SamplerEntry& entry : all.samplers) {
     if (uses.samplers.contains(entry.shale_data->serial)) layout.samplers.push_back(entry);

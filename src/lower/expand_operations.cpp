@@ -76,6 +76,13 @@ constexpr bool has_bit_formula(Op op) {
          op == Op::mul_high;
 }
 
+/// What Capabilities::glsl_functions stands for, on some types or on all.
+constexpr bool has_wgsl_formula(Op op) {
+  return op == Op::mod || op == Op::inverse || op == Op::isnan || op == Op::isinf ||
+         op == Op::mul_high || op == Op::dot || op == Op::normalize || op == Op::reflect ||
+         op == Op::refract || (ir::info(op).rule == Rule::subgroup && op != Op::subgroup_elect);
+}
+
 class Expander {
  public:
   Expander(Function& function, Stage stage, const Capabilities& has)
@@ -106,6 +113,7 @@ class Expander {
   [[nodiscard]] bool may_be_lacking(Op op) const {
     if (op == Op::ddx_coarse || op == Op::ddy_coarse) return !has_.derivative_control;
     if (op == Op::pack || op == Op::unpack) return !has_.bit_functions || !has_.packing_2x16;
+    if (!has_.glsl_functions && has_wgsl_formula(op)) return true;
     if (op == Op::fma || has_bit_formula(op)) return !has_.bit_functions;
     if (has_.later_functions) return op == Op::select || op == Op::both || op == Op::either;
     return ir::info(op).foldable;
@@ -118,6 +126,7 @@ class Expander {
     const Term b(builder_, operands[operands.size() > 1 ? 1 : 0]);
     const Term c(builder_, operands.back());
     const Op op = function_[id].op;
+    if (!has_.glsl_functions && has_wgsl_formula(op)) return for_wgsl(id, a, b, c);
     if (op == Op::ddx_coarse || op == Op::ddy_coarse)
       return a.emit({op == Op::ddx_coarse ? Op::ddx : Op::ddy, a.type()}, {a});
     if (op == Op::fma) return a * b + c;
@@ -190,6 +199,40 @@ class Expander {
       for (unsigned k = 1; k < left.size(); ++k) sum = left[k] * right[c][k] + sum;
       return sum;
     });
+  }
+
+  std::optional<Term> for_wgsl(ValueId id, Term a, Term b, Term c) {
+    const Op op = function_[id].op;
+    // WGSL may assume that no float is infinite or a NaN, so only the bits can tell.
+    const auto magnitude = [&] { return a.bits_as(ScalarType::u32) & 0x7FFF'FFFF; };
+    switch (op) {
+      case Op::mod: return a - b * (a / b)(Op::floor);
+      case Op::inverse: return inverse(a);
+      case Op::isnan: return magnitude() > 0x7F80'0000;
+      case Op::isinf: return magnitude().equals(0x7F80'0000);
+      case Op::mul_high: return bit_formula(builder_, id);
+      case Op::dot: return a.size() == 1 ? std::optional(a * b) : std::nullopt;
+      case Op::normalize: return a.size() == 1 ? std::optional(a / a(Op::abs)) : std::nullopt;
+      case Op::reflect:
+      case Op::refract: return a.size() == 1 ? for_arb(op, a, b, c) : std::nullopt;
+      case Op::subgroup_all_equal: {
+        const Term same = a.equals(a.emit({Op::subgroup_first, a.type()}, {a}));
+        return same.emit({Op::subgroup_all, bool_type}, {same.emit({Op::all, bool_type}, {same})});
+      }
+      case Op::subgroup_all:
+      case Op::subgroup_any:
+      case Op::subgroup_ballot: return std::nullopt;
+      default: return subgroup_on_numbers(id, a);
+    }
+  }
+
+  std::optional<Term> subgroup_on_numbers(ValueId id, Term value) {
+    if (value.type().scalar != ScalarType::boolean) return std::nullopt;
+    std::vector<Operand> operands(function_.operands(id).begin(), function_.operands(id).end());
+    operands[0] = value.as(ScalarType::u32);
+    Operation operation = function_[id];
+    operation.type.scalar = ScalarType::u32;
+    return value.with(builder_.emit(operation, operands)).as(ScalarType::boolean);
   }
 
   std::optional<Term> for_old_targets(Op op, Term a) {

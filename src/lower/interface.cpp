@@ -12,7 +12,7 @@ namespace {
 /// Those that need a value. The clip distances are one array, which has no gaps.
 std::set<Builtin> builtin_outputs(const Module& module, const Capabilities& has) {
   std::set<Builtin> written;
-  if (module.entry.stage == Stage::vertex && !has.default_point_size)
+  if (module.entry.stage == Stage::vertex && has.points && !has.default_point_size)
     written.insert(Builtin::point_size);
   for (const Function& function : module.functions()) {
     if (!function.has(Op::set_builtin)) continue;

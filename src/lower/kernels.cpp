@@ -101,6 +101,22 @@ bool clear_shared_arrays(Module& module) {
   return changed;
 }
 
+bool drop_fences_at_barriers(Function& function) {
+  bool changed = false;
+  function.for_each_instruction([&](ValueId id) {
+    if (function[id].op != Op::memory_barrier) return;
+    const auto reaches_barrier = [&](ValueId Instruction::* step) {
+      ValueId at = id;
+      while (at != ValueId::none && function[at].op == Op::memory_barrier) at = function[at].*step;
+      return at != ValueId::none && function[at].op == Op::barrier;
+    };
+    if (!reaches_barrier(&Instruction::previous) && !reaches_barrier(&Instruction::next)) return;
+    function.remove(id);
+    changed = true;
+  });
+  return changed;
+}
+
 namespace {
 
 void lower_prints(Function& function, Stage stage, std::uint32_t buffer_number,

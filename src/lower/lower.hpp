@@ -33,6 +33,9 @@ bool shift_level_sizes(ir::Function& function, const Capabilities& has);
 /// Rewrites the loop tests from which Mesa would guess a wrong number of turns. Comes last.
 bool disguise_loop_bounds(ir::Module& module);
 
+/// Puts in variables the constants that WGSL would compute with, and then refuse. Comes last.
+bool hide_constant_expressions(ir::Function& function);
+
 /// Makes plain comparisons of the tests of a switch that the target cannot print as one.
 bool lower_switches(ir::Function& function, const Capabilities& has);
 
@@ -70,6 +73,8 @@ struct KernelParameters {
 KernelParameters bind_parameters(ir::Module& module, bool splits_launch);
 /// Clears shared arrays as the group starts. Comes after check_array_bounds.
 bool clear_shared_arrays(ir::Module& module);
+/// Removes the memory barriers next to a `barrier`, which does all that they do within a group.
+bool drop_fences_at_barriers(ir::Function& function);
 
 /// How to read a record in the print buffer. Word 0 of the buffer counts the words asked for
 /// after it. A record is its format's number, three words that name the invocation, and the values.

@@ -70,7 +70,9 @@ class UndefinedCases {
         return is_finite.select(part, op == Op::exponent ? part.number(0) : a);
       }
       case Op::ldexp: return scaled(a, b);
-      default: return is_integer(a.type().scalar) ? division(op, a, b) : std::nullopt;
+      default:
+        return is_integer(a.type().scalar) && !has_.defines_division ? division(op, a, b)
+                                                                     : std::nullopt;
     }
   }
 

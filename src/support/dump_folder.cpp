@@ -55,7 +55,7 @@ std::string find_shader(const fs::path& folder, const std::vector<std::string>& 
   const std::string first = read_file(steps[0]);
   const std::size_t list = first.rfind(concat('\n', list_marker));
   for (const char* stem : {"shader.", "shader.shale."}) {
-    for (const char* extension : {"glsl", "arb", "spv"}) {
+    for (const char* extension : {"glsl", "wgsl", "arb", "spv"}) {
       const fs::path path = folder / concat(stem, extension);
       if (!is_plain_file(path)) continue;
       const std::string contents = read_file(from_path(path));

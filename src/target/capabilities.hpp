@@ -7,7 +7,7 @@
 
 namespace shale::target {
 
-enum class Language : std::uint8_t { arb, glsl, spirv };
+enum class Language : std::uint8_t { arb, glsl, spirv, wgsl };
 
 /// How uniforms that are in no block are found.
 enum class LooseUniforms : std::uint8_t { none, by_name, by_location, by_parameter };
@@ -42,6 +42,23 @@ struct Capabilities {
   /// An integer division by zero gives some value, and does not make the whole run undefined.
   bool survives_division_by_zero = true;
   bool truncates_quotients = true;
+  /// `/` and `%` mean what they do in Shale for all integers.
+  bool defines_division = false;
+  /// mod, inverse, isnan, isinf, high products, geometry on scalars, subgroupAllEqual, and the
+  /// other subgroup operations on bools.
+  bool glsl_functions = true;
+  /// It computes what it can when compiling, and refuses a result that is not defined.
+  bool checks_constants = false;
+  /// An invocation that discards may go on as a helper.
+  bool discards_run_on = false;
+  bool clears_shared_arrays = false;
+  /// Barriers that only order memory or only join a subgroup, and scans other than sums and
+  /// products.
+  bool fine_cooperation = true;
+  /// On images, and on floats if the device has them.
+  bool wide_atomics = true;
+  /// Stores, atomics and subgroup operations in the vertex stage.
+  bool vertex_effects = true;
 
   /// GLSL 4.00's bit fields, bit counts, high products, fma, frexp, ldexp and 4 x 8 packing.
   bool bit_functions = false;
@@ -68,6 +85,12 @@ struct Capabilities {
   /// Samplers and input attachments are resources of their own, and a table takes an index that
   /// differs between invocations.
   bool descriptor_kinds = false;
+  /// A texture's own sampler shares its binding.
+  bool combined_samplers = true;
+  /// Tables of textures, and a kind of resource for input attachments.
+  bool tables = true;
+  /// A level, bias or gradient for a shadow texture, and sampling of integers.
+  bool every_sampling = true;
 
   // The interface.
   /// Storage buffers, storage images, memory barriers and early fragment tests.
@@ -81,6 +104,10 @@ struct Capabilities {
   bool desktop_varyings = true;
   bool centroids = true;
   bool multiview = false;
+  /// The layer, the sample's position and helper invocations; and early fragment tests.
+  bool pipeline_builtins = true;
+  /// A point's size and point_coord().
+  bool points = true;
   /// front_facing() and point_coord().
   bool fragment_builtins = true;
   bool vertex_ids = true;

@@ -15,6 +15,7 @@ const char* missing_for_declaring(const Global& texture, const Capabilities& has
   if (type.is_cube && type.is_shadow && !has.shadow_cubes) return "cubes of shadows";
   if (type.is_cube && type.is_array && !has.cube_arrays) return "arrays of cubes";
   if (type.is_multisampled && !has.multisampled_textures) return "multisampled textures";
+  if (!texture.extents.empty() && !has.tables) return "tables of textures";
   if (has.later_look_ups) return nullptr;
   if (type.is_array) return "array textures";
   if (type.scalar != ScalarType::f32) return "integer textures";
@@ -31,6 +32,16 @@ const char* missing_for_texture(const Function& function, ValueId id, Stage stag
   if (is_vertex && !has.vertex_textures) return "textures in the vertex stage";
   if (op == Op::gather) return unless(has.gathers, "textureGather");
   if (op == Op::image_store) return unless(has.storage, "storage images");
+  if (op == Op::image_atomic) return unless(has.wide_atomics, "atomics on images");
+  if (is_sampling(op) && !has.every_sampling) {
+    const detail::ImageType type = detail::image_type(texture.kind);
+    if (type.scalar != ScalarType::f32)
+      return "look-ups in integer textures but texelFetch and textureGather";
+    if (type.is_shadow && op != Op::sample &&
+        (op != Op::sample_lod ||
+         !function.is_constant(function.source_of(function.operand(id, 2)), 0)))
+      return "bias, gradient or level on a shadow texture, but for a constant level of 0";
+  }
   if (!has.shadow_cube_levels) {
     if (texture.kind == TextureKind::shadow_cube && op == Op::sample_lod)
       return "textureLod on a cube of shadows";
@@ -57,16 +68,20 @@ const char* missing_for_builtin(Builtin which, const Capabilities& has) {
     case Builtin::vertex_id: return unless(has.vertex_ids, "vertex_id()");
     case Builtin::instance_id: return unless(has.vertex_ids, "instance_id()");
     case Builtin::front_facing: return unless(has.fragment_builtins, "front_facing()");
-    case Builtin::point_coord: return unless(has.fragment_builtins, "point_coord()");
+    case Builtin::point_coord: return unless(has.fragment_builtins && has.points, "point_coord()");
+    case Builtin::point_size: return unless(has.points, "size for points");
     case Builtin::primitive_id: return unless(has.desktop_varyings, "primitive ids");
     case Builtin::view_index: return unless(has.multiview, "view index");
     case Builtin::layer:
-    case Builtin::layer_out: return unless(has.per_sample, "layer ids");
-    case Builtin::sample_id:
-    case Builtin::sample_position: return unless(has.per_sample, "shading by sample");
+    case Builtin::layer_out: return unless(has.per_sample && has.pipeline_builtins, "layer ids");
+    case Builtin::sample_id: return unless(has.per_sample, "shading by sample");
+    case Builtin::sample_position:
+      return has.per_sample ? unless(has.pipeline_builtins, "sample_position()")
+                            : "shading by sample";
     case Builtin::sample_mask_in:
     case Builtin::sample_mask: return unless(has.per_sample, "sample masks");
-    case Builtin::helper_invocation: return unless(has.per_sample, "test for a helper invocation");
+    case Builtin::helper_invocation:
+      return unless(has.per_sample && has.pipeline_builtins, "test for a helper invocation");
     case Builtin::subgroup_size:
     case Builtin::subgroup_invocation:
     case Builtin::subgroup_id:
@@ -112,11 +127,36 @@ const char* missing_for_operation(Op op, const Capabilities& has) {
     case Op::ddy_coarse: return unless(has.derivatives, "derivatives");
     case Op::ddx_fine:
     case Op::ddy_fine: return unless(has.derivative_control, "fine derivatives");
-    case Op::memory_barrier: return unless(has.storage, "memory barriers");
-    case Op::subgroup_barrier: return unless(has.subgroups, "subgroups");
-    case Op::early_tests: return unless(has.storage, "early fragment tests");
+    case Op::memory_barrier:
+      return has.storage
+                 ? unless(has.fine_cooperation, "memory barriers, unless next to a barrier()")
+                 : "memory barriers";
+    case Op::subgroup_barrier:
+      return has.subgroups ? unless(has.fine_cooperation, "subgroupBarrier") : "subgroups";
+    case Op::early_tests:
+      return unless(has.storage && has.pipeline_builtins, "early fragment tests");
     default: return nullptr;
   }
+}
+
+constexpr bool is_scan(Op op) {
+  return op == Op::subgroup_inclusive || op == Op::subgroup_exclusive;
+}
+
+/// It writes memory that others can read, or involves a subgroup.
+constexpr bool reaches_others(Op op) {
+  return info(op).rule == Rule::subgroup ||
+         (info(op).effect == Effect::writes && info(op).rule != Rule::call &&
+          (info(op).space == Space::buffer || info(op).space == Space::image));
+}
+
+const char* missing_in_vertex_stage(const Instruction& it) {
+  const bool asks_of_subgroup =
+      it.op == Op::builtin &&
+      (it.builtin() == Builtin::subgroup_size || it.builtin() == Builtin::subgroup_invocation);
+  if (asks_of_subgroup || info(it.op).rule == Rule::subgroup)
+    return "subgroups in the vertex stage";
+  return unless(!reaches_others(it.op), "writes to buffers or images in the vertex stage");
 }
 
 }  // namespace
@@ -131,6 +171,12 @@ const Global* uniform_read_by(const Function& function, const Instruction& it) {
 const char* missing_for(const Function& function, ValueId id, Stage stage,
                         const Capabilities& has) {
   const Instruction& it = function[id];
+  if (stage == Stage::vertex && !has.vertex_effects) {
+    if (const char* const missing = missing_in_vertex_stage(it)) return missing;
+  }
+  if (is_scan(it.op) && !has.fine_cooperation && it.reduction() != Reduction::add &&
+      it.reduction() != Reduction::mul)
+    return "inclusive or exclusive subgroup operations but Add and Mul";
   if (info(it.op).rule == Rule::texture) return missing_for_texture(function, id, stage, has);
   if (it.op == Op::builtin || it.op == Op::set_builtin)
     return missing_for_builtin(it.builtin(), has);
@@ -156,13 +202,15 @@ bool may_lack_something(const Function& function, const Capabilities& has) {
   if (!function.textures.empty() || function.has(Op::set_builtin) ||
       function.has_any([&](Op op) { return missing_for_operation(op, has) != nullptr; }))
     return true;
+  if (!has.vertex_effects && function.has_any(reaches_others)) return true;
   for (const UniformId id : function.uniforms.ids()) {
     if (missing_for_uniform(*function.uniforms[id], has) != nullptr) return true;
   }
   if (!function.has(Op::builtin)) return false;
   for (const ValueId id : function.value_ids()) {
     if (function[id].op == Op::builtin &&
-        missing_for_builtin(function[id].builtin(), has) != nullptr)
+        (missing_for_builtin(function[id].builtin(), has) != nullptr ||
+         (!has.vertex_effects && missing_in_vertex_stage(function[id]) != nullptr)))
       return true;
   }
   return false;

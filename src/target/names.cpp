@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "support/diagnostics.hpp"
+#include "target/wgsl_words.hpp"
 
 namespace shale::target {
 namespace {
@@ -111,11 +112,12 @@ std::string letters_and_digits(std::string_view name) {
 
 }  // namespace
 
-std::string glsl_identifier(std::string_view name) {
+std::string local_identifier(std::string_view name, Language language) {
   std::string base = letters_and_digits(name);
   if (base.empty()) return "unnamed";
   if (begins_badly(base)) return "v_" + base;
-  if (!is_free_in_glsl(base)) base += '_';
+  if (!is_free_in_glsl(base) || (language == Language::wgsl && is_reserved_in_wgsl(base)))
+    base += '_';
   return base;
 }
 
@@ -125,7 +127,8 @@ std::string numbered(std::string_view identifier, unsigned number) {
 
 std::string Namer::identifier(std::string_view name, std::string_view prefix) {
   std::string base = letters_and_digits(name);
-  if (begins_badly(base) || looks_like_opcode(base) || is_listed(base))
+  if (begins_badly(base) || looks_like_opcode(base) || is_listed(base) ||
+      (language_ == Language::wgsl && is_reserved_in_wgsl(base)))
     base = concat(prefix, '_', base.empty() ? "unnamed" : base);
   const auto [entry, is_new] = taken_.try_emplace(base, 1);
   if (is_new) return base;
