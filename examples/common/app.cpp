@@ -1,8 +1,12 @@
 #include "common/app.hpp"
 
+#include <algorithm>
+#include <cctype>
 #include <filesystem>
 #include <fstream>
 #include <iostream>
+
+#include "common/page.hpp"
 
 namespace example {
 
@@ -34,6 +38,13 @@ Image shrink(const Image& large, int factor) {
   return small;
 }
 
+/// "Path tracer" for path_tracer.
+std::string title_of(std::string name) {
+  std::ranges::replace(name, '_', ' ');
+  name.at(0) = static_cast<char>(std::toupper(name.at(0)));
+  return name;
+}
+
 void write_file(const std::filesystem::path& path, const std::string& text) {
   std::ofstream file(path);
   if (!(file << text << std::flush)) throw Error("cannot write " + path.string());
@@ -41,24 +52,8 @@ void write_file(const std::filesystem::path& path, const std::string& text) {
 
 }  // namespace
 
-Image grid(Size size, int columns, int rows, const std::function<Image(std::size_t, Size)>& draw) {
-  Image whole(size.width, size.height);
-  for (int index = 0; index < columns * rows; ++index) {
-    const int column = index % columns, row = rows - 1 - index / columns;
-    const int left = size.width * column / columns, bottom = size.height * row / rows;
-    const Size cell{size.width * (column + 1) / columns - left,
-                    size.height * (row + 1) / rows - bottom};
-    if (cell.width == 0 || cell.height == 0) continue;
-    const Image part = draw(static_cast<std::size_t>(index), cell);
-    for (int y = 0; y < cell.height; ++y) {
-      for (int x = 0; x < cell.width; ++x) whole.at(left + x, bottom + y) = part.at(x, y);
-    }
-  }
-  return whole;
-}
-
 App::App(const std::string& name, std::string description, Kind kind)
-    : description_(std::move(description)), kind_(kind) {
+    : name_(name), description_(std::move(description)), kind_(kind) {
   flags_.output = name + ".png";
   if (kind == Kind::kernels) flags_.target = "glsl430";
 }
@@ -77,9 +72,15 @@ int App::run(int argc, char** argv, const std::function<Image()>& draw) {
     return *status;
   }
   try {
-    if (!on_cpu() && kind_ != Kind::own_context) context_ = gl::Context::headless();
-    shrink(draw(), flags_.supersample).save(flags_.output);
-    std::cout << "wrote " << flags_.output << '\n';
+    if (flags_.page.empty()) {
+      if (!on_cpu() && kind_ != Kind::own_context) context_ = gl::Context::headless();
+      shrink(draw(), flags_.supersample).save(flags_.output);
+    } else {
+      page_ = std::make_shared<Page>(title_of(name_), description_, size());
+      draw();
+      page_->save(flags_.page);
+    }
+    std::cout << "wrote " << (page_ ? flags_.page : flags_.output) << '\n';
     return 0;
   } catch (const std::exception& error) {
     std::cerr << "error: " << error.what() << '\n';
@@ -101,10 +102,31 @@ gl::Pipeline App::pipeline(const std::string& name, const Program& fragment) con
 }
 
 Image App::render(const std::string& name, const Program& fragment) const {
-  return pass(name, fragment, size()).image();
+  const Texture2D picture = pass(name, fragment, size());
+  if (page_) page_->show(picture);
+  return picture.image();
+}
+
+Image App::grid(int columns, int rows,
+                const std::function<Texture2D(std::size_t, Size)>& draw) const {
+  Image whole(width(), height());
+  for (int index = 0; index < columns * rows; ++index) {
+    const int column = index % columns, row = rows - 1 - index / columns;
+    const int left = width() * column / columns, bottom = height() * row / rows;
+    const Size cell{width() * (column + 1) / columns - left, height() * (row + 1) / rows - bottom};
+    if (cell.width == 0 || cell.height == 0) continue;
+    const Texture2D picture = draw(static_cast<std::size_t>(index), cell);
+    if (page_) page_->show(picture, {left, bottom});
+    const Image part = picture.image();
+    for (int y = 0; y < cell.height; ++y) {
+      for (int x = 0; x < cell.width; ++x) whole.at(left + x, bottom + y) = part.at(x, y);
+    }
+  }
+  return whole;
 }
 
 Texture2D App::pass(const std::string& name, const Program& fragment, Size size) const {
+  if (page_) return page_->pass(name, fragment, size);
   if (on_cpu()) {
     const Program optimized = optimize(fragment, options_for(name));
     return {name, cpu::render(optimized, size.width, size.height), clamped};
@@ -114,8 +136,18 @@ Texture2D App::pass(const std::string& name, const Program& fragment, Size size)
   return target.colour();
 }
 
+TextureCube App::cube(const std::string& name, const std::vector<Texture2D>& faces) const {
+  std::vector<Image> images;
+  images.reserve(faces.size());
+  for (const Texture2D& face : faces) images.push_back(face.image());
+  TextureCube whole{name, images, clamped};
+  if (page_) page_->join(faces, whole);
+  return whole;
+}
+
 Texture2D App::accumulate(const std::string& name, const Program& fragment, int count,
                           const std::function<void(int)>& prepare) const {
+  if (page_) return page_->accumulate(name, fragment, count, prepare);
   if (on_cpu()) {
     const Program optimized = optimize(fragment, options_for(name));
     Image sum(width(), height());

@@ -2,15 +2,20 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 
 #include "common/flags.hpp"
+#include "common/size.hpp"
 #include "shale/gl.hpp"
 #include "shale/shale.hpp"
 
 namespace example {
 
+class Page;
+
 enum class Kind : std::uint8_t {
-  /// Only full-screen passes, so `--target cpu` can run it on the interpreter.
+  /// Only full-screen passes, so `--target cpu` can run it on the interpreter, and `--page` in a
+  /// browser.
   full_screen,
   /// Draws in a headless context.
   meshes,
@@ -19,22 +24,6 @@ enum class Kind : std::uint8_t {
   /// Makes a context itself.
   own_context
 };
-
-struct Size {
-  int width, height;
-
-  [[nodiscard]] float aspect() const {
-    return static_cast<float>(width) / static_cast<float>(height);
-  }
-  /// Rounds up, so that it is never empty.
-  Size operator/(int divisor) const {
-    return {(width + divisor - 1) / divisor, (height + divisor - 1) / divisor};
-  }
-};
-
-/// Makes one picture of many, from the top left. `draw` is given an index and the cell's size.
-shale::Image grid(Size size, int columns, int rows,
-                  const std::function<shale::Image(std::size_t, Size)>& draw);
 
 class App {
  public:
@@ -64,13 +53,20 @@ class App {
   [[nodiscard]] shale::gl::Pipeline pipeline(const std::string& name,
                                              const shale::Program& fragment) const;
 
-  // These run full-screen passes on the chosen target, or on the interpreter.
+  // These run full-screen passes on the chosen target or the interpreter, or add them to the page.
+  // Only the page then has their pixels, so pass results on as textures.
 
   /// Draws the whole picture.
   [[nodiscard]] shale::Image render(const std::string& name, const shale::Program& fragment) const;
+  /// Draws it as a grid, from the top left. `draw` is given an index and the cell's size.
+  [[nodiscard]] shale::Image grid(
+      int columns, int rows, const std::function<shale::Texture2D(std::size_t, Size)>& draw) const;
   /// Draws to a new texture, for later passes to read.
   [[nodiscard]] shale::Texture2D pass(const std::string& name, const shale::Program& fragment,
                                       Size size) const;
+  /// Joins the results of six passes.
+  [[nodiscard]] shale::TextureCube cube(const std::string& name,
+                                        const std::vector<shale::Texture2D>& faces) const;
   /// Adds up `count` draws. Before each one starts, `prepare` is told how many have finished.
   [[nodiscard]] shale::Texture2D accumulate(const std::string& name, const shale::Program& fragment,
                                             int count,
@@ -79,11 +75,12 @@ class App {
  private:
   void dump_text(const std::string& name, const shale::gl::Pipeline& pipeline) const;
 
-  std::string description_;
+  std::string name_, description_;
   Kind kind_;
   std::vector<NumberFlag> numbers_;
   Flags flags_;
   std::optional<shale::gl::Context> context_;
+  std::shared_ptr<Page> page_;
 };
 
 }  // namespace example

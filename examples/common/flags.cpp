@@ -1,10 +1,28 @@
 #include "common/flags.hpp"
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
 
 #include "shale/image.hpp"
 
 namespace example {
+namespace {
+
+std::optional<int> parse(CLI::App& parser, const std::vector<NumberFlag>& numbers, int argc,
+                         char** argv) {
+  for (const NumberFlag& number : numbers) {
+    parser.add_option(number.name, *number.value, number.help)
+        ->check(CLI::Range(number.low, number.high));
+  }
+  try {
+    parser.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return parser.exit(error);
+  }
+  return std::nullopt;
+}
+
+}  // namespace
 
 std::optional<int> parse_flags(int argc, char** argv, const std::string& description,
                                const std::vector<std::string>& targets,
@@ -25,17 +43,25 @@ std::optional<int> parse_flags(int argc, char** argv, const std::string& descrip
       ->check(CLI::Range(1, 4));
   parser.add_option("--output", flags.output, "The PNG file to write");
   parser.add_option("--dump", flags.dump, "A folder for the shaders' text and their pass graphs");
-  for (const NumberFlag& number : numbers) {
-    parser.add_option(number.name, *number.value, number.help)
-        ->check(CLI::Range(number.low, number.high));
+  if (std::ranges::count(targets, "cpu") > 0) {
+    parser
+        .add_option("--page", flags.page, "An HTML file to write instead, which runs the shaders")
+        ->excludes("--target", "--output", "--dump");
   }
-  try {
-    parser.parse(argc, argv);
-  } catch (const CLI::ParseError& error) {
-    return parser.exit(error);
-  }
+  if (const auto status = parse(parser, numbers, argc, argv)) return status;
   std::tie(flags.width, flags.height) = size;
   return std::nullopt;
+}
+
+std::optional<int> parse_flags(int argc, char** argv, const std::string& description,
+                               const std::vector<NumberFlag>& numbers, PageFlags& flags) {
+  CLI::App parser("Writes an HTML file that runs this, with sliders: " + description);
+  parser.option_defaults()->always_capture_default();
+  parser.add_option("--output", flags.output, "The HTML file to write");
+  parser.add_option("--title", flags.title, "The page's heading");
+  parser.add_option("--width", flags.width, "The canvas's width")->check(CLI::Range(1, 4096));
+  parser.add_option("--height", flags.height, "The canvas's height")->check(CLI::Range(1, 4096));
+  return parse(parser, numbers, argc, argv);
 }
 
 }  // namespace example

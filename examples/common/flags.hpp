@@ -1,4 +1,4 @@
-// The command line that every example shares.
+// The command lines that the examples share.
 #pragma once
 
 #include <optional>
@@ -18,12 +18,21 @@ struct Flags {
   std::string target = "glsl330";
   int width = 640, height = 400;
   int supersample = 1;
-  std::string output, dump;
+  std::string output, dump, page;
 };
 
-/// Fills `flags`. Returns an exit status if the program should stop: after --help or a mistake.
+/// Those of a program that only exports a page.
+struct PageFlags {
+  std::string output, title;
+  int width, height;
+};
+
+/// These fill `flags`, and return an exit status if the program should stop: after --help or a
+/// mistake. There is a --page if the targets include "cpu", as both need full-screen passes.
 std::optional<int> parse_flags(int argc, char** argv, const std::string& description,
                                const std::vector<std::string>& targets,
                                const std::vector<NumberFlag>& numbers, Flags& flags);
+std::optional<int> parse_flags(int argc, char** argv, const std::string& description,
+                               const std::vector<NumberFlag>& numbers, PageFlags& flags);
 
 }  // namespace example

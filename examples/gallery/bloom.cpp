@@ -52,11 +52,15 @@ int main(int argc, char** argv) {
   int radius = 12;
   app.add_flag("--radius", radius, 1, 64, "The blur's radius in texels, at each of three scales");
   return app.run(argc, argv, [&] {
+    Uniform<Float> threshold{"threshold", 1}, strength{"strength", 0.12};
+    threshold.range(0, 14);
+    strength.range(0, 0.6);
+
     const Program sign = fragment_shader(
         [&](Vec2 uv) { return Vec4(neon((uv - 0.5) * Vec2(1.6, 1.6 / app.aspect())), 1); });
     const Texture2D scene = app.pass("scene", sign, app.size());
     const Program highlights =
-        fragment_shader([&](Vec2 uv) { return max(texture(scene, uv) - 1, 0); });
+        fragment_shader([&](Vec2 uv) { return max(texture(scene, uv) - threshold, 0); });
 
     // Each level blurs the one before, at a smaller size.
     Texture2D level = app.pass("highlights", highlights, app.size() / 2);
@@ -74,7 +78,7 @@ int main(int argc, char** argv) {
     return app.render("composite", fragment_shader([&](Vec2 uv) {
                         Vec3 colour = texture(scene, uv).rgb();
                         for (const Texture2D& glow : glows)
-                          colour += 0.12 * texture(glow, uv).rgb();
+                          colour += strength * texture(glow, uv).rgb();
                         return Vec4(shading::to_srgb(shading::aces(colour)), 1);
                       }));
   });

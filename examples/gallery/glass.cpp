@@ -24,11 +24,12 @@ Vec3 landscape(const Vec3& ray) {
 }
 
 /// What a ray sees of a ball at the origin, with radius 1, that it enters at `p`.
-Vec3 through_glass(const TextureCube& world, const Vec3& p, const Vec3& ray) {
+Vec3 through_glass(const TextureCube& world, const Float& refraction, const Vec3& p,
+                   const Vec3& ray) {
   Vec3 passed;
   // Each colour bends by its own amount.
   for (int channel = 0; channel < 3; ++channel) {
-    const double index = 1.48 + 0.012 * channel;
+    const Float index = refraction + 0.012 * channel;
     const Vec3 inside = refract(ray, p, 1 / index), exit = p - 2 * dot(p, inside) * inside;
     passed[channel] = texture(world, refract(inside, -exit, index))[channel];
   }
@@ -50,14 +51,17 @@ int main(int argc, char** argv) {
     const Program painter = fragment_shader(
         [&](Vec2 uv) { return Vec4(landscape(normalize(face * Vec3(2 * uv - 1, 1))), 1); });
     const int side = std::min(2 * app.height(), 1024);
-    std::vector<Image> faces;
+    std::vector<Texture2D> faces;
     for (const Mat3& each : axes) {
       face = each;
-      faces.push_back(app.pass("landscape", painter, {side, side}).image());
+      faces.push_back(app.pass("landscape", painter, {side, side}));
     }
-    const TextureCube world{"world", faces, {.wrap = Wrap::clamp}};
+    const TextureCube world = app.cube("world", faces);
 
-    const Uniform<Vec3> eye{"eye", Vec3(0, 0.35, 3.1)};
+    Uniform<Vec3> eye{"eye", Vec3(0, 0.35, 3.1)};
+    Uniform<Float> refraction{"refraction", 1.48};
+    eye.range(-5, 5);
+    refraction.range(1.05, 2.4);
     const Program view = fragment_shader([&](Vec2 uv) {
       const Mat3 camera(shading::look_at(eye, Vec3(-0.25, 0, 0), y));
       const Vec3 ray = normalize(Vec3((uv - 0.5) * Vec2(app.aspect(), 1), -1.15) * camera);
@@ -65,7 +69,7 @@ int main(int argc, char** argv) {
       const Float depth_squared = 1 - dot(closest, closest);
       Vec3 colour = texture(world, ray).rgb();
       SH_IF (depth_squared > 0) {
-        colour = through_glass(world, closest - sqrt(depth_squared) * ray, ray);
+        colour = through_glass(world, refraction, closest - sqrt(depth_squared) * ray, ray);
       }
       return Vec4(shading::to_srgb(shading::aces(0.7 * colour)), 1);
     });

@@ -18,8 +18,10 @@ int main(int argc, char** argv) {
   int iterations = 250;
   app.add_flag("--iterations", iterations, 1, 10000, "How long to follow each orbit");
   return app.run(argc, argv, [&] {
-    const Uniform<Vec2> centre{"centre", Vec2(-0.1592, 1.0340)};
-    const Uniform<Float> height{"height", 0.034};
+    Uniform<Vec2> centre{"centre", Vec2(-0.1592, 1.0340)};
+    Uniform<Float> height{"height", 0.034};
+    centre.range(-2, 2);
+    height.range(0.0002, 6);
 
     return app.render("mandelbrot", fragment_shader([&](Vec2 uv) {
                         const Vec2 c = centre + (uv - 0.5) * Vec2(app.aspect(), 1) * height;

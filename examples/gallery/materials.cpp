@@ -16,9 +16,14 @@ int main(int argc, char** argv) {
   return app.run(argc, argv, [&] {
     const auto start = std::chrono::steady_clock::now();
 
+    Uniform<Vec3> lamp{"lamp", Vec3(-1.5, 1.8, 2.4)};
+    Uniform<Float> exposure{"exposure", 0.75};
+    lamp.range(-4, 4);
+    exposure.range(0.1, 3);
+
     // `<<` binds each part's parameters, which are its first inputs.
     const std::pair<std::string, Program> lights[] = {
-        {"point", point_light() << Vec3(-1.5, 1.8, 2.4) << Vec3(20, 18, 15)},
+        {"point", point_light() << lamp << Vec3(20, 18, 15)},
         {"directional", directional_light() << Vec3(-1, -0.6, -0.7) << Vec3(2.8, 3, 3.3)},
         {"spot",
          spot_light() << Vec3(-0.6, 2.2, 4) << Vec3(0.5, -1.9, -3.2) << 0.13 << 0.2 << Vec3(48)}};
@@ -40,8 +45,8 @@ int main(int argc, char** argv) {
       return std::tuple{normal, normal, Vec3(0, 0, 1), 1 - smoothstep(0.985, 1, length(p))};
     });
     // Lighting takes three of those outputs, and the coverage passes it by.
-    const Program display = record([](Vec3 colour, Float coverage) {
-      return Vec4(mix(Vec3(0.13, 0.14, 0.17), to_srgb(aces(0.75 * colour)), coverage), 1);
+    const Program display = record([&](Vec3 colour, Float coverage) {
+      return Vec4(mix(Vec3(0.13, 0.14, 0.17), to_srgb(aces(exposure * colour)), coverage), 1);
     });
 
     std::vector<std::pair<std::string, Program>> shaders;
@@ -55,9 +60,9 @@ int main(int argc, char** argv) {
     std::cout << "recorded, composed and optimized " << shaders.size() << " shaders in "
               << time.count() << " ms\n";
 
-    return example::grid(app.size(), 6, 3, [&](std::size_t index, example::Size cell) {
+    return app.grid(6, 3, [&](std::size_t index, example::Size cell) {
       extent = 2.25 * max(Vec2(cell.aspect(), 1 / cell.aspect()), 1);
-      return app.pass(shaders[index].first, shaders[index].second, cell).image();
+      return app.pass(shaders[index].first, shaders[index].second, cell);
     });
   });
 }

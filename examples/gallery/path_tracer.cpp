@@ -194,11 +194,16 @@ int main(int argc, char** argv) {
       show_progress(done, samples);
     };
 
+    Uniform<Vec2> step_aside{"step_aside"};
+    Uniform<Float> zoom{"zoom", 1.65};
+    step_aside.range(-0.9, 0.9);
+    zoom.range(1, 5);
+
     const Scene scene = room();
     const Program trace = fragment_shader([&](Vec2 uv) {
       const Vec2 size(app.width(), app.height()), pixel = floor(uv * size);
       const Vec2 screen = (pixel + sequence[0].xy() - size / 2) / size.y();
-      Path path{Vec3(0, 1, 4.4), normalize(Vec3(screen, -1.65))};
+      Path path{Vec3(step_aside + Vec2(0, 1), 4.4), normalize(Vec3(screen, -zoom))};
       SH_NAME(pixel);
       SH_NAME(path.origin);
       SH_NAME(path.direction);

@@ -63,14 +63,20 @@ int main(int argc, char** argv) {
   return app.run(argc, argv, [&] {
     const std::pair<std::string, Vec4 (*)(const Vec2&)> patterns[] = {
         {"marble", marble}, {"wood", wood}, {"brick", brick}, {"stone", stone}};
-    const Program lamp = shading::point_light() << Vec3(-0.3, 1.9, 1.9) << Vec3(26, 25, 23);
+    Uniform<Vec2> shift{"shift"};
+    Uniform<Float> scale{"scale", 1};
+    Uniform<Vec3> lamp_position{"lamp", Vec3(-0.3, 1.9, 1.9)};
+    shift.range(-2, 2);
+    scale.range(0.25, 3);
+    lamp_position.range(-3, 3);
+    const Program lamp = shading::point_light() << lamp_position << Vec3(26, 25, 23);
     // (position, diffuse, normal, view) -> (colour)
     const Program lighting = connect_by_name(lamp, shading::lambert());
 
-    return example::grid(app.size(), 2, 2, [&](std::size_t index, example::Size cell) {
+    return app.grid(2, 2, [&](std::size_t index, example::Size cell) {
       const Vec2 extent(cell.aspect(), 1), texel = 1 / Vec2(cell.width, cell.height);
-      const Program pattern =
-          fragment_shader([&](Vec2 uv) { return patterns[index].second(uv * extent); });
+      const Program pattern = fragment_shader(
+          [&](Vec2 uv) { return patterns[index].second(uv * extent * scale + shift); });
       const Texture2D baked = app.pass(patterns[index].first, pattern, cell);
 
       const Program relief = fragment_shader([&](Vec2 uv) {
@@ -81,7 +87,7 @@ int main(int argc, char** argv) {
         const Vec3 lit = lighting.call<Vec3>(p, paint, normal, up);
         return Vec4(shading::to_srgb(lit + 0.15 * paint), 1);
       });
-      return app.pass("relief", relief, cell).image();
+      return app.pass("relief", relief, cell);
     });
   });
 }

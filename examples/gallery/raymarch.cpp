@@ -74,8 +74,10 @@ int main(int argc, char** argv) {
   app.add_flag("--steps", steps, 2, 1000,
                "The most steps along a ray; a shadow takes half as many");
   return app.run(argc, argv, [&] {
-    const Uniform<Vec3> eye{"eye", Vec3(2.6, 2.5, 5.2)};
-    const Uniform<Vec3> sun{"sun", normalize(Vec3(-0.75, 0.62, 0.3))};
+    Uniform<Vec3> eye{"eye", Vec3(2.6, 2.5, 5.2)};
+    Uniform<Vec3> sun{"sun", normalize(Vec3(-0.75, 0.62, 0.3))};
+    eye.range(1, 8);
+    sun.range(-1, 1);
 
     const Program scene = fragment_shader([&](Vec2 uv) {
       const Mat3 camera(shading::look_at(eye, Vec3(0, 0.6, 0), Vec3(0, 1, 0)));

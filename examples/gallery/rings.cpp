@@ -8,6 +8,7 @@ int main(int argc, char** argv) {
                    example::Kind::full_screen);
   return app.run(argc, argv, [&] {
     Uniform<Vec3> tint{"tint", Vec3(1, 0.5, 0.2)};
+    tint.range(0, 1);
 
     Program rings = fragment_shader([&](Vec2 uv) {
       Float r = length(uv - 0.5);

@@ -1,0 +1,6 @@
+if(SHALE_BUILD_EXAMPLES)
+  find_package(nlohmann_json CONFIG REQUIRED)
+  shale_test(web shale-test-runners nlohmann_json::nlohmann_json)
+  target_include_directories(test-web PRIVATE ${PROJECT_SOURCE_DIR}/examples)
+  add_dependencies(test-web gallery shale-galaxy shale-webgl)
+endif()

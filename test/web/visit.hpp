@@ -1,0 +1,35 @@
+// A live page in Chromium, used as its reader would use it. All visits share one browser.
+#pragma once
+
+#include "runners/browser.hpp"
+
+namespace shale::test {
+
+enum class WebApi : std::uint8_t { webgpu, webgl2 };
+
+class Visit {
+ public:
+  /// For `webgl2`, the page is in a browser that has no WebGPU. The window is 360 pixels wide.
+  Visit(const std::string& file, WebApi api, const std::string& query = {});
+  Visit(const Visit&) = delete;
+  Visit& operator=(const Visit&) = delete;
+  /// The test fails if anything has reached the console.
+  ~Visit();
+
+  nlohmann::json evaluate(const std::string& script);
+  // These wait until the page has nothing more to draw.
+  std::string text_of(const std::string& selector);
+  Image picture();
+
+  void set_slider(const std::string& name, double value);
+  void click(const std::string& selector);
+  /// By its name in the DOM, and its number on Windows.
+  void press(const std::string& key, int code);
+
+ private:
+  void settle();
+
+  Browser& browser_;
+};
+
+}  // namespace shale::test
