@@ -1,13 +1,14 @@
 # shale_generate(NAME
-#   SOURCES files... [LIBRARIES targets...] | GENERATOR executable
+#   SOURCES files... [LIBRARIES targets...] [CROSS] | GENERATOR executable
 #   [HEADER file.hpp [NAMESPACE name]] [DIRECTORY folder] [DEPENDS files...])
 #
 # Builds a program whose main calls shale::generate, and runs it whenever it or DEPENDS changes.
 # NAME becomes an interface library. A target that links it is built after the shaders are written,
 # can include HEADER, and does not link Shale. Relative outputs go in the current build folder.
+# CROSS lets the program call to_hlsl and to_msl.
 function(shale_generate name)
   cmake_parse_arguments(PARSE_ARGV 1 arg
-    "" "GENERATOR;HEADER;NAMESPACE;DIRECTORY" "SOURCES;LIBRARIES;DEPENDS")
+    "CROSS" "GENERATOR;HEADER;NAMESPACE;DIRECTORY" "SOURCES;LIBRARIES;DEPENDS")
   if(arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "shale_generate(${name}): unknown arguments: ${arg_UNPARSED_ARGUMENTS}")
   endif()
@@ -19,6 +20,13 @@ function(shale_generate name)
   endif()
 
   if(arg_SOURCES)
+    if(arg_CROSS)
+      if(NOT TARGET shale::cross)
+        message(FATAL_ERROR "shale_generate(${name}): HLSL and Metal need shale::cross. Ask for it "
+                "with find_package(shale COMPONENTS cross), or set SHALE_BUILD_CROSS=ON.")
+      endif()
+      list(APPEND arg_LIBRARIES shale::cross)
+    endif()
     set(arg_GENERATOR ${name}-generator)
     add_executable(${arg_GENERATOR} ${arg_SOURCES})
     target_link_libraries(${arg_GENERATOR} PRIVATE shale::shale ${arg_LIBRARIES})

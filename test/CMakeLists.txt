@@ -25,7 +25,8 @@ function(shale_test name)
     return()
   endif()
   target_link_libraries(test-${name} PRIVATE shale-test-runners)
-  set(others "-")
+  # The hlsl runner is left to the suites that list it, or add a test for part of its share.
+  set(others "-*/hlsl:")
   if(NOT arg_RUNNERS)
     set(arg_RUNNERS arb glsl120 glsl330 glsl430 glsl_es300 spirv_gl lavapipe swiftshader webgl
                     webgpu)

@@ -5,8 +5,10 @@
 #include <functional>
 #include <map>
 #include <string>
+#include <variant>
 
 #include "shale/compile.hpp"
+#include "shale/translation.hpp"
 
 namespace shale {
 
@@ -16,15 +18,19 @@ class ShaderBundle {
   void add(const std::string& name, const Shader& shader, CallSite site = {});
   /// Adds `NAME_vertex` and `NAME_fragment`.
   void add(const std::string& name, const ShaderPair& pair, CallSite site = {});
+  /// What to_hlsl or to_msl gave.
+  void add(const std::string& name, const Translation& shader, CallSite site = {});
 
-  /// Writes each shader's code (`NAME.vert`, `.frag`, `.comp`, `.arb` or `.spv`) and its layout
-  /// (`NAME.json`), then `shaders.txt`, which lists those files.
+  /// Writes each shader's code (`NAME.vert`, `.frag`, `.comp`, `.arb`, `.spv`, `.wgsl`, `.hlsl` or
+  /// `.metal`) and its layout (`NAME.json`), then `shaders.txt`, which lists those files.
   void write_files(const std::string& folder) const;
   /// A C++17 header with a constant for each shader. It includes only standard headers.
   [[nodiscard]] std::string to_header(const std::string& name_space) const;
 
  private:
-  std::map<std::string, Shader> shaders_;
+  void check_name(const std::string& name, CallSite site) const;
+
+  std::map<std::string, std::variant<Shader, Translation>> shaders_;
 };
 
 /// The `main` of a generator, as CMake's `shale_generate` runs it: `generator FOLDER` writes files

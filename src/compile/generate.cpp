@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <locale>
 
+#include "compile/translation.hpp"
 #include "support/diagnostics.hpp"
 #include "support/files.hpp"
 #include "target/capabilities.hpp"
@@ -56,6 +57,9 @@ struct Shader {
   const char* layout_json;
   Entries blocks, storage_buffers, members, samplers, spec_constants;
   List<std::string_view> extensions, features;
+  const char* entry_point;
+  // Of HLSL and Metal: `type` is the bank, `binding` the register or index, and `set` the space.
+  Entries bindings, sampler_bindings;
 };
 )";
 
@@ -93,8 +97,6 @@ bool is_namespace(std::string_view name) {
   return is_identifier(name) && !is_listed(name, taken_in_cpp);
 }
 
-bool is_spirv(const Shader& shader) { return !shader.words().empty(); }
-
 const char* extension_of(const Shader& shader) {
   switch (target::capabilities_of(shader.target()).language) {
     case target::Language::spirv: return ".spv";
@@ -111,9 +113,40 @@ const char* extension_of(const Shader& shader) {
   internal_error("a shader has no stage");
 }
 
-std::string_view code_of(const Shader& shader) {
-  if (!is_spirv(shader)) return shader.text();
-  return {reinterpret_cast<const char*>(shader.words().data()), shader.words().size() * 4};
+/// What is written for a Shader or a Translation. It refers to that.
+struct Product {
+  explicit Product(const Shader& it)
+      : layout(it.layout()),
+        extension(extension_of(it)),
+        text(it.words().empty() ? std::string_view(it.text()) : ""),
+        words(it.words()),
+        json(layout.to_json()) {}
+  explicit Product(const Translation& it)
+      : layout(it.layout),
+        extension(it.language == Translation::Language::hlsl ? ".hlsl" : ".metal"),
+        text(it.text),
+        json(it.to_json()),
+        entry_point(it.entry_point) {
+    for (const Translation::Binding& each : it.bindings)
+      (each.kind == Translation::Binding::Kind::sampler ? samplers : bindings).push_back(each);
+  }
+
+  [[nodiscard]] std::string_view code() const {
+    if (words.empty()) return text;
+    return {reinterpret_cast<const char*>(words.data()), words.size() * 4};
+  }
+
+  const Layout& layout;
+  std::string_view extension, text;
+  std::vector<std::uint32_t> words;
+  std::string json;
+  std::string_view entry_point = "main";
+  /// Apart, because a texture's own sampler has the texture's name.
+  std::vector<Translation::Binding> bindings, samplers;
+};
+
+Product product_of(const std::variant<Shader, Translation>& shader) {
+  return std::visit([](const auto& it) { return Product(it); }, shader);
 }
 
 /// A string literal, with a line of source for each line of `text`.
@@ -184,6 +217,10 @@ std::string initializer(const Layout::Block& block) {
   if (!block.declared) return initializer(Entry{});
   return initializer(Entry{"uniforms", block.identifier, "block", -1, block.set, block.binding});
 }
+std::string initializer(const Translation::Binding& b) {
+  return initializer(Entry{b.name, detail::name_of(b.kind), detail::name_of(b.bank), -1, b.space,
+                           b.index, b.count});
+}
 std::string initializer(std::uint32_t word) { return std::to_string(word) + 'u'; }
 std::string initializer(std::byte byte) { return std::to_string(std::to_integer<int>(byte)); }
 
@@ -225,8 +262,8 @@ std::string define_list(std::string& header, const char* type, const std::string
   return concat('{', name, ", ", items.size(), '}');
 }
 
-void define_shader(std::string& header, const std::string& name, const Shader& shader) {
-  const Layout& layout = shader.layout();
+void define_shader(std::string& header, const std::string& name, const Product& shader) {
+  const Layout& layout = shader.layout;
   const std::string tables = concat("shale_tables::", name);
   header += concat("\nnamespace ", tables, " {\n");
   const auto list = [&](const char* type, const char* member, const auto& items) {
@@ -236,8 +273,8 @@ void define_shader(std::string& header, const std::string& name, const Shader& s
     return '{' + list("Entry", member, items) + '}';
   };
   const auto& [x, y, z] = layout.group_size;
-  const std::string members[] = {literal(is_spirv(shader) ? "" : shader.text()),
-                                 list("std::uint32_t", "words", shader.words()),
+  const std::string members[] = {literal(shader.text),
+                                 list("std::uint32_t", "words", shader.words),
                                  entries("inputs", layout.inputs),
                                  entries("outputs", layout.outputs),
                                  entries("uniforms", layout.uniforms),
@@ -246,14 +283,15 @@ void define_shader(std::string& header, const std::string& name, const Shader& s
                                  initializer(layout.block),
                                  list("unsigned char", "initial_uniforms", layout.pack_uniforms()),
                                  concat('{', x, ", ", y, ", ", z, '}'),
-                                 literal(layout.to_json()),
+                                 literal(shader.json),
                                  entries("blocks", layout.blocks),
                                  entries("storage_buffers", layout.storage_buffers),
                                  entries("members", members_in(layout)),
                                  entries("samplers", layout.samplers),
                                  entries("spec_constants", layout.spec_constants),
                                  list("std::string_view", "extensions", layout.extensions),
-                                 list("std::string_view", "features", layout.features)};
+                                 list("std::string_view", "features", layout.features),
+ literal(shader.entry_point), entries("bindings", shader.bindings), entries("sampler_bindings", shader.samplers)};
   header += "inline constexpr Shader shader{\n";
   for (const std::string& member : members) header += "    " + member + ",\n";
   header += concat("};\n}\ninline constexpr const Shader& ", name, " = ", tables, "::shader;\n");
@@ -269,14 +307,23 @@ void make_folder(const std::filesystem::path& folder) {
 
 }  // namespace
 
-void ShaderBundle::add(const std::string& name, const Shader& shader, CallSite site) {
+void ShaderBundle::check_name(const std::string& name, CallSite site) const {
   if (!is_identifier(name)) {
     fail(site, concat("a generated shader cannot be called ", in_quotes(name),
                       ": use letters, digits and underscores, and do not start with a digit"));
   }
-  if (!shaders_.emplace(name, shader).second) {
+  if (shaders_.contains(name))
     fail(site, concat("there is already a shader called ", in_quotes(name)));
-  }
+}
+
+void ShaderBundle::add(const std::string& name, const Shader& shader, CallSite site) {
+  check_name(name, site);
+  shaders_.emplace(name, shader);
+}
+
+void ShaderBundle::add(const std::string& name, const Translation& shader, CallSite site) {
+  check_name(name, site);
+  shaders_.emplace(name, shader);
 }
 
 void ShaderBundle::add(const std::string& name, const ShaderPair& pair, CallSite site) {
@@ -292,8 +339,9 @@ void ShaderBundle::write_files(const std::string& folder) const {
     list += file + '\n';
   };
   for (const auto& [name, shader] : shaders_) {
-    write(name + extension_of(shader), code_of(shader));
-    write(name + ".json", shader.layout().to_json());
+    const Product product = product_of(shader);
+    write(concat(name, product.extension), product.code());
+    write(name + ".json", product.json);
   }
   // Last, as a build system takes it for the sign that the rest is there.
   write_file(path_in(folder, "shaders.txt"), list);
@@ -318,7 +366,7 @@ std::string ShaderBundle::to_header(const std::string& name_space) const {
         std::ranges::none_of(name, [](char c) { return c >= 'a' && c <= 'z'; });
     if (may_be_macro)
       append_all(header, "\n#pragma push_macro(\"", spelling, "\")\n#undef ", spelling);
-    define_shader(header, spelling, shader);
+    define_shader(header, spelling, product_of(shader));
     if (may_be_macro) append_all(header, "#pragma pop_macro(\"", spelling, "\")\n");
   }
   return header + "\n}\n";

@@ -2,7 +2,7 @@
 
 #include "support/diagnostics.hpp"
 
-namespace shale::cross {
+namespace shale::translator {
 
 Compiler::Compiler(const Module& module, spvc_backend backend)
     : context_(nullptr, spvc_context_destroy) {
@@ -34,4 +34,4 @@ std::string Compiler::compile() {
   return text;
 }
 
-}  // namespace shale::cross
+}  // namespace shale::translator

@@ -5,7 +5,7 @@
 
 #include "cross/module.hpp"
 
-namespace shale::cross {
+namespace shale::translator {
 
 class Compiler {
  public:
@@ -23,4 +23,4 @@ class Compiler {
   spvc_compiler_options options_{};
 };
 
-}  // namespace shale::cross
+}  // namespace shale::translator

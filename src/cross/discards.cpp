@@ -5,7 +5,7 @@
 
 #include "cross/source.hpp"
 
-namespace shale::cross {
+namespace shale::translator {
 namespace {
 
 class DiscardRewriter {
@@ -99,4 +99,4 @@ class DiscardRewriter {
 
 void return_after_discards(Module& module) { DiscardRewriter(module).run(); }
 
-}  // namespace shale::cross
+}  // namespace shale::translator

@@ -5,7 +5,7 @@
 #include "support/diagnostics.hpp"
 
 namespace shale {
-namespace cross {
+namespace translator {
 namespace {
 
 /// What has no bind point is in this space, and each table has one of its own above it.
@@ -120,10 +120,10 @@ Translation translate_to_hlsl(Source source, const HlslOptions& options) {
 }
 
 }  // namespace
-}  // namespace cross
+}  // namespace translator
 
 Translation to_hlsl(const Shader& shader, const HlslOptions& options, CallSite site) try {
-  return cross::translate_to_hlsl({shader, "to_hlsl"}, options);
+  return translator::translate_to_hlsl({shader, "to_hlsl"}, options);
 } catch (...) {
   rethrow_at(site);
 }

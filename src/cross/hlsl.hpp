@@ -3,7 +3,7 @@
 
 #include "cross/source.hpp"
 
-namespace shale::cross {
+namespace shale::translator {
 
 /// Declares each block that a cbuffer would pack differently as an array of uint4, and reads it by
 /// its offsets.
@@ -25,6 +25,8 @@ class HlslOperations {
   void edit_look_up(Instruction& it);
   void edit_subgroup_operation(Instruction& it);
   void edit_barrier(Instruction& it);
+  void edit_atomic(Instruction& it);
+  void keep_indices_inside(Instruction& chain);
   void fill_missing_channels(Instruction& read);
   /// Makes it give its result as `type`, and then converts that.
   void compute_as(Instruction& it, Word scalar, SpvOp conversion);
@@ -42,4 +44,4 @@ class HlslOperations {
 void prepare_signatures(Source& source);
 void finish_signatures(std::string& text, const Layout& layout);
 
-}  // namespace shale::cross
+}  // namespace shale::translator

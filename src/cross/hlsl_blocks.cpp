@@ -4,7 +4,7 @@
 #include "cross/hlsl.hpp"
 #include "support/diagnostics.hpp"
 
-namespace shale::cross {
+namespace shale::translator {
 namespace {
 
 using Member = Layout::Member;
@@ -174,4 +174,4 @@ void keep_block_bytes(Source& source) {
   }
 }
 
-}  // namespace shale::cross
+}  // namespace shale::translator

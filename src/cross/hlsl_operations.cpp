@@ -4,9 +4,10 @@
 #include <bit>
 
 #include "cross/hlsl.hpp"
+#include "shale/sampler.hpp"
 #include "support/diagnostics.hpp"
 
-namespace shale::cross {
+namespace shale::translator {
 namespace {
 
 // Each is written once for every size of vector, which stands in place of the @.
@@ -83,6 +84,19 @@ std::size_t after_operand(const std::string& text, std::size_t at) {
   return at;
 }
 
+/// Not every compiler can overload a function on an image's `unorm` or `snorm`, as SPIRV-Cross does.
+void separate_size_functions(std::string& text) {
+  constexpr std::string_view function = "spvImageSize";
+  for (std::size_t at = 0; (at = text.find(concat(function, '('), at)) != std::string::npos;) {
+    at += function.size();
+    const std::string argument = text.substr(at + 1, text.find(',', at) - at - 1);
+    // It is a parameter with its type, or the name of an image.
+    const std::size_t declared = text.find(concat("> ", argument, " : register("));
+    const std::size_t type = text.rfind('<', declared == std::string::npos ? at + argument.size() : declared);
+    if (text.compare(type + 2, 5, "norm ") == 0) text.insert(at, text[type + 1] == 'u' ? "Unorm" : "Snorm");
+  }
+}
+
 }  // namespace
 
 HlslOperations::HlslOperations(Source& source) : source_(source), module_(source.module) {
@@ -135,6 +149,9 @@ void HlslOperations::edit(Instruction& it) {
       compute_as(it, module_.integer_type(false), SpvOpBitcast);
       break;
     case SpvOpImageRead: fill_missing_channels(it); break;
+    case SpvOpAccessChain: keep_indices_inside(it); break;
+    case SpvOpImageSampleImplicitLod:
+    case SpvOpImageSampleExplicitLod:
     case SpvOpImageGather:
     case SpvOpImageDrefGather:
     case SpvOpImageSampleDrefImplicitLod:
@@ -144,6 +161,7 @@ void HlslOperations::edit(Instruction& it) {
     default:
       if (it.op >= SpvOpGroupNonUniformElect && it.op <= SpvOpGroupNonUniformQuadSwap)
         edit_subgroup_operation(it);
+      if (it.op >= SpvOpAtomicExchange && it.op <= SpvOpAtomicXor) edit_atomic(it);
   }
 }
 
@@ -169,6 +187,28 @@ void HlslOperations::edit_call(Instruction& it) {
   }
 }
 
+/// A constant outside an array does not compile, even in a branch that is never taken.
+void HlslOperations::keep_indices_inside(Instruction& chain) {
+  Word type = module_.global(module_.type_of(chain.words[2])).words[2];
+  for (Word& step : std::span(chain.words).subspan(3)) {
+    const Instruction& outer = module_.global(type);
+    const Word index = module_.bits_of(step).value_or(0);
+    if (outer.op == SpvOpTypeArray && index >= module_.bits_of(outer.words[2]))
+      step = module_.constant(module_.type_of(step), 0);
+    type = outer.words[outer.op == SpvOpTypeStruct ? 1 + index : 1];
+  }
+}
+
+/// A ByteAddressBuffer holds uints, and only a minimum or a maximum depends on the sign.
+void HlslOperations::edit_atomic(Instruction& it) {
+  if (module_.global(module_.type_of(it.words[2])).words[1] != SpvStorageClassUniform ||
+      it.op == SpvOpAtomicSMin || it.op == SpvOpAtomicSMax)
+    return;
+  for (Word& value : std::span(it.words).last(it.op == SpvOpAtomicCompareExchange ? 2 : 1))
+    value = module_.as_unsigned(value);
+  compute_as(it, module_.integer_type(false), SpvOpBitcast);
+}
+
 /// SPIRV-Cross repeats an image's last channel, where the others should be 0, 0 and 1.
 void HlslOperations::fill_missing_channels(Instruction& read) {
   const Word channels = channels_of(module_.global(module_.type_of(read.words[2])).words[7]);
@@ -187,10 +227,9 @@ void HlslOperations::fill_missing_channels(Instruction& read) {
 
 void HlslOperations::edit_look_up(Instruction& it) {
   const std::string texture = in_quotes(source_.texture_behind(it.words[2]).binding.name);
-  if (it.op == SpvOpImageGather) {
-    if (module_.global(module_.scalar_of(it.words[0])).op == SpvOpTypeFloat) return;
+  if (module_.global(module_.scalar_of(it.words[0])).op != SpvOpTypeFloat) {
     throw Error(concat("the texture ", texture,
-                       " holds integers, which SPIRV-Cross cannot gather in HLSL.\n"
+                       " holds integers, which cannot be sampled or gathered in HLSL.\n"
                        "  Use texelFetch."));
   }
   if (it.op == SpvOpImageDrefGather) {
@@ -202,6 +241,7 @@ void HlslOperations::edit_look_up(Instruction& it) {
     it = {SpvOpVectorShuffle, {it.words[0], it.words[1], sample, sample, 0, 1, 6, 7}};
     return;
   }
+  if (it.op != SpvOpImageSampleDrefImplicitLod && it.op != SpvOpImageSampleDrefExplicitLod) return;
   const Word operands = it.words.size() > 5 ? it.words[5] & ~Word{SpvImageOperandsConstOffsetMask} : 0;
   if (operands == 0 || (operands != SpvImageOperandsGradMask && module_.bits_of(it.words[6]) == 0U))
     return;
@@ -252,6 +292,7 @@ void HlslOperations::finish(std::string& text) const {
     if (text.compare(call, stand_in.size(), stand_in) != 0) internal_error("a gather was lost");
     text.replace(call, stand_in.size(), ".GatherCmp(");
   }
+  separate_size_functions(text);
   const auto define = [&](std::string_view definition, std::string_view macro) {
     if (std::ranges::count(definitions_, definition) > 0)
       text.insert(0, concat(for_each_size(definition), macro));
@@ -261,4 +302,4 @@ void HlslOperations::finish(std::string& text) const {
   define(frexp_definition, "#define frexp shale_frexp\n\n");
 }
 
-}  // namespace shale::cross
+}  // namespace shale::translator

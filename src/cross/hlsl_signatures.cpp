@@ -4,7 +4,7 @@
 #include "cross/hlsl.hpp"
 #include "support/diagnostics.hpp"
 
-namespace shale::cross {
+namespace shale::translator {
 namespace {
 
 /// SPIRV-Cross lets no vertex shader set the layer, so it goes through as a varying.
@@ -36,9 +36,10 @@ void order_members(std::string& text, std::string_view structure) {
   }
   const auto has = [&](std::ptrdiff_t rank) { return std::ranges::count(members, rank, rank_of) > 0; };
   if (has(2) && !has(1)) members.emplace_back("    float4 shale_position : SV_Position;\n");
-  std::ranges::stable_sort(members, {}, rank_of);
   std::string body;
-  for (const std::string& member : members) body += member;
+  for (std::ptrdiff_t rank = 0; rank <= std::ssize(semantics_in_order); ++rank) {
+    for (const std::string& member : members) body += rank_of(member) == rank ? member : "";
+  }
   text.replace(first, end - first, body);
 }
 
@@ -89,4 +90,4 @@ void finish_signatures(std::string& text, const Layout& layout) {
     text.insert(0, "#pragma pack_matrix(row_major)\n\n");
 }
 
-}  // namespace shale::cross
+}  // namespace shale::translator

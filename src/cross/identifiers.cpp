@@ -6,7 +6,7 @@
 #include "cross/source.hpp"
 #include "support/diagnostics.hpp"
 
-namespace shale::cross {
+namespace shale::translator {
 namespace {
 
 /// Keywords, types and functions of HLSL, C++ and Metal, and SPIRV-Cross's own words. One list
@@ -186,4 +186,4 @@ void choose_identifiers(Module& module) {
   }
 }
 
-}  // namespace shale::cross
+}  // namespace shale::translator

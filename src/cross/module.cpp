@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace shale::cross {
+namespace shale::translator {
 namespace {
 
 constexpr std::size_t header_size = 5, bound_position = 3;
@@ -179,4 +179,4 @@ Word Module::as_unsigned(Word value) {
   return bits ? constant(to, *bits) : compute(SpvOpBitcast, to, {value});
 }
 
-}  // namespace shale::cross
+}  // namespace shale::translator

@@ -14,7 +14,7 @@
 #include <utility>
 #include <vector>
 
-namespace shale::cross {
+namespace shale::translator {
 
 /// A result id, or any other word of an instruction.
 using Word = std::uint32_t;
@@ -103,4 +103,4 @@ class Module {
   std::map<std::pair<SpvOp, Words>, Word> known_;
 };
 
-}  // namespace shale::cross
+}  // namespace shale::translator

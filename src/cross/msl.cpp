@@ -5,7 +5,7 @@
 #include "support/diagnostics.hpp"
 
 namespace shale {
-namespace cross {
+namespace translator {
 namespace {
 
 /// The first index that a resource cannot have. A vertex function leaves five for vertex buffers.
@@ -148,10 +148,10 @@ Translation translate_to_msl(Source source, const MslOptions& options) {
 }
 
 }  // namespace
-}  // namespace cross
+}  // namespace translator
 
 Translation to_msl(const Shader& shader, const MslOptions& options, CallSite site) try {
-  return cross::translate_to_msl({shader, "to_msl"}, options);
+  return translator::translate_to_msl({shader, "to_msl"}, options);
 } catch (...) {
   rethrow_at(site);
 }

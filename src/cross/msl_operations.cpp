@@ -1,7 +1,7 @@
 #include "cross/msl.hpp"
 #include "support/diagnostics.hpp"
 
-namespace shale::cross {
+namespace shale::translator {
 namespace {
 
 /// Metal orders memory only where a whole group waits, and SPIRV-Cross makes every barrier wait.
@@ -56,4 +56,4 @@ void add_image_fences(std::string& text) {
   }
 }
 
-}  // namespace shale::cross
+}  // namespace shale::translator

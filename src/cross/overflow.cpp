@@ -4,7 +4,7 @@
 
 #include "cross/source.hpp"
 
-namespace shale::cross {
+namespace shale::translator {
 namespace {
 
 bool is_within(std::optional<Word> bits, std::int32_t limit) {
@@ -36,4 +36,4 @@ void wrap_signed_arithmetic(Module& module) {
   });
 }
 
-}  // namespace shale::cross
+}  // namespace shale::translator

@@ -5,7 +5,7 @@
 
 #include "support/diagnostics.hpp"
 
-namespace shale::cross {
+namespace shale::translator {
 namespace {
 
 const Words& vulkan_words(const Shader& shader, const char* function) {
@@ -125,4 +125,4 @@ bool Source::sizes_points() const {
   return false;
 }
 
-}  // namespace shale::cross
+}  // namespace shale::translator

@@ -4,7 +4,7 @@
 #include "cross/module.hpp"
 #include "shale/cross.hpp"
 
-namespace shale::cross {
+namespace shale::translator {
 
 using Binding = Translation::Binding;
 
@@ -48,4 +48,4 @@ void return_after_discards(Module& module);
 /// Their compilers may assume that signed numbers never overflow, so this computes in unsigned.
 void wrap_signed_arithmetic(Module& module);
 
-}  // namespace shale::cross
+}  // namespace shale::translator

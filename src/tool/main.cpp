@@ -7,6 +7,7 @@
 #include "record/program_data.hpp"
 #include "support/files.hpp"
 #include "tool/report.hpp"
+#include "tool/translate.hpp"
 
 namespace shale::tool {
 namespace {
@@ -37,6 +38,7 @@ std::string describe_passes() {
 void declare(CLI::App& app, Arguments& arguments) {
   std::vector<std::string> forms{"text", "dot"};
   for (const target::Capabilities& row : target::all_targets()) forms.emplace_back(row.name);
+  forms.insert(forms.end(), {"hlsl", "msl"});
   Options& options = arguments.options;
   app.set_version_flag("--version", SHALE_VERSION);
   app.add_option("input", arguments.input,
@@ -131,6 +133,12 @@ std::string describe_size(const Shader& shader) {
                 arb.parameters, " parameters, ", arb.indirections, " indirections");
 }
 
+std::string code_of(const Shader& shader) {
+  const std::vector<std::uint32_t>& words = shader.words();
+  if (words.empty()) return shader.text();
+  return {reinterpret_cast<const char*>(words.data()), 4 * words.size()};
+}
+
 std::string transform(Program program, const Arguments& arguments) {
   std::vector<opt::PassStatistics> statistics;
   std::string sizes = concat("before: ", describe_size(program), "\nafter:  ");
@@ -150,15 +158,18 @@ std::string transform(Program program, const Arguments& arguments) {
                  .verify = options.verify,
                  .line_info = options.line_info,
                  .inline_functions = options.inline_functions};
+    const bool is_translated = arguments.emit == "hlsl" || arguments.emit == "msl";
+    const Target target = is_translated ? Target::spirv_vulkan : target_named(arguments.emit);
     const Shader shader = detail::compile_stage(
-        program,
-        {.target = target_named(arguments.emit), .options = options, .statistics = &statistics});
-    const std::vector<std::uint32_t>& words = shader.words();
-    result = arguments.prints_layout ? shader.layout().to_json()
-             : words.empty()
-                 ? shader.text()
-                 : std::string(reinterpret_cast<const char*>(words.data()), 4 * words.size());
-    sizes += describe_size(shader);
+        program, {.target = target, .options = options, .statistics = &statistics});
+    if (is_translated) {
+      const Translation translation = translate(shader, arguments.emit);
+      result = arguments.prints_layout ? translation.to_json() : translation.text;
+      sizes += concat(translation.text.size(), " bytes");
+    } else {
+      result = arguments.prints_layout ? shader.layout().to_json() : code_of(shader);
+      sizes += describe_size(shader);
+    }
   }
   if (arguments.prints_statistics) print_statistics(statistics, sizes);
   return result;

@@ -15,6 +15,10 @@ target_link_libraries(shale-test-runners
 target_compile_definitions(shale-test-runners PRIVATE
   SHALE_LAVAPIPE_MANIFEST="${SHALE_LAVAPIPE_MANIFEST}"
   SHALE_SWIFTSHADER_MANIFEST="${SHALE_SWIFTSHADER_MANIFEST}")
+if(SHALE_BUILD_CROSS)
+  target_link_libraries(shale-test-runners PRIVATE shale::cross shale-khronos)
+  target_compile_definitions(shale-test-runners PRIVATE SHALE_HAS_CROSS)
+endif()
 # Vulkan's structs are meant to be zero wherever they are not named.
 target_compile_options(shale-test-runners PRIVATE -Wno-missing-field-initializers)
 

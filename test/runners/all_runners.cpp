@@ -11,6 +11,9 @@ const std::vector<Runner*>& all_runners() {
     owned.push_back(make_vulkan_runner("swiftshader", SHALE_SWIFTSHADER_MANIFEST));
     owned.push_back(make_webgl_runner("chromium"));
     owned.push_back(make_webgpu_runner("chromium"));
+#ifdef SHALE_HAS_CROSS
+    owned.push_back(make_hlsl_runner(SHALE_LAVAPIPE_MANIFEST));
+#endif
     std::vector<Runner*> list(owned.size());
     std::ranges::transform(owned, list.begin(), [](const auto& runner) { return runner.get(); });
     return list;

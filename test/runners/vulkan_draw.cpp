@@ -44,16 +44,25 @@ struct Samples {
   VkSampleMask mask;
 };
 
+struct StagePair {
+  StageCode vertex, fragment;
+};
+
+StagePair compile_stages(const Draw& draw, Route route) {
+  const ShaderPair shaders = compile(*draw.vertex, draw.fragment, Target::spirv_vulkan, draw.options);
+  return {route(shaders.vertex, {}), route(shaders.fragment, {})};
+}
+
 class LoadedDraw {
  public:
-  LoadedDraw(Device& device, const Draw& draw, ShaderPair shaders, std::optional<Samples> onto = {})
+  LoadedDraw(Device& device, const Draw& draw, StagePair shaders, std::optional<Samples> onto = {})
       : draw_(draw),
         size_{u32(draw.width), u32(draw.height)},
         shaders_(std::move(shaders)),
         onto_(onto),
-        colours_(u32(colour_count(shaders_.fragment.layout()))),
+        colours_(u32(colour_count(shaders_.fragment.layout))),
         scope_(device),
-        bindings_(scope_, {shaders_.vertex.layout(), shaders_.fragment.layout()}) {
+        bindings_(scope_, {shaders_.vertex.layout, shaders_.fragment.layout}) {
     upload_attributes();
     make_pass();
     specialize();
@@ -85,7 +94,7 @@ class LoadedDraw {
     Frame frame;
     for (std::uint32_t i = 0; i < colours_; ++i) {
       frame.colours.push_back(
-          colour_from(pixels[i], draw_, shaders_.fragment.layout(), static_cast<int>(i)));
+          colour_from(pixels[i], draw_, shaders_.fragment.layout, static_cast<int>(i)));
     }
     if (draw_.depth) {
       frame.depths.resize(pixels.back().size() / sizeof(float));
@@ -102,7 +111,7 @@ class LoadedDraw {
   }
 
   void upload_attributes() {
-    for (const Layout::Variable& input : shaders_.vertex.layout().inputs) {
+    for (const Layout::Variable& input : shaders_.vertex.layout.inputs) {
       const Attribute& attribute = draw_.geometry.attributes.at(u32(input.index));
       const std::vector<std::uint32_t> words = to_words(attribute.numbers, input.type.scalar);
       const std::uint32_t stream = u32(streams_.size());
@@ -152,7 +161,7 @@ class LoadedDraw {
       attach(colour_format, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT);
     if (draw_.depth) attach(depth_format, VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT);
     std::map<int, detail::TextureData*> sources;
-    for (const Layout::TextureEntry& entry : shaders_.fragment.layout().textures) {
+    for (const Layout::TextureEntry& entry : shaders_.fragment.layout.textures) {
       if (entry.attachment >= 0) sources[entry.attachment] = &entry.source.shale_data()->holder();
     }
     std::vector<VkAttachmentReference> inputs;
@@ -165,7 +174,7 @@ class LoadedDraw {
                                         : VK_SAMPLE_COUNT_1_BIT;
     }
     std::vector<VkAttachmentReference> written(colours_, {VK_ATTACHMENT_UNUSED});
-    for (const Layout::Variable& output : shaders_.fragment.layout().outputs)
+    for (const Layout::Variable& output : shaders_.fragment.layout.outputs)
       written[u32(output.location)] = references[u32(output.location)];
     const VkSubpassDescription subpass{
         .inputAttachmentCount = u32(inputs.size()),
@@ -198,8 +207,8 @@ class LoadedDraw {
 
   /// The shaders are compiled once, and it is the driver that applies a constant's new value.
   void specialize() {
-    const std::array values{constant_values(shaders_.vertex.layout()),
-                            constant_values(shaders_.fragment.layout())};
+    const std::array values{constant_values(shaders_.vertex.layout),
+                            constant_values(shaders_.fragment.layout)};
     if (pipeline_ != VK_NULL_HANDLE && values == constants_) return;
     make_pipeline();
     constants_ = values;
@@ -293,7 +302,7 @@ class LoadedDraw {
 
   Draw draw_;
   VkExtent2D size_;
-  ShaderPair shaders_;
+  StagePair shaders_;
   std::optional<Samples> onto_;
   std::uint32_t colours_;
   Scope scope_;
@@ -309,11 +318,9 @@ class LoadedDraw {
 
 }  // namespace
 
-Runner::Redraw load_draw(Driver& driver, const Draw& draw) {
-  const ShaderPair shaders =
-      compile(*draw.vertex, draw.fragment, Target::spirv_vulkan, draw.options);
-  Device& device =
-      driver.device_for(std::array{shaders.vertex.layout(), shaders.fragment.layout()});
+Runner::Redraw load_draw(Driver& driver, Route route, const Draw& draw) {
+  const StagePair shaders = compile_stages(draw, route);
+  Device& device = driver.device_for(std::array{shaders.vertex.layout, shaders.fragment.layout});
   return [loaded = std::make_shared<LoadedDraw>(device, draw, shaders)] { return loaded->draw(); };
 }
 
@@ -323,7 +330,7 @@ Picture draw_samples(Scope& scope, const std::vector<Image>& samples) {
   const Draw draw = covering_the_picture(
       {fragment_shader([&] { return texelFetch(source, IVec2(frag_coord().xy()), 0); }),
        source.width(), source.height()});
-  const ShaderPair shaders = compile(*draw.vertex, draw.fragment, Target::spirv_vulkan);
+  const StagePair shaders = compile_stages(draw, directly);
   const Picture picture = scope.make_picture(
       {.imageType = VK_IMAGE_TYPE_2D,
        .format = colour_format,

@@ -7,8 +7,8 @@
 namespace shale::test::vk {
 namespace {
 
-VkPipeline make_compute_pipeline(Scope& scope, const Shader& shader, const Bindings& bindings) {
-  const ShaderStage stage(scope, shader);
+VkPipeline make_compute_pipeline(Scope& scope, const StageCode& code, const Bindings& bindings) {
+  const ShaderStage stage(scope, code);
   const VkComputePipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
                                          .stage = stage.info,
                                          .layout = bindings.pipeline_layout()};
@@ -20,10 +20,16 @@ VkPipeline make_compute_pipeline(Scope& scope, const Shader& shader, const Bindi
 
 }  // namespace
 
-void launch_kernel(Driver& driver, const Launch& launch,
+void launch_kernel(Driver& driver, Route route, const Launch& launch,
                    const std::vector<LaunchArgument>& arguments) {
   const Shader shader = compile(launch.kernel, Target::spirv_vulkan, launch.options);
-  const Layout& layout = shader.layout();
+  GroupCounts groups{};
+  for (std::size_t axis = 0; axis < groups.size(); ++axis) {
+    const unsigned size = shader.layout().group_size[axis];
+    groups[axis] = u32((launch.extent.size[axis] + size - 1) / size);
+  }
+  const StageCode code = route(shader, groups);
+  const Layout& layout = code.layout;
   Scope scope(driver.device_for({&layout, 1}));
   std::map<std::byte*, Buffer> copies;
   ParameterBuffers buffers;
@@ -37,15 +43,12 @@ void launch_kernel(Driver& driver, const Launch& launch,
     }
   }
   const Bindings bindings(scope, {layout});
-  VkPipeline pipeline = make_compute_pipeline(scope, shader, bindings);
-  const auto groups = [&](std::size_t axis) {
-    return u32((launch.extent.size[axis] + layout.group_size[axis] - 1) / layout.group_size[axis]);
-  };
+  VkPipeline pipeline = make_compute_pipeline(scope, code, bindings);
   const Uploads uploads(scope, bindings, buffers);
   scope.device.submit([&](VkCommandBuffer commands) {
     vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
     uploads.bind(commands, VK_PIPELINE_BIND_POINT_COMPUTE);
-    vkCmdDispatch(commands, groups(0), groups(1), groups(2));
+    vkCmdDispatch(commands, groups[0], groups[1], groups[2]);
   });
   for (const auto& [host, copy] : copies) std::ranges::copy(copy.bytes, host);
   uploads.read_back();

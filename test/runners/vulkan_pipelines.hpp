@@ -6,8 +6,21 @@
 
 namespace shale::test::vk {
 
-Runner::Redraw load_draw(Driver& driver, const Draw& draw);
-void launch_kernel(Driver& driver, const Launch& launch,
+/// A shader as the device gets it.
+struct StageCode {
+  Layout layout;
+  /// Gives a validated module. It is called again when a specialization constant has changed.
+  std::function<std::vector<std::uint32_t>()> words;
+};
+
+/// Those of a launch.
+using GroupCounts = std::array<std::uint32_t, 3>;
+/// A way from a `spirv_vulkan` shader to the device.
+using Route = StageCode (*)(const Shader& shader, const GroupCounts& groups);
+StageCode directly(const Shader& shader, const GroupCounts& groups = {});
+
+Runner::Redraw load_draw(Driver& driver, Route route, const Draw& draw);
+void launch_kernel(Driver& driver, Route route, const Launch& launch,
                    const std::vector<LaunchArgument>& arguments);
 /// A multisampled picture with one of these for each sample, ready for a shader to read. Only a
 /// draw can fill one.
@@ -19,7 +32,7 @@ std::vector<std::uint32_t> constant_values(const Layout& layout);
 /// A validated module, specialized with the constants' present values.
 class ShaderStage {
  public:
-  ShaderStage(Scope& scope, const Shader& shader);
+  ShaderStage(Scope& scope, const StageCode& code);
   ShaderStage(const ShaderStage&) = delete;
   ShaderStage& operator=(const ShaderStage&) = delete;
 
