@@ -13,9 +13,9 @@ target_compile_options(shale-test-support PUBLIC -O0)
 # Makes the executable test-NAME, and the test NAME, of every source file in this folder. Further
 # arguments are libraries. BY_RUNNER links the runners, and moves the tests on each runner
 # to a test NAME-RUNNER, so that several cores can share the suite. RUNNERS lists those that have
-# tests, where not all do.
+# tests, where not all do. The hlsl runner's share is left out unless HLSL is given.
 function(shale_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg BY_RUNNER "" RUNNERS)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "BY_RUNNER;HLSL" "" RUNNERS)
   add_executable(test-${name})
   shale_add_folders(test-${name} .)
   shale_warnings(test-${name})
@@ -25,11 +25,13 @@ function(shale_test name)
     return()
   endif()
   target_link_libraries(test-${name} PRIVATE shale-test-runners)
-  # The hlsl runner is left to the suites that list it, or add a test for part of its share.
   set(others "-*/hlsl:")
   if(NOT arg_RUNNERS)
     set(arg_RUNNERS arb glsl120 glsl330 glsl430 glsl_es300 spirv_gl lavapipe swiftshader webgl
                     webgpu)
+  endif()
+  if(arg_HLSL AND SHALE_BUILD_CROSS)
+    list(APPEND arg_RUNNERS hlsl)
   endif()
   foreach(runner IN LISTS arg_RUNNERS)
     add_test(NAME ${name}-${runner} COMMAND test-${name} --gtest_brief=1 --gtest_filter=*/${runner})

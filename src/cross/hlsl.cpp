@@ -80,6 +80,7 @@ void uncast_group_size(Module& module) {
 Translation translate_to_hlsl(Source source, const HlslOptions& options) {
   Module& module = source.module;
   Translation result{Translation::Language::hlsl, "", "main", 0, assign_registers(source), source.layout};
+  clamp_constant_indices(module);
   keep_block_bytes(source);
   wrap_signed_arithmetic(module);
   return_after_discards(module);

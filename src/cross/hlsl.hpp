@@ -9,6 +9,10 @@ namespace shale::translator {
 /// its offsets.
 void keep_block_bytes(Source& source);
 
+/// A constant index outside its array does not compile, even behind a bounds check, so this clamps
+/// each index that an HLSL compiler could work out.
+void clamp_constant_indices(Module& module);
+
 /// Refuses the operations that HLSL lacks, and rewrites those that SPIRV-Cross would get wrong.
 class HlslOperations {
  public:
@@ -26,7 +30,7 @@ class HlslOperations {
   void edit_subgroup_operation(Instruction& it);
   void edit_barrier(Instruction& it);
   void edit_atomic(Instruction& it);
-  void keep_indices_inside(Instruction& chain);
+  void pass_off_as_floats(Word sampled_image);
   void fill_missing_channels(Instruction& read);
   /// Makes it give its result as `type`, and then converts that.
   void compute_as(Instruction& it, Word scalar, SpvOp conversion);

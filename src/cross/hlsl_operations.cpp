@@ -149,7 +149,6 @@ void HlslOperations::edit(Instruction& it) {
       compute_as(it, module_.integer_type(false), SpvOpBitcast);
       break;
     case SpvOpImageRead: fill_missing_channels(it); break;
-    case SpvOpAccessChain: keep_indices_inside(it); break;
     case SpvOpImageSampleImplicitLod:
     case SpvOpImageSampleExplicitLod:
     case SpvOpImageGather:
@@ -187,18 +186,6 @@ void HlslOperations::edit_call(Instruction& it) {
   }
 }
 
-/// A constant outside an array does not compile, even in a branch that is never taken.
-void HlslOperations::keep_indices_inside(Instruction& chain) {
-  Word type = module_.global(module_.type_of(chain.words[2])).words[2];
-  for (Word& step : std::span(chain.words).subspan(3)) {
-    const Instruction& outer = module_.global(type);
-    const Word index = module_.bits_of(step).value_or(0);
-    if (outer.op == SpvOpTypeArray && index >= module_.bits_of(outer.words[2]))
-      step = module_.constant(module_.type_of(step), 0);
-    type = outer.words[outer.op == SpvOpTypeStruct ? 1 + index : 1];
-  }
-}
-
 /// A ByteAddressBuffer holds uints, and only a minimum or a maximum depends on the sign.
 void HlslOperations::edit_atomic(Instruction& it) {
   if (module_.global(module_.type_of(it.words[2])).words[1] != SpvStorageClassUniform ||
@@ -225,12 +212,21 @@ void HlslOperations::fill_missing_channels(Instruction& read) {
   read.words.push_back(module_.constant(scalar, is_float ? std::bit_cast<Word>(1.0F) : 1));
 }
 
+/// SPIRV-Cross refuses to sample integers, but judges by the type of the value that was loaded.
+void HlslOperations::pass_off_as_floats(Word sampled_image) {
+  Instruction& load = *std::find_if(module_.code.rbegin(), module_.code.rend(), [&](const Instruction& it) {
+    return it.has_value() && it.words[1] == sampled_image;
+  });
+  const Words& integers = module_.global(module_.global(load.words[0]).words[1]).words;
+  Words floats(integers.begin() + 1, integers.end());
+  floats[0] = module_.type(SpvOpTypeFloat, {32});
+  load.words[0] = module_.type(SpvOpTypeSampledImage, {module_.type(SpvOpTypeImage, floats)});
+}
+
 void HlslOperations::edit_look_up(Instruction& it) {
-  const std::string texture = in_quotes(source_.texture_behind(it.words[2]).binding.name);
   if (module_.global(module_.scalar_of(it.words[0])).op != SpvOpTypeFloat) {
-    throw Error(concat("the texture ", texture,
-                       " holds integers, which cannot be sampled or gathered in HLSL.\n"
-                       "  Use texelFetch."));
+    if (it.op != SpvOpImageGather) shader_model = std::max(shader_model, 67);
+    return pass_off_as_floats(it.words[2]);
   }
   if (it.op == SpvOpImageDrefGather) {
     // SPIRV-Cross does not know GatherCmp, whose arguments are SampleCmp's. A value that is read
@@ -245,9 +241,10 @@ void HlslOperations::edit_look_up(Instruction& it) {
   const Word operands = it.words.size() > 5 ? it.words[5] & ~Word{SpvImageOperandsConstOffsetMask} : 0;
   if (operands == 0 || (operands != SpvImageOperandsGradMask && module_.bits_of(it.words[6]) == 0U))
     return;
+  const Resource& texture = source_.texture_behind(it.words[2]);
   throw Error(concat(
-      "HLSL cannot give the shadow texture ", texture, " a bias, gradients or a level other than 0",
-      source_.texture_behind(it.words[2]).is_table
+      "HLSL cannot give the shadow texture ", in_quotes(texture.binding.name), " a bias, gradients or a level other than 0",
+      texture.is_table
           ? ", and a table whose index may vary is read with gradients"
           : "",
       ".\n  Use textureLod with a level of 0."));

@@ -131,12 +131,6 @@ Translation translate_to_msl(Source source, const MslOptions& options) {
     compiler.check(spvc_compiler_msl_add_resource_binding(compiler.handle(), &place));
   }
   std::string text = compiler.compile();
-  if (source.layout.stage == Stage::vertex &&
-      spvc_compiler_msl_is_rasterization_disabled(compiler.handle()) != 0) {
-    throw Error(
-        "this vertex shader writes a buffer or an image, so SPIRV-Cross's Metal would draw nothing."
-        "\n  Write it in a kernel.");
-  }
   if (spvc_compiler_msl_needs_buffer_size_buffer(compiler.handle()) != 0) {
     indices.bindings.push_back({.name = "buffer_lengths",
                                 .kind = Binding::Kind::buffer_lengths,

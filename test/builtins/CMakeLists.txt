@@ -1,1 +1,1 @@
-shale_test(builtins BY_RUNNER)
+shale_test(builtins BY_RUNNER HLSL)

@@ -93,7 +93,7 @@ TEST(FloatAtomics, AddNativelyWhereAsked) {
   EXPECT_THAT(compile(kernel, Target::spirv_vulkan).layout().extensions, testing::IsEmpty());
   int devices = 0;
   for (Runner* runner : runners_where(is_vulkan)) {
-    if (!runner->can_run(kernel, native)) continue;
+    if (is_hlsl(*runner) || !runner->can_run(kernel, native)) continue;
     check_float_atomics(runner, native);
     ++devices;
   }

@@ -118,6 +118,7 @@ TEST_P(LaterStages, FineDerivativesUseTheirOwnRow) {
 }
 
 TEST_P(LaterStages, OneSampleIsAtTheCentreAndIsKept) {
+  if (hlsl_refuses(runner(), {sample_shader()}, "sample_position")) return;
   EXPECT_THAT(runner().draw({sample_shader()}).colours[0].at(0, 0), ElementsAre(1, 1, 0, 1));
 }
 

@@ -200,7 +200,12 @@ void expect_swapped(const Image& picture) {
 
 TEST(Subgroups, QuadsOnTheInterpreter) { expect_swapped(cpu::render(quad_shader(), 3, 2)); }
 
-SHALE_ON_RUNNERS_WHERE(SubgroupsOnDrivers, is_vulkan);
+/// HLSL lacks some of these operations, so test/cross has its share.
+bool has_all_subgroup_operations(const Runner& runner) {
+  return is_vulkan(runner.target()) && !is_hlsl(runner);
+}
+
+SHALE_ON_RUNNERS_WHERE(SubgroupsOnDrivers, has_all_subgroup_operations);
 
 TEST_P(SubgroupsOnDrivers, GiveWhatTheirMembersImply) {
   check_exchanges(&runner(), exchanging_kernel());

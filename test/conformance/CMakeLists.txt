@@ -1,1 +1,1 @@
-shale_test(conformance BY_RUNNER)
+shale_test(conformance BY_RUNNER HLSL)

@@ -8,7 +8,10 @@ file(GLOB headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/include
 list(TRANSFORM headers REPLACE "(.+)" "#include <\\1>\n")
 string(JOIN "" preamble ${headers} "#include \"docs/snippets.hpp\"\nusing namespace shale;\n")
 
-shale_test(docs glm::glm)
+shale_test(docs glm::glm $<TARGET_NAME_IF_EXISTS:shale::cross>)
+if(NOT SHALE_BUILD_CROSS)
+  list(FILTER pages EXCLUDE REGEX "/cross\\.md$")
+endif()
 
 # Leaves an unchanged file alone, so that it is not compiled again.
 function(add_generated_source target name text)

@@ -1,5 +1,9 @@
 # These build whole projects, so they have a label by which a sanitizer run can leave them out.
-foreach(way find-package pkg-config fetch-content)
+set(ways find-package pkg-config fetch-content)
+if(SHALE_BUILD_CROSS)
+  list(APPEND ways cross)
+endif()
+foreach(way IN LISTS ways)
   add_test(NAME package-${way}
     COMMAND ${CMAKE_COMMAND}
       -DWAY=${way}

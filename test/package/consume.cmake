@@ -1,4 +1,5 @@
-# Builds and runs a copy of consumer/, outside the tree, getting Shale in the WAY given.
+# Builds and runs a copy of consumer/, outside the tree, getting Shale in the WAY given. The way
+# `cross` builds translator/ instead.
 cmake_minimum_required(VERSION 3.21)
 
 function(run)
@@ -17,13 +18,24 @@ function(install_shale)
   file(RENAME ${work}/first-prefix ${prefix})
 endfunction()
 
+# The consumer does not ask for shale::cross, so it must do without this.
+set(no_spirv_cross -DCMAKE_DISABLE_FIND_PACKAGE_spirv_cross_c_shared=ON --no-warn-unused-cli)
+
+function(expect_failure words)
+  execute_process(COMMAND ${ARGN} RESULT_VARIABLE status OUTPUT_QUIET ERROR_VARIABLE errors)
+  string(REGEX REPLACE "[ \n]+" " " errors "${errors}")
+  if(status EQUAL 0 OR NOT errors MATCHES "${words}")
+    message(FATAL_ERROR "expected a failure with '${words}', but got: ${errors}")
+  endif()
+endfunction()
+
 function(build_consumer)
   set(ENV{CMAKE_CXX_COMPILER_LAUNCHER} "${LAUNCHER}")
   # Lets ccache recognize the same sources in another temporary folder.
   set(ENV{CCACHE_BASEDIR} ${work})
   cmake_host_system_information(RESULT cores QUERY NUMBER_OF_LOGICAL_CORES)
   run(${CMAKE_COMMAND} -S ${work}/consumer -B ${work}/build -G ${GENERATOR}
-      -DCMAKE_CXX_COMPILER=${COMPILER} ${ARGN})
+      -DCMAKE_CXX_COMPILER=${COMPILER} ${no_spirv_cross} ${ARGN})
   run(${CMAKE_COMMAND} --build ${work}/build --parallel ${cores})
   run(${work}/build/compiles)
   run(${work}/build/product "${work}/build/shader files")
@@ -55,10 +67,34 @@ elseif(WAY STREQUAL "pkg-config")
   set(packages shale shale-gl)
   foreach(program package IN ZIP_LISTS programs packages)
     output_of(package_flags ${PKG_CONFIG} --cflags --libs ${package})
+    if(package_flags MATCHES "spirv-cross")
+      message(FATAL_ERROR "${package} needs SPIRV-Cross: ${package_flags}")
+    endif()
     separate_arguments(flags UNIX_COMMAND "${FLAGS} ${package_flags}")
     run(${COMPILER} -std=c++20 ${work}/consumer/${program}.cpp ${flags} -o ${work}/${program})
     run(${work}/${program})
   endforeach()
+elseif(WAY STREQUAL "cross")
+  install_shale()
+  file(COPY ${CMAKE_CURRENT_LIST_DIR}/translator DESTINATION ${work})
+  set(ENV{CMAKE_CXX_COMPILER_LAUNCHER} "${LAUNCHER}")
+  set(ENV{CCACHE_BASEDIR} ${work})
+  set(configure ${CMAKE_COMMAND} -S ${work}/translator -B ${work}/build -G ${GENERATOR}
+      -DCMAKE_CXX_COMPILER=${COMPILER} -DCMAKE_PREFIX_PATH=${prefix} "-DCMAKE_CXX_FLAGS=${FLAGS}")
+  expect_failure("HLSL and Metal need shale::cross" ${configure})
+  expect_failure("shale::cross needs SPIRV-Cross" ${configure} -DCOMPONENTS=cross ${no_spirv_cross})
+  run(${configure} -DCMAKE_DISABLE_FIND_PACKAGE_spirv_cross_c_shared=OFF)
+  run(${CMAKE_COMMAND} --build ${work}/build)
+  run(${work}/build/product)
+  run(glslangValidator -D -V -e main -S frag -o ${work}/out.spv ${work}/build/files/direct3d.hlsl)
+
+  set(ENV{PKG_CONFIG_PATH} ${prefix}/${LIBDIR}/pkgconfig)
+  set(ENV{LD_LIBRARY_PATH} "${prefix}/${LIBDIR}:$ENV{LD_LIBRARY_PATH}")
+  output_of(package_flags ${PKG_CONFIG} --cflags --libs shale-cross)
+  separate_arguments(flags UNIX_COMMAND "${FLAGS} ${package_flags}")
+  run(${COMPILER} -std=c++20 ${work}/translator/generator.cpp ${flags} -o ${work}/generator)
+  run(${work}/generator ${work}/files)
+  run(${CMAKE_COMMAND} -E compare_files ${work}/files/metal.metal ${work}/build/files/metal.metal)
 elseif(WAY STREQUAL "fetch-content")
   # A repository of the sources as they are now, committed or not.
   foreach(part CMakeLists.txt cmake include src backends)

@@ -179,7 +179,7 @@ void expect_requirements(const std::vector<Case>& cases) {
 
     int devices = 0;
     for (Runner* runner : all_runners()) {
-      if (runner->target() != Target::spirv_vulkan) continue;
+      if (runner->target() != Target::spirv_vulkan || runner->name() == "hlsl") continue;
       if (runner->can_run(it.program, it.options)) {
         EXPECT_NO_THROW(run_on(*runner, it)) << runner->name();
         ++devices;

@@ -1,1 +1,1 @@
-shale_test(resources BY_RUNNER)
+shale_test(resources BY_RUNNER HLSL)

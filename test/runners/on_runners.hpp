@@ -33,6 +33,13 @@ inline std::vector<Runner*> runners_where(bool (*suits)(const Runner&)) {
 /// Its target is spirv_vulkan, but it has only what docs/cross.md says that HLSL has.
 inline bool is_hlsl(const Runner& runner) { return runner.name() == "hlsl"; }
 
+/// Whether this is that runner, which must then refuse the draw with a message that says `why`.
+inline bool hlsl_refuses(Runner& runner, const Draw& draw, const char* why) {
+  if (!is_hlsl(runner)) return false;
+  EXPECT_THAT(error_of([&] { runner.draw(draw); }), testing::HasSubstr(why));
+  return true;
+}
+
 /// With an index that is not a constant.
 inline bool indexes_tables(const Runner& runner) {
   return is_modern(runner.target()) && runner.name() != "lavapipe" && !is_hlsl(runner);

@@ -9,6 +9,7 @@
 #include <glslang/SPIRV/GlslangToSpv.h>
 
 #include <spirv-tools/optimizer.hpp>
+#include <spirv/unified1/spirv.hpp>
 #include <sstream>
 
 #include "ir/texture_formats.hpp"
@@ -48,9 +49,9 @@ std::string with_descriptor(const std::string& line, std::size_t at, const Trans
   throw DriverError("no binding is listed for " + line);
 }
 
-/// Adds what Vulkan needs to know, and changes no code.
+/// Adds what Vulkan needs to know, and makes up for one fault of glslang's.
 std::string annotated_for_vulkan(const Translation& hlsl) {
-  constexpr std::string_view semantic = ": TEXCOORD";
+  constexpr std::string_view semantic = ": TEXCOORD", query = ".GetDimensions(_";
   const bool is_vertex = hlsl.layout.stage == Stage::vertex;
   std::istringstream lines(hlsl.text);
   std::string text;
@@ -59,30 +60,13 @@ std::string annotated_for_vulkan(const Translation& hlsl) {
       line = with_descriptor(line, bound, hlsl);
     } else if (const std::size_t at = line.find(semantic); at != std::string::npos) {
       line = concat("[[vk::location(", std::stoi(line.substr(at + semantic.size())), ")]]", line);
+    } else if (const std::size_t call = line.find(query); call != std::string::npos) {
+      // glslang 12 gives a ByteAddressBuffer's length in words, where HLSL gives it in bytes.
+      line += concat(" _", std::stoi(line.substr(call + query.size())), " *= 4;");
     } else if (is_vertex && line.ends_with(": SV_Position;")) {
       line += R"( [[vk::builtin("PointSize")]] float point_size : PSIZE;)";
     } else if (is_vertex && line.ends_with("return stage_output;")) {
       line.insert(0, "stage_output.point_size = 1.0;");
-    }
-  }
-  return text;
-}
-
-/// Makes up for what glslang 12 has wrong or lacks, by Microsoft's documentation of HLSL.
-std::string mended_for_glslang(const std::string& hlsl) {
-  constexpr std::string_view query = ".GetDimensions(_";
-  const bool asks_for_helpers = hlsl.find("IsHelperLane()") != std::string::npos;
-  std::istringstream lines(hlsl);
-  std::string text = asks_for_helpers ? "static bool glslang_helper;\n#define IsHelperLane() glslang_helper\n" : "";
-  for (std::string line; std::getline(lines, line); text += line + '\n') {
-    if (const std::size_t at = line.find(query); at != std::string::npos) {
-      // It gives a ByteAddressBuffer's length in words, and not in bytes.
-      line += concat(" _", std::stoi(line.substr(at + query.size())), " *= 4;");
-    } else if (asks_for_helpers && line.starts_with("SPIRV_Cross_Output main(")) {
-      line.insert(line.size() - 1, concat(line.ends_with("()") ? "" : ", ",
-                  R"([[vk::builtin("HelperInvocation")]] bool is_helper : HELPER)"));
-    } else if (asks_for_helpers && line.ends_with(" frag_main();")) {
-      line.insert(0, "glslang_helper = is_helper;");
     }
   }
   return text;
@@ -100,6 +84,22 @@ std::string constant_macros(const Layout& layout) {
                it.type.scalar == ScalarType::u32 ? "u\n" : "\n");
   }
   return text;
+}
+
+/// glslang 12 takes WavePrefixSum and WavePrefixProduct to include the lane's own value, and
+/// gives GatherCmp a bias.
+void mend_instructions(std::span<std::uint32_t> module) {
+  for (std::span it = module.subspan(5); !it.empty(); it = it.subspan(it[0] >> spv::WordCountShift)) {
+    const std::uint32_t op = it[0] & spv::OpCodeMask;
+    if (op >= spv::OpGroupNonUniformIAdd && op <= spv::OpGroupNonUniformFMul &&
+        it[4] == spv::GroupOperationInclusiveScan)
+      it[4] = spv::GroupOperationExclusiveScan;
+    if (it[0] == (8U << spv::WordCountShift | spv::OpImageDrefGather) &&
+        it[6] == spv::ImageOperandsBiasMask) {
+      it[0] -= 2U << spv::WordCountShift;
+      it[6] = it[7] = 1U << spv::WordCountShift | spv::OpNop;
+    }
+  }
 }
 
 std::vector<std::uint32_t> compile_hlsl(const std::string& text, Stage stage) {
@@ -123,6 +123,7 @@ std::vector<std::uint32_t> compile_hlsl(const std::string& text, Stage stage) {
     throw DriverError(concat("glslang: ", shader.getInfoLog(), program.getInfoLog(), text));
   std::vector<std::uint32_t> words;
   glslang::GlslangToSpv(*program.getIntermediate(language), words);
+  mend_instructions(words);
 
   std::string log;
   const auto keep = [&](spv_message_level_t, const char*, const spv_position_t&,
@@ -169,7 +170,7 @@ StageCode through_hlsl(const Shader& shader, const GroupCounts& groups) {
     block.binding = spare_slot(it);
     block.size = (block.size + 15) / 16 * 16;
   }
-  return {layout, [text = mended_for_glslang(annotated_for_vulkan(hlsl)), layout] {
+  return {layout, [text = annotated_for_vulkan(hlsl), layout] {
             return compile_hlsl(constant_macros(layout) + text, layout.stage);
           }};
 }

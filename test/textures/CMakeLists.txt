@@ -1,1 +1,1 @@
-shale_test(textures BY_RUNNER)
+shale_test(textures BY_RUNNER HLSL)

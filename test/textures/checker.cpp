@@ -48,6 +48,12 @@ void Checker::run(const Program& kernel, Extent extent, const Options& options) 
   cpu::run(kernel, extent);
 }
 
+bool Checker::hlsl_refuses(const Program& kernel, const char* why) const {
+  if (runner_ == nullptr || !is_hlsl(*runner_)) return false;
+  EXPECT_THAT(error_of([&] { run(kernel, 1); }), testing::HasSubstr(why));
+  return true;
+}
+
 Image numbered(int width, int height, float tag) {
   Image image(width, height);
   for (int y = 0; y < height; ++y) {

@@ -18,6 +18,8 @@ class Checker {
   [[nodiscard]] Image draw(const Program& fragment, int width, int height) const;
   /// For a kernel with no parameters.
   void run(const Program& kernel, Extent extent, const Options& options = {}) const;
+  /// Whether this is the hlsl runner, which must then refuse the kernel for this reason.
+  [[nodiscard]] bool hlsl_refuses(const Program& kernel, const char* why) const;
 
  private:
   Runner* runner_;

@@ -89,6 +89,7 @@ SHALE_TEXTURE_TEST(Images, FillTheFacesOfCubes) {
     imageStore(faces, p, Vec4(p.z(), imageSize(faces), 0));
     imageStore(probes, p, Vec4(p.z(), imageSize(probes)));
   });
+  if (check.hlsl_refuses(kernel, "is a cube")) return;
   check.run(kernel, {2, 2, 16});
   EXPECT_EQ(probes.image(11).at(1, 0), (Image::Pixel{11, 2, 2, 2}));
   check.values({{5, 2, 2, 0}},

@@ -57,6 +57,17 @@ TEST_F(ShaleOpt, DoesWhatTheLibraryDoes) {
   for (const std::string& name : pass_names()) EXPECT_THAT(run({"--help"}).output, HasSubstr(name));
 }
 
+TEST_F(ShaleOpt, GivesHlslAndMetalIfItWasBuiltWithThem) {
+  if constexpr (SHALE_BUILD_CROSS != 0) {
+    EXPECT_THAT(run({input_, "-e", "hlsl"}).output, HasSubstr(": SV_Target0;"));
+    EXPECT_THAT(run({input_, "-e", "msl"}).output, HasSubstr("fragment main0_out main0("));
+    EXPECT_THAT(run({input_, "-e", "msl", "--layout"}).output,
+                AllOf(HasSubstr(R"("bank": "buffer")"), HasSubstr(R"("stage": "fragment")")));
+  } else {
+    EXPECT_THAT(run({input_, "-e", "hlsl"}).output, HasSubstr("SHALE_BUILD_CROSS=ON"));
+  }
+}
+
 TEST_F(ShaleOpt, ErrorsNameTheirCause) {
   EXPECT_THAT(run({input_, "-e", "arb"}).output,
               ContainsRegex("shale_opt.cpp:[0-9]+: ARB programs cannot loop"));
