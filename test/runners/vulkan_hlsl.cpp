@@ -78,7 +78,7 @@ std::string constant_macros(const Layout& layout) {
     const std::uint32_t bits = it.source.shale_data()->bits[0];
     Digits digits;
     append_all(text, "#define SPIRV_CROSS_CONSTANT_ID_", it.id, ' ',
-               it.type.scalar == ScalarType::f32 ? print_float(digits, std::bit_cast<float>(bits))
+               it.type.scalar == ScalarType::f32   ? print_float(digits, std::bit_cast<float>(bits))
                : it.type.scalar == ScalarType::i32 ? print_integer(digits, static_cast<int>(bits))
                                                    : print_integer(digits, bits),
                it.type.scalar == ScalarType::u32 ? "u\n" : "\n");
@@ -88,18 +88,24 @@ std::string constant_macros(const Layout& layout) {
 
 /// glslang 12 takes WavePrefixSum and WavePrefixProduct to include the lane's own value, and
 /// gives GatherCmp a bias.
-void mend_instructions(std::span<std::uint32_t> module) {
-  for (std::span it = module.subspan(5); !it.empty(); it = it.subspan(it[0] >> spv::WordCountShift)) {
+std::vector<std::uint32_t> mended(std::span<const std::uint32_t> rest) {
+  std::vector<std::uint32_t> module(rest.begin(), rest.begin() + 5);
+  for (rest = rest.subspan(5); !rest.empty(); rest = rest.subspan(rest[0] >> spv::WordCountShift)) {
+    std::vector<std::uint32_t> it(rest.begin(), rest.begin() + (rest[0] >> spv::WordCountShift));
     const std::uint32_t op = it[0] & spv::OpCodeMask;
     if (op >= spv::OpGroupNonUniformIAdd && op <= spv::OpGroupNonUniformFMul &&
         it[4] == spv::GroupOperationInclusiveScan)
       it[4] = spv::GroupOperationExclusiveScan;
-    if (it[0] == (8U << spv::WordCountShift | spv::OpImageDrefGather) &&
-        it[6] == spv::ImageOperandsBiasMask) {
-      it[0] -= 2U << spv::WordCountShift;
-      it[6] = it[7] = 1U << spv::WordCountShift | spv::OpNop;
-    }
+    if (op == spv::OpImageDrefGather && it.size() > 6 && it[6] == spv::ImageOperandsBiasMask)
+      it.resize(6);
+    if ((op == spv::OpCapability && it[1] == spv::CapabilityImageGatherBiasLodAMD) ||
+        (op == spv::OpExtension && std::string_view(reinterpret_cast<const char*>(&it[1])) ==
+                                       "SPV_AMD_texture_gather_bias_lod"))
+      continue;
+    it[0] = u32(it.size()) << spv::WordCountShift | op;
+    module.insert(module.end(), it.begin(), it.end());
   }
+  return module;
 }
 
 std::vector<std::uint32_t> compile_hlsl(const std::string& text, Stage stage) {
@@ -123,7 +129,7 @@ std::vector<std::uint32_t> compile_hlsl(const std::string& text, Stage stage) {
     throw DriverError(concat("glslang: ", shader.getInfoLog(), program.getInfoLog(), text));
   std::vector<std::uint32_t> words;
   glslang::GlslangToSpv(*program.getIntermediate(language), words);
-  mend_instructions(words);
+  words = mended(words);
 
   std::string log;
   const auto keep = [&](spv_message_level_t, const char*, const spv_position_t&,
