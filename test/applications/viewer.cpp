@@ -377,7 +377,7 @@ TEST_F(Viewer, AnswersTheMouseAndTheKeyboard) {
   user.click(100, pose);
   EXPECT_THAT(user.click(100, pose + 25 + 17), HasSubstr("--animation 0 --time 0 "));
   EXPECT_THAT(changes(), picture_only);
-  EXPECT_THAT(user.click(203, pose + row), HasSubstr("--time 2 "));
+  EXPECT_THAT(user.click(150, pose + row), HasSubstr("--time 1."));
   EXPECT_EQ(user.quit(), 0);
 }
 

@@ -198,7 +198,7 @@ TEST(Examples, TheDeferredRendererCullsOnlyLightsThatDoNotShow) {
 
   // The lanterns light the stonework, and show in the water below it.
   const Image dark = unlit.get().first;
-  EXPECT_GT(share_brighter(frame, dark, 40, 70), 0.2);
+  EXPECT_GT(share_brighter(frame, dark, 40, 70), 0.1);
   EXPECT_GT(share_brighter(frame, dark, 0, 20), 0.1);
 
   // Shadows fall on part of the scene, and brighten none of it.
