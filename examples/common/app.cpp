@@ -171,7 +171,7 @@ Options App::options_for(const std::string& name) const {
   if (flags_.dump.empty()) return {};
   const std::filesystem::path folder = std::filesystem::path(flags_.dump) / name;
   std::filesystem::create_directories(folder);
-  return {.dump_dir = folder};
+  return {.dump_dir = folder.string()};
 }
 
 void App::dump_text(const std::string& name, const gl::Pipeline& pipeline) const {

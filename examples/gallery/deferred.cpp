@@ -1,5 +1,6 @@
 // A deferred renderer. Each view packs its surfaces into a G-buffer, has a kernel find the lights
 // of each tile, and lights every pixel once. The sun's shadows are cascades in a texture array.
+#include <algorithm>
 #include <bit>
 #include <glm/gtc/matrix_transform.hpp>
 #include <iostream>

@@ -6,7 +6,7 @@
 int main(int argc, char** argv) {
   int stars = 4096;
   return example::export_page(
-      argc, argv, "Two galaxies pass and merge. A kernel pulls every star towards every other.",
+      argc, argv, "Two galaxies collide. A kernel pulls every star towards every other.",
       {.output = "galaxy.html", .title = "Galaxies", .width = 960, .height = 600},
       {{"--stars", "How many stars", &stars, 4, 32'768}},
       [&](example::Page& page, example::Size size) {

@@ -61,7 +61,7 @@ class Encounter {
     const float side = star % 2 == 0 ? 1 : -1;
     const auto random = [&] { return static_cast<float>(random_() >> 8U) / (1 << 24); };
     const float spread = random(), scatter = random() + random() + random() - 1.5F;
-    const float radius = star < 2 ? 0 : 0.08F + 0.95F * spread * std::sqrt(spread);
+    const float radius = star < 2 ? 0 : 0.01F + spread * std::sqrt(spread);
     const float arm = star % 4 < 2 ? 0 : std::numbers::pi_v<float>;
     const float angle = arm - 4 * radius + 0.7F * scatter;
     const float speed = radius * std::sqrt((core_mass + disc_mass * spread) /
@@ -123,8 +123,8 @@ class Encounter {
   std::vector<std::array<float, 4>> bodies_, moved_;
   std::vector<std::array<float, 3>> velocities_;
   StorageBuffer<UInt> light_{"light"};
-  Uniform<Float> time_step_{"time_step", 0.004}, zoom_{"zoom", 1}, tilt_{"tilt", 0.5},
-      trails_{"trails", 0.7}, exposure_{"exposure", 1};
+  Uniform<Float> time_step_{"time_step", 0.0025}, zoom_{"zoom", 1}, tilt_{"tilt", 0.5},
+      trails_{"trails", 0.7}, exposure_{"exposure", 2};
 };
 
 }  // namespace galaxy

@@ -19,7 +19,7 @@ TEST(Passes, TurnEachCaseIntoItsExpectedText) {
   for (const auto& entry :
        std::filesystem::directory_iterator(SHALE_SOURCE_DIR "/test/optimizer/cases")) {
     SCOPED_TRACE(entry.path());
-    const std::string text = read_text(entry.path());
+    const std::string text = read_text(entry.path().string());
     const Program before = from_text(text);
     opt::Runner runner({}, Stage::none);
     ir::Module module = runner.begin(before.shale_data().module());

@@ -6,6 +6,15 @@ endif()
 set(tests ${PROJECT_SOURCE_DIR}/test)
 find_package(glm CONFIG REQUIRED)
 
+# Binutils 2.40 takes over ten minutes to link unoptimized code for Windows, and Debian's MinGW
+# cannot be given another linker. So clang hands the same objects and libraries to lld.
+if(MINGW AND CMAKE_CROSSCOMPILING)
+  find_program(SHALE_CLANG NAMES clang++-19 clang++ REQUIRED)
+  list(GET CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES 0 runtime)
+  string(JOIN " " CMAKE_CXX_LINK_EXECUTABLE ${SHALE_CLANG} --target=x86_64-w64-mingw32 -fuse-ld=lld
+         -pthread -L${runtime} <LINK_FLAGS> <OBJECTS> -o <TARGET> <LINK_LIBRARIES>)
+endif()
+
 # Every public header, after <windows.h> and before it.
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/include
      ${PROJECT_SOURCE_DIR}/include/shale/*.hpp)

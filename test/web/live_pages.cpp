@@ -183,7 +183,7 @@ TEST(LivePages, RunKernelsAsTheInterpreterDoes) {
   EXPECT_EQ(share_unlike(visit.picture(), expected), 0);
   EXPECT_EQ(visit.text_of("#progress"), "Frame 3");
   // A slider does not move the stars, and Restart puts them back.
-  visit.set_slider("exposure", 1);
+  visit.set_slider("exposure", -1);
   EXPECT_GT(share_unlike(visit.picture(), expected), 0.05);
   visit.click("#reset");
   EXPECT_EQ(share_unlike(visit.picture(), expected), 0);
