@@ -370,7 +370,7 @@ class ControlFlow {
            test == BlockId::none ? "while (true) {" : "do {");
     }
     if (globals_.flags_discards && may_be_endless(function_, id))
-      statements_.line(concat("if (", discarded_flag, ") break;"));
+      statements_.line(concat("if (", discarded_flag, is_c_ ? ") break;" : ") { break; }"));
     return head.stay.exists() ? function_[header].merge : header;
   }
 

@@ -235,6 +235,12 @@ void Expressions::comparison(ValueId id, bool inverted, Binding needed) {
       function_[operands[1].value].type == float_type)
     operands[1] = -operands[1];
   if (operands[0].size() > 1 && !syntax_.vector_operators) return call(spellings[position].function, operands);
+  if (position == 5 && syntax_.ordered_inequality &&
+      function_.type_of(operands[0]).scalar == ScalarType::f32) {
+    const Parentheses around(out_, Binding::unary, needed);
+    out_ += '!';
+    return infix("==", Binding::equality, operands[0], operands[1], Binding::atom);
+  }
   infix(spellings[position].symbol, position < 4 ? Binding::relation : Binding::equality,
         operands[0], operands[1], needed);
 }

@@ -20,6 +20,8 @@ struct Syntax {
   /// `T x = y`, do-while, cases that fall through, an `if` without braces, `++x`, `v.xy = w`, and
   /// parameters that can be assigned or be `out`.
   bool c_statements = false;
+  /// `!=` may be false of a NaN, so floats are tested with `!(a == b)`.
+  bool ordered_inequality = false;
   /// A look-up takes its layer and its reference apart from its coordinate.
   bool splits_coordinates = false;
   /// Comparing and swapping may fail for no reason, so it is printed again for another try.

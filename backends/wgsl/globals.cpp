@@ -14,6 +14,7 @@ namespace {
 constexpr printer::Syntax wgsl_syntax{.type_name = spelled,
                                       .print_odd_float = print_odd_float,
                                       .vector_operators = true,
+                                      .ordered_inequality = true,
                                       .splits_coordinates = true,
                                       .repeats_swaps = true};
 

@@ -10,7 +10,7 @@
 namespace shale::bench {
 namespace {
 
-constexpr double most_growth = 12, most_bytes = 400;
+constexpr double most_growth = 12, most_bytes = 400, most_wgsl_over_glsl = 1.3;
 constexpr Target modern_targets[] = {Target::glsl330, Target::spirv_gl};
 constexpr Target all_targets[] = {Target::glsl330, Target::spirv_gl, Target::glsl120, Target::arb};
 constexpr int memory_sizes[] = {10'000, 100'000, 1'000'000};
@@ -33,6 +33,9 @@ void work_under_callgrind(const std::string& name, Target target) {
     if (sample.name != name) continue;
     compile(sample.record(), target);
     shale_counted([&] { compile(sample.record(), target); });
+    // With no passes to run, what is left is lowering and emitting.
+    const Program optimized = optimize(sample.record());
+    shale_counted([&] { compile(optimized, target, {.level = 0}); });
   }
   for (const Shape& shape : shapes()) {
     if (shape.name != name) continue;
@@ -56,6 +59,7 @@ class Choice {
     for (const Sample& sample : real_shaders()) programs.push_back(sample.name);
     for (const Shape& shape : shapes()) programs.emplace_back(shape.name);
     for (const Target target : all_targets) targets.emplace_back(target_name(target));
+    targets.emplace_back(target_name(Target::wgsl));
     for (const std::string& word : words) {
       if (contains(programs, word)) {
         programs_.push_back(word);
@@ -92,6 +96,22 @@ void print_shaders(const Choice& choice) {
                   target_name(target), counts_of(sample.name, target).at(0));
     }
   }
+}
+
+/// Returns whether the target is met.
+bool print_emission(const Choice& choice) {
+  const char* heading = "\n| Shader | Emitting GLSL | Emitting WGSL | Ratio | |\n|---|---|---|---|---|\n";
+  bool all_are_met = true;
+  for (const Sample& sample : real_shaders()) {
+    if (!choice.has("shaders", sample.name, Target::wgsl)) continue;
+    const double glsl = counts_of(sample.name, Target::glsl330).at(1);
+    const double wgsl = counts_of(sample.name, Target::wgsl).at(1);
+    const bool is_met = wgsl / glsl <= most_wgsl_over_glsl;
+    std::printf("%s| %s | %.0f | %.0f | %.2f | %s |\n", std::exchange(heading, ""),
+                sample.name.c_str(), glsl, wgsl, wgsl / glsl, is_met ? "met" : "missed");
+    all_are_met = all_are_met && is_met;
+  }
+  return all_are_met;
 }
 
 /// Returns whether the shape meets its targets.
@@ -145,7 +165,8 @@ int main(int argc, char** argv) try {
   }
   const Choice choice(words);
   print_shaders(choice);
-  return print_shapes(choice) ? 0 : 1;
+  const bool emits_quickly = print_emission(choice);
+  return print_shapes(choice) && emits_quickly ? 0 : 1;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "shale-count: %s\n", error.what());
   return 2;

@@ -118,7 +118,7 @@ TEST_P(LaterStages, FineDerivativesUseTheirOwnRow) {
 }
 
 TEST_P(LaterStages, OneSampleIsAtTheCentreAndIsKept) {
-  if (hlsl_refuses(runner(), {sample_shader()}, "sample_position")) return;
+  if (refuses(runner(), {sample_shader()}, {"sample_position", "sample_position"})) return;
   EXPECT_THAT(runner().draw({sample_shader()}).colours[0].at(0, 0), ElementsAre(1, 1, 0, 1));
 }
 
@@ -137,6 +137,7 @@ TEST_P(LaterStages, EarlyTestsWriteTheDepthOfADiscardedFragment) {
     return runner().draw({.fragment = fragment, .width = 2, .depth = 1}).depths;
   };
   EXPECT_THAT(depths(false), ElementsAre(1, 0.5));
+  if (refuses(runner(), {.wgsl = "early fragment tests"}, [&] { depths(true); })) return;
   EXPECT_THAT(depths(true), ElementsAre(0.5, 0.5));
 }
 

@@ -52,6 +52,12 @@ struct Exchange {
   const char* code;
   Int (*shade)(const Int& v);
   std::optional<int> (*expect)(const View& s);
+
+  /// Of the scans, WGSL has only sums and products.
+  [[nodiscard]] bool is_in(Target target) const {
+    return target != Target::wgsl ||
+           !testing::Value(code, testing::ContainsRegex("clusive(Min|Max|And|Or)"));
+  }
 };
 #define EXCHANGE(code, ...)                                        \
   {#code, []([[maybe_unused]] const Int& v) { return Int(code); }, \
@@ -110,7 +116,7 @@ struct Report {
   int results[turns][exchange_count];
 };
 
-Program exchanging_kernel() {
+Program exchanging_kernel(Target target = Target::spirv_vulkan) {
   const Uniform<Int> turn_count{"turns", turns};
   return compute_shader({group_size, 1, 1}, [&](const Ptr<Int>& reports) {
     const Int index(local_index());
@@ -119,10 +125,11 @@ Program exchanging_kernel() {
          {subgroup_size(), subgroup_invocation_id(), subgroup_id(), subgroup_count()})
       *next++ = Int(id);
     SH_FOR (Int turn = 0, turn < turn_count, ++turn) {
-      subgroupBarrier();
+      if (target != Target::wgsl) subgroupBarrier();
       SH_IF (turn == 0 || (index + turn) % 3 != 0) {
-        for (std::size_t i = 0; i < exchange_count; ++i)
-          next[i] = exchanges[i].shade(index * 7 % 11 - 4);
+        for (std::size_t i = 0; i < exchange_count; ++i) {
+          if (exchanges[i].is_in(target)) next[i] = exchanges[i].shade(index * 7 % 11 - 4);
+        }
       }
       next += exchange_count;
     }
@@ -147,6 +154,7 @@ void check_exchanges(Runner* runner, const Program& kernel) {
       }
       std::ranges::sort(view.peers, {}, &Peer::id);
       for (std::size_t i = 0; i < exchange_count; ++i) {
+        if (runner != nullptr && !exchanges[i].is_in(runner->target())) continue;
         const int got = own.results[turn][i];
         ASSERT_EQ(got, takes_part(index, turn) ? exchanges[i].expect(view).value_or(got) : 0)
             << exchanges[i].code << " in invocation " << index << " on turn " << turn;
@@ -184,11 +192,11 @@ TEST(Subgroups, MeetAgainAfterLoopsAndCalls) {
   }
 }
 
-Program quad_shader() {
-  return fragment_shader([] {
+Program quad_shader(Target target = Target::spirv_vulkan) {
+  return fragment_shader([&] {
     const Float n = floor(frag_coord().x()) + 10 * floor(frag_coord().y());
     return Vec4(subgroupQuadSwapHorizontal(n), subgroupQuadSwapVertical(n),
-                subgroupQuadSwapDiagonal(n), Float(helper_invocation()));
+                subgroupQuadSwapDiagonal(n), target == Target::wgsl ? Float(0) : Float(helper_invocation()));
   });
 }
 
@@ -201,18 +209,18 @@ void expect_swapped(const Image& picture) {
 TEST(Subgroups, QuadsOnTheInterpreter) { expect_swapped(cpu::render(quad_shader(), 3, 2)); }
 
 /// HLSL lacks some of these operations, so test/cross has its share.
-bool has_all_subgroup_operations(const Runner& runner) {
-  return is_vulkan(runner.target()) && !is_hlsl(runner);
+bool has_subgroups(const Runner& runner) {
+  return (is_vulkan(runner.target()) && !is_hlsl(runner)) || runner.target() == Target::wgsl;
 }
 
-SHALE_ON_RUNNERS_WHERE(SubgroupsOnDrivers, has_all_subgroup_operations);
+SHALE_ON_RUNNERS_WHERE(SubgroupsOnDrivers, has_subgroups);
 
 TEST_P(SubgroupsOnDrivers, GiveWhatTheirMembersImply) {
-  check_exchanges(&runner(), exchanging_kernel());
+  check_exchanges(&runner(), exchanging_kernel(target()));
 }
 
 TEST_P(SubgroupsOnDrivers, SwapAcrossQuads) {
-  expect_swapped(runner().draw({quad_shader(), 3, 2}).colours[0]);
+  expect_swapped(runner().draw({quad_shader(target()), 3, 2}).colours[0]);
 }
 
 }  // namespace

@@ -44,7 +44,7 @@ TEST_P(Binding, AttributesTexturesAndColoursAtTheirPlacements) {
     output("first", Vec3(column, n));
     output("second", texture(map, Vec2(0.5)) * gain);
   });
-  const int set = target() == Target::spirv_vulkan ? 2 : 0;
+  const int set = target() == Target::spirv_vulkan || target() == Target::wgsl ? 2 : 0;
   Options options = without_lifting();
   options.placements = {{"m", 9}, {"n", 6}, {"map", 3, set}, {"first", 1}, {"second", 0}};
   const Frame frame = runner().draw({.fragment = fragment,

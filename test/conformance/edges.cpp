@@ -182,7 +182,7 @@ TEST_P(Edges, APointWithNoSizeCoversOnePixel) {
   std::fill_n(only_the_middle.begin() + 12 * 4, 4, 1);
   for (const Program& vertex : {silent, sized_on_another_path}) {
     const Draw point = one_point(5, vertex, fragment_shader([] { return Vec4(1); }));
-    if (!vertex.uniforms().empty() && hlsl_refuses(runner(), point, "point size")) continue;
+    if (!vertex.uniforms().empty() && refuses(runner(), point, {"point size", "size for points"})) continue;
     EXPECT_EQ(runner().draw(point).numbers(), only_the_middle);
   }
 }
@@ -200,7 +200,7 @@ TEST_P(Edges, PointCoordinatesHaveAFloatsPrecision) {
     return Vec4(at.x() * 70000, abs(at.y() - 0.5) * 70000, 0, 1);
   });
   if (target() == Target::arb) return expect_refusal(fragment, target(), "point_coord");
-  if (hlsl_refuses(runner(), {fragment}, "point_coord")) return;
+  if (refuses(runner(), {fragment}, {"point_coord", "point_coord"})) return;
   const Image picture = runner().draw(one_point(side, vertex, fragment)).colours[0];
   for (int y = 0; y < side; ++y) {
     for (int x = 0; x < side; ++x) {

@@ -294,14 +294,14 @@ bool is_supported(Target target, TextureKind kind, const LookUp& look_up) {
 SHALE_ON_EVERY_RUNNER(LookUpsOn);
 
 TEST_P(LookUpsOn, TheDriver) {
-  // Chromium's WebGL draws with it too.
-  const bool is_swiftshader = runner().name() == "swiftshader" || runner().name() == "webgl";
+  // Chromium draws with it too.
+  const bool is_swiftshader = runner().name() == "swiftshader" || runner().name().starts_with("web");
   Uniform<Probe> probe{"probe"};
   for (Subject& subject : all_subjects()) {
     std::erase_if(subject.look_ups, [&](const LookUp& look_up) {
       const bool picks_level = look_up.mode >= Mode::bias && look_up.mode < Mode::fetch;
       if (picks_level && detail::is_shadow(subject.texture.kind()) &&
-          hlsl_refuses(runner(), {quad_shader(look_up, probe)}, "shadow texture"))
+          refuses(runner(), {quad_shader(look_up, probe)}, {"shadow texture", "shadow texture"}))
         return true;
       if (is_supported(target(), subject.texture.kind(), look_up)) return false;
       expect_refusal(quad_shader(look_up, probe), target(), look_up.name);

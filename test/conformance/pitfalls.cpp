@@ -273,12 +273,13 @@ TEST_P(PitfallsOn, ALocaleWithADecimalComma) {
 
 TEST_P(PitfallsOn, TheDriver) {
   const Program program = all_in_one(target());
-  // Many options give the same module. OpenGL's runtime reuses its programs, but Vulkan would
-  // compile each again.
-  std::set<std::vector<std::uint32_t>> modules;
+  // Many options give the same shader.
+  std::set<std::pair<std::string, std::vector<std::uint32_t>>> seen;
   for (const Options& options : all_options()) {
-    if (target() != Target::spirv_vulkan ||
-        modules.insert(compile(program, target(), options).words()).second)
+    const Shader shader = compile(program, target(), options);
+    const bool is_new = seen.emplace(is_spirv(target()) ? "" : shader.text(), shader.words()).second;
+    // Only the GL runtime acts on options that leave the shader as it is.
+    if (is_new || (target() != Target::spirv_vulkan && target() != Target::wgsl))
       check_on(runner(), program, options);
   }
 }

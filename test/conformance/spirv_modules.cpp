@@ -133,7 +133,7 @@ TEST_P(SpirvModules, SetThePointSizeAndTheDepthInFunctions) {
     return Vec4(1);
   });
   const Geometry point{gl::Primitive::points, 1, 1, {{{3}}}};
-  if (hlsl_refuses(runner(), {fragment, 1, 1, vertex, point}, "point size")) return;
+  if (refuses(runner(), {fragment, 1, 1, vertex, point}, {.hlsl = "point size"})) return;
   const Frame frame = runner().draw(
       {.fragment = fragment, .width = 5, .vertex = vertex, .geometry = point, .depth = 1.0F});
   EXPECT_THAT(frame.depths,

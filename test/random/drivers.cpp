@@ -52,7 +52,6 @@ TEST_P(RandomDraws, VertexStageAgreesWithTheInterpreter) {
     const Program vertex = vertex_shader([&](const Float& column) {
       const auto [x, v, n] = shader_inputs(column, inputs);
       const Vec4 all = weighed(program.call<Results>(x, v, n));
-      set_point_size(1);
       return std::tuple{Vec4(0, 0, 0, 1), all.w(), Vec2(1, 2), all.xy(), all, all.z()};
     });
     const Program fragment = fragment_shader(
@@ -87,7 +86,8 @@ SHALE_ON_RUNNERS_WHERE(RandomKernels, has_kernels);
 TEST_P(RandomKernels, PointersAgreeWithTheInterpreter) {
   const auto check = [](const Script& script, std::uint32_t seed) -> Verdict {
     const Program kernel = varied(record_kernel(script), seed);
-    const bool is_aliased = seed % 3 == 0;
+    // WebGPU refuses to bind one buffer twice if either is written.
+    const bool is_aliased = seed % 3 == 0 && target() != Target::wgsl;
     const int n = static_cast<int>(inputs_for(seed)[4]);
     KernelBuffers host;
     cpu::run(kernel, 1, host.a, is_aliased ? host.a : host.b, host.results, n);

@@ -45,10 +45,11 @@ SHALE_ON_RUNNERS_WHERE(RandomMemoryOnDrivers, has_kernels);
 
 TEST_P(RandomMemoryOnDrivers, EachAgreesWithTheInterpreter) {
   const auto dialect = [](std::uint32_t /*seed*/) {
-    return Dialect{target() == Target::spirv_vulkan ? Flavour::subgroups : Flavour::memory};
+    const bool has_subgroups = target() == Target::spirv_vulkan || target() == Target::wgsl;
+    return Dialect{has_subgroups ? Flavour::subgroups : Flavour::memory};
   };
   for_random_programs(one_in(200), dialect, [](const Script& script, std::uint32_t seed) {
-    MemoryKernel kernel(script);
+    MemoryKernel kernel(script, target());
     kernel.resources.block = 5;
     const Numbers on_device = kernel.results_of([&](std::vector<int>& argument) {
       runner().run({kernel.program(), MemoryKernel::invocations, random_options(seed)}, argument);

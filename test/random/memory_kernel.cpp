@@ -11,8 +11,9 @@ constexpr int cells = 3;
 class MemoryPlayer {
  public:
   MemoryPlayer(const Script& script, const MemoryKernel::Resources& resources,
-               const Ptr<Int>& argument)
+               const Ptr<Int>& argument, Target target)
       : has_subgroups_(script.dialect.flavour == Flavour::subgroups),
+        is_wgsl_(target == Target::wgsl),
         resources_(resources),
         argument_(argument) {
     for (unsigned place = 0; place < cells; ++place)
@@ -56,7 +57,7 @@ class MemoryPlayer {
     element(memory_of(node), own_, place_of(node)) = value;
   }
   Int add_atomically(const Node& node, const Int& value) {
-    if (memory_of(node) == 3)
+    if (memory_of(node) == 3 && !is_wgsl_)
       return imageAtomicAdd(resources_.image, {place_of(node), own_}, value);
     return atomicAdd(element(memory_of(node), own_, place_of(node)), value);
   }
@@ -137,7 +138,8 @@ class MemoryPlayer {
         }
         break;
       }
-      default: node.detail % 2 == 0 ? memoryBarrier() : memoryBarrierBuffer();
+      default:
+        if (!is_wgsl_) node.detail % 2 == 0 ? memoryBarrier() : memoryBarrierBuffer();
     }
   }
 
@@ -150,6 +152,8 @@ class MemoryPlayer {
   }
 
   bool has_subgroups_;
+  /// It has no atomics on images, and no memory barrier on its own.
+  bool is_wgsl_;
   const MemoryKernel::Resources& resources_;
   Ptr<Int> argument_;
   const Int own_{local_index()};
@@ -166,9 +170,9 @@ class MemoryPlayer {
 
 }  // namespace
 
-MemoryKernel::MemoryKernel(const Script& script)
+MemoryKernel::MemoryKernel(const Script& script, Target target)
     : program_(compute_shader({invocations, 1, 1}, [&](const Ptr<Int>& argument) {
-        const MemoryPlayer played(script, resources, argument);
+        const MemoryPlayer played(script, resources, argument, target);
       })) {}
 
 std::vector<double> MemoryKernel::results_of(

@@ -12,7 +12,8 @@ class MemoryKernel {
  public:
   static constexpr int invocations = 4;
 
-  explicit MemoryKernel(const Script& script);
+  /// It keeps to what the target has.
+  explicit MemoryKernel(const Script& script, Target target = Target::spirv_vulkan);
 
   /// Takes a Ptr<Int>.
   [[nodiscard]] const Program& program() const { return program_; }

@@ -14,7 +14,10 @@ inline bool is_modern(Target target) { return target != Target::arb && target !=
 inline bool is_spirv(Target target) {
   return target == Target::spirv_gl || target == Target::spirv_vulkan;
 }
-inline bool has_kernels(Target target) { return target == Target::glsl430 || is_spirv(target); }
+inline bool has_kernels(Target target) {
+  return target == Target::glsl430 || target == Target::wgsl || is_spirv(target);
+}
+inline bool has_tables(Target target) { return is_modern(target) && target != Target::wgsl; }
 inline bool any_target(Target /*target*/) { return true; }
 
 inline std::vector<Runner*> runners_where(bool (*suits)(Target)) {
@@ -33,16 +36,29 @@ inline std::vector<Runner*> runners_where(bool (*suits)(const Runner&)) {
 /// Its target is spirv_vulkan, but it has only what docs/cross.md says that HLSL has.
 inline bool is_hlsl(const Runner& runner) { return runner.name() == "hlsl"; }
 
-/// Whether this is that runner, which must then refuse the draw with a message that says `why`.
-inline bool hlsl_refuses(Runner& runner, const Draw& draw, const char* why) {
-  if (!is_hlsl(runner)) return false;
-  EXPECT_THAT(error_of([&] { runner.draw(draw); }), testing::HasSubstr(why));
-  return true;
+/// Words of the error with which HLSL or WGSL refuses something. Null if it does not.
+struct Refusals {
+  const char* hlsl = nullptr;
+  const char* wgsl = nullptr;
+};
+
+/// Whether one of them applies to this runner. If so, the attempt must fail with it.
+inline bool refuses(const Runner& runner, Refusals refusals, const std::function<void()>& attempt) {
+  const char* const why = is_hlsl(runner)                   ? refusals.hlsl
+                          : runner.target() == Target::wgsl ? refusals.wgsl
+                                                            : nullptr;
+  if (why != nullptr) {
+    EXPECT_THAT(error_of(attempt), testing::HasSubstr(why));
+  }
+  return why != nullptr;
+}
+inline bool refuses(Runner& runner, const Draw& draw, Refusals refusals) {
+  return refuses(runner, refusals, [&] { runner.draw(draw); });
 }
 
 /// With an index that is not a constant.
 inline bool indexes_tables(const Runner& runner) {
-  return is_modern(runner.target()) && runner.name() != "lavapipe" && !is_hlsl(runner);
+  return has_tables(runner.target()) && runner.name() != "lavapipe" && !is_hlsl(runner);
 }
 
 inline void PrintTo(Runner* runner, std::ostream* out) { *out << runner->name(); }

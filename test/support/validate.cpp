@@ -36,6 +36,7 @@ std::string validate_glsl(const Shader& shader) {
 
 std::string validate(const Shader& shader) {
   if (shader.target() == Target::arb) throw Error("ARB programs have no validator");
+  if (shader.target() == Target::wgsl) throw Error("WGSL's validator is in runners/tint.hpp");
   return shader.words().empty() ? validate_glsl(shader) : validate_spirv(shader);
 }
 

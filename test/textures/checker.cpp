@@ -48,10 +48,10 @@ void Checker::run(const Program& kernel, Extent extent, const Options& options) 
   cpu::run(kernel, extent);
 }
 
-bool Checker::hlsl_refuses(const Program& kernel, const char* why) const {
-  if (runner_ == nullptr || !is_hlsl(*runner_)) return false;
-  EXPECT_THAT(error_of([&] { run(kernel, 1); }), testing::HasSubstr(why));
-  return true;
+bool Checker::refuses(const Program& program, Refusals refusals) const {
+  return runner_ != nullptr && test::refuses(*runner_, refusals, [&] {
+           program.stage() == Stage::compute ? run(program, 1) : void(draw(program, 1, 1));
+         });
 }
 
 Image numbered(int width, int height, float tag) {

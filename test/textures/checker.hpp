@@ -18,8 +18,9 @@ class Checker {
   [[nodiscard]] Image draw(const Program& fragment, int width, int height) const;
   /// For a kernel with no parameters.
   void run(const Program& kernel, Extent extent, const Options& options = {}) const;
-  /// Whether this is the hlsl runner, which must then refuse the kernel for this reason.
-  [[nodiscard]] bool hlsl_refuses(const Program& kernel, const char* why) const;
+  /// Whether one of these applies to the runner, which must then refuse the kernel or the fragment
+  /// shader.
+  [[nodiscard]] bool refuses(const Program& program, Refusals refusals) const;
 
  private:
   Runner* runner_;

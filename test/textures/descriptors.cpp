@@ -9,7 +9,7 @@ namespace {
 
 SHALE_ON_EVERY_RUNNER(SamplersOnRunners);
 SHALE_ON_RUNNERS_WHERE(TablesOnRunners, indexes_tables);
-SHALE_ON_RUNNERS_WHERE(FixedTablesOnRunners, is_modern);
+SHALE_ON_RUNNERS_WHERE(FixedTablesOnRunners, has_tables);
 
 /// Level n is filled with `tag` + n.
 Texture2D with_marked_levels(float tag) {

@@ -46,6 +46,7 @@ SHALE_TEXTURE_TEST(Images, KeepTheOrderOfAccessesInLoopsAndFunctions) {
     SH_FOR (Int i = 0, i < turns, ++i) {
       doubled(0);
       memoryBarrierImage();
+      barrier();
       digits = 10 * digits + read(0);
     }
     imageStore(image, IVec2(1, 0), Vec4(digits));
@@ -89,7 +90,7 @@ SHALE_TEXTURE_TEST(Images, FillTheFacesOfCubes) {
     imageStore(faces, p, Vec4(p.z(), imageSize(faces), 0));
     imageStore(probes, p, Vec4(p.z(), imageSize(probes)));
   });
-  if (check.hlsl_refuses(kernel, "is a cube")) return;
+  if (check.refuses(kernel, {.hlsl = "is a cube"})) return;
   check.run(kernel, {2, 2, 16});
   EXPECT_EQ(probes.image(11).at(1, 0), (Image::Pixel{11, 2, 2, 2}));
   check.values({{5, 2, 2, 0}},
@@ -100,8 +101,7 @@ SHALE_TEXTURE_TEST(Images, CountWithAtomics) {
   const UStorageImage2D counts{"counts", TexelFormat::r32ui, 8, 1};
   const IStorageImage2D extremes{"extremes", TexelFormat::r32i, 2, 1};
   counts.update_part(filled(1, 1, {255}), 2, 0);
-  check.run(compute_shader({16, 1, 1},
-                           [&] {
+  const Program kernel = compute_shader({16, 1, 1}, [&] {
                              const UInt i = global_id().x();
                              const auto at = [](int x) { return IVec2(x, 0); };
                              imageAtomicAdd(counts, at(0), i);
@@ -118,8 +118,9 @@ SHALE_TEXTURE_TEST(Images, CountWithAtomics) {
                              imageAtomicAdd(counts, at(7), imageAtomicAdd(counts, at(8), 1U));
                              imageAtomicMin(extremes, at(0), Int(i) - 20);
                              imageAtomicMax(extremes, at(1), Int(i) - 20);
-                           }),
-            32);
+  });
+  if (check.refuses(kernel, {.wgsl = "atomics on images"})) return;
+  check.run(kernel, 32);
   std::vector<float> found(8);
   const Image image = counts.image();
   std::transform(image.data(), image.data() + 8, found.begin(),
@@ -152,11 +153,12 @@ SHALE_TEXTURE_TEST(Images, FillALevelOfATextureFromAnother) {
 
 SHALE_TEXTURE_TEST(Images, TakeStoresFromFragmentsButNotFromTheirHelpers) {
   const UStorageImage2D count{"count", TexelFormat::r32ui, 1, 1};
-  const Image picture = check.draw(fragment_shader([&](Vec2 uv) {
-                                     imageAtomicAdd(count, IVec2(0, 0), 1U);
-                                     return Vec4(dFdx(uv.x()));
-                                   }),
-                                   3, 3);
+  const Program counting = fragment_shader([&](Vec2 uv) {
+    imageAtomicAdd(count, IVec2(0, 0), 1U);
+    return Vec4(dFdx(uv.x()));
+  });
+  if (check.refuses(counting, {.wgsl = "atomics on images"})) return;
+  const Image picture = check.draw(counting, 3, 3);
   EXPECT_NEAR(picture.at(2, 2)[0], 1 / 3.0, 1e-5);
   EXPECT_EQ(count.image().at(0, 0)[0], 9);
 }

@@ -54,14 +54,17 @@ SHALE_TEXTURE_TEST(Kinds, HoldIntegersAndNeverBlendThem) {
   const UTexture2D ids{"ids", numbered(4, 1), TexelFormat::r32ui};
   const UTexture3D volume{"volume", {numbered(2, 2, 5), numbered(2, 2, 6)}};
   const ITexture2DArray layers{"layers", {numbered(2, 2, -5), numbered(2, 2, -6)}};
-  check.values({{-7, 2e6F, 0, -1}, {255, 0, 17, 255}, {2, 0, 0, 1}, {1, 0, 6, 1}, {0, 1, -6, 1}},
-               [&](const Int& zero) {
-                 return std::vector{Vec4(texelFetch(offsets, IVec2(zero), 0)),
-                                    Vec4(texelFetch(bytes, IVec2(zero), 0)),
-                                    Vec4(texture(ids, Vec2(0.55, zero))),
-                                    Vec4(texelFetch(volume, IVec3(1, zero, 1), 0)),
-                                    Vec4(texture(layers, Vec3(0.3, 0.6, zero + 1)))};
-               });
+  check.values({{-7, 2e6F, 0, -1}, {255, 0, 17, 255}, {1, 0, 6, 1}}, [&](const Int& zero) {
+    return std::vector{Vec4(texelFetch(offsets, IVec2(zero), 0)),
+                       Vec4(texelFetch(bytes, IVec2(zero), 0)),
+                       Vec4(texelFetch(volume, IVec3(1, zero, 1), 0))};
+  });
+  const auto sampled = [&](const Int& zero) {
+    return std::vector{Vec4(texture(ids, Vec2(0.55, zero))),
+                       Vec4(texture(layers, Vec3(0.3, 0.6, zero + 1)))};
+  };
+  if (!check.refuses(fragment_shader([&] { return sampled(0)[0]; }), {.wgsl = "integer textures"}))
+    check.values({{2, 0, 0, 1}, {0, 1, -6, 1}}, sampled);
   EXPECT_EQ(bytes.image().at(0, 0), (Image::Pixel{255, 0, 17, 255}));
   EXPECT_EQ(offsets.image().at(0, 0), (Image::Pixel{-7, 2e6F, 0, -1}));
 }
