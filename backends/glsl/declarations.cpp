@@ -2,10 +2,10 @@
 
 #include <set>
 
-#include "printer/constants.hpp"
-#include "printer/discards.hpp"
 #include "glsl/resources.hpp"
 #include "glsl/spellings.hpp"
+#include "printer/constants.hpp"
+#include "printer/discards.hpp"
 #include "support/diagnostics.hpp"
 #include "target/requirements.hpp"
 
@@ -32,7 +32,8 @@ void initialise(Text& out, const ir::Array& array, const Globals& globals) {
   append_all(out, " = ", type_name(array.type), '[', array.size(), "](");
   for (std::size_t i = 0; i < array.size(); ++i) {
     if (i > 0) out += ", ";
-    print_constant(out, array.constants ? array.element(i) : Constant::filled(array.type, 0), globals);
+    print_constant(out, array.constants ? array.element(i) : Constant::filled(array.type, 0),
+                   globals);
   }
   out += ')';
 }

@@ -1,6 +1,6 @@
 // The expressions that name memory: `a0[i]`, `frame.suns[i].colour`, `lights[i].range`.
-#include "printer/expressions.hpp"
 #include "ir/storage_access.hpp"
+#include "printer/expressions.hpp"
 #include "support/diagnostics.hpp"
 
 namespace shale::printer {

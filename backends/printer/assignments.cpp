@@ -121,7 +121,8 @@ bool Statements::compound(Place place, ValueId id) {
   }
   print_place(place);
   out_ += symbol;
-  syntax.c_operators || !is_bit_operation(op) ? print.scalar_or_vector(other) : print.operand(other);
+  syntax.c_operators || !is_bit_operation(op) ? print.scalar_or_vector(other)
+                                              : print.operand(other);
   return true;
 }
 
@@ -180,8 +181,8 @@ void Statements::moves(std::span<const Move> all, BlockId block) {
     } else {
       const auto [phi, source] = all[stuck];
       begin_line();
-      waiting.emplace_back(phi,
-                           locals_.declare_temporary(function_[phi].type, locals_.scope_from(block)));
+      waiting.emplace_back(
+          phi, locals_.declare_temporary(function_[phi].type, locals_.scope_from(block)));
       out_ += " = ";
       print.operand(source);
       out_.end_line(";");

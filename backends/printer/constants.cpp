@@ -10,8 +10,7 @@ namespace {
 
 constexpr std::uint32_t sign_bit = 0x8000'0000U;
 
-void print_literal(Text& out, ScalarType scalar, std::uint32_t bits,
-                   const Globals& globals) {
+void print_literal(Text& out, ScalarType scalar, std::uint32_t bits, const Globals& globals) {
   if (scalar == ScalarType::boolean) {
     out += bits != 0 ? "true" : "false";
   } else if (scalar == ScalarType::u32) {

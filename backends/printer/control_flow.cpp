@@ -72,7 +72,8 @@ class ControlFlow {
     if (block.exit == Exit::open_else && !is_silent(block.next)) return open_else(block.next);
     // Without do-while, an invocation that has discarded would take a second turn.
     if (!is_c_ && open_.back().form == Form::single_turn && block.jump != Jump::break_loop &&
-        !block.returns() && globals_.module.entry.stage == Stage::fragment && discards_in(block.parent))
+        !block.returns() && globals_.module.entry.stage == Stage::fragment &&
+        discards_in(block.parent))
       statements_.line("break;");
     close();
     return function_[block.parent].merge;
@@ -129,7 +130,8 @@ class ControlFlow {
     }
     switch (block.jump) {
       case Jump::break_loop:
-        if (is_c_ && block.exit == Exit::close_loop && open_.back().form == Form::single_turn) return;
+        if (is_c_ && block.exit == Exit::close_loop && open_.back().form == Form::single_turn)
+          return;
         return statements_.line("break;");
       case Jump::continue_loop: return statements_.line("continue;");
       case Jump::leave: return block.exit == Exit::end ? void() : leave();
@@ -171,7 +173,7 @@ class ControlFlow {
   void declare(ValueId phi, Operand initial, BlockId opener) {
     statements_.begin_line();
     locals_.declare(phi, locals_.scope_from(opener),
- initial.exists() ? Locals::Start::with_value : Locals::Start::unset);
+                    initial.exists() ? Locals::Start::with_value : Locals::Start::unset);
     if (initial.exists()) {
       out_ += " = ";
       print_.operand(initial);
@@ -272,7 +274,8 @@ class ControlFlow {
       return close_switch();
     }
     // Moves may need a temporary.
-    open.has_braces = !is_c_ || it.first != it.last || has_declarations(it.first) || moves_.size() > 1;
+    open.has_braces =
+        !is_c_ || it.first != it.last || has_declarations(it.first) || moves_.size() > 1;
     statements_.begin_line();
     out_ += it.labels.empty() ? "default" : "case ";
     for (std::size_t i = 0; i < it.labels.size(); ++i) {
@@ -293,7 +296,8 @@ class ControlFlow {
     list_case_moves(open);
     statements_.moves(moves_, last);
     const Jump kind = function_[last].jump;
-    is_c_ && (kind == Jump::none || kind == Jump::unreachable) ? statements_.line("break;") : jump(last);
+    is_c_ && (kind == Jump::none || kind == Jump::unreachable) ? statements_.line("break;")
+                                                               : jump(last);
     --statements_.depth;
     if (open.has_braces) statements_.line("}");
     return ++open.present < open.chain.cases.size() ? begin_case() : close_switch();

@@ -1,5 +1,6 @@
-// In WGSL, and in Chromium's WebGL, an invocation that discards runs on as a helper, so a loop that only the discard kept
-// finite would hang the page. There each discard sets a flag, which such loops test on every turn.
+// In WGSL, and in Chromium's WebGL, an invocation that discards runs on as a helper, so a loop that
+// only the discard kept finite would hang the page. There each discard sets a flag, which such
+// loops test on every turn.
 #pragma once
 
 #include "ir/module.hpp"

@@ -234,7 +234,8 @@ void Expressions::comparison(ValueId id, bool inverted, Binding needed) {
       function_.constant_of(operands[1].lane(0)).bits[0] == 0x8000'0000U &&
       function_[operands[1].value].type == float_type)
     operands[1] = -operands[1];
-  if (operands[0].size() > 1 && !syntax_.vector_operators) return call(spellings[position].function, operands);
+  if (operands[0].size() > 1 && !syntax_.vector_operators)
+    return call(spellings[position].function, operands);
   if (position == 5 && syntax_.ordered_inequality &&
       function_.type_of(operands[0]).scalar == ScalarType::f32) {
     const Parentheses around(out_, Binding::unary, needed);
@@ -324,7 +325,9 @@ void Expressions::value(ValueId id, Binding needed) {
     case Op::ne: return comparison(id, false, needed);
     case Op::any:
     case Op::all: return in[0].size() == 1 ? operand(in[0], needed) : call(info(it.op).name, in);
-    case Op::column: operand(in[0], Binding::atom); return append_all(out_, '[', it.index, ']');
+    case Op::column:
+      operand(in[0], Binding::atom);
+      return append_all(out_, '[', it.index, ']');
       // clang-format off
     case Op::abs: case Op::sign: case Op::floor: case Op::ceil: case Op::trunc: case Op::fract:
     case Op::sqrt: case Op::pow: case Op::exp: case Op::exp2: case Op::log: case Op::log2:

@@ -69,7 +69,7 @@ std::vector<Parameter> parameters_for(const std::vector<Port>& ports, std::uint3
 
 Globals::Globals(const Module& its_module, const Layout& its_layout,
                  std::span<const lower::BufferUse> its_buffers, const target::Capabilities& target,
- const Syntax& its_syntax)
+                 const Syntax& its_syntax)
     : module(its_module),
       layout(its_layout),
       buffers(its_buffers),

@@ -47,9 +47,8 @@ Operands Inlining::repeated_operands(ValueId id) const {
   }
   const TextureKind kind = function_.textures[it.texture()]->kind;
   const bool is_split =
-      syntax_.splits_coordinates
-          ? detail::is_shadow(kind) || detail::is_array(kind) ||
-                (detail::is_cube(kind) && !is_sampling(it.op))
+      syntax_.splits_coordinates ? detail::is_shadow(kind) || detail::is_array(kind) ||
+                                       (detail::is_cube(kind) && !is_sampling(it.op))
       : it.op == Op::gather ? detail::is_shadow(kind)
                             : it.op == Op::sample && kind == TextureKind::shadow2d_array;
   return all.subspan(is_sampling(it.op) ? 1 : 0, is_split ? 1 : 0);

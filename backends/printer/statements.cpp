@@ -65,7 +65,8 @@ void Statements::parameters(const char* separator) {
     const ValueId leaf = parameter.is_array() ? ValueId::none : leaves[parameter.ports[0]];
     const std::string_view name =
         leaf == ValueId::none ? std::string_view() : variables_.name_of(leaf);
-    declare(parameter, name.empty() ? port_name(parameter, function_.inputs) : name, Role::input, inputs);
+    declare(parameter, name.empty() ? port_name(parameter, function_.inputs) : name, Role::input,
+            inputs);
   }
   for (std::size_t port = 0; port < leaves.size(); ++port) {
     if (leaves[port] != ValueId::none) locals_.bind(leaves[port], std::move(inputs[port]));
@@ -107,7 +108,7 @@ void Statements::call_with_results(ValueId id) {
         parameter.is_array() ? std::string_view() : names[parameter.ports[0]];
     const std::string identifier =
         locals_.identifier(name.empty() ? port_name(parameter, callee.outputs) : name,
-                          locals_.scope_from(function_[id].block));
+                           locals_.scope_from(function_[id].block));
     declare_parameter(parameter, identifier, Role::result);
     out_.end_line(";");
     begin_line();

@@ -100,7 +100,8 @@ void print_shaders(const Choice& choice) {
 
 /// Returns whether the target is met.
 bool print_emission(const Choice& choice) {
-  const char* heading = "\n| Shader | Emitting GLSL | Emitting WGSL | Ratio | |\n|---|---|---|---|---|\n";
+  const char* heading =
+      "\n| Shader | Emitting GLSL | Emitting WGSL | Ratio | |\n|---|---|---|---|---|\n";
   bool all_are_met = true;
   for (const Sample& sample : real_shaders()) {
     if (!choice.has("shaders", sample.name, Target::wgsl)) continue;

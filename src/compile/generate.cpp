@@ -291,7 +291,9 @@ void define_shader(std::string& header, const std::string& name, const Product& 
                                  entries("spec_constants", layout.spec_constants),
                                  list("std::string_view", "extensions", layout.extensions),
                                  list("std::string_view", "features", layout.features),
- literal(shader.entry_point), entries("bindings", shader.bindings), entries("sampler_bindings", shader.samplers)};
+                                 literal(shader.entry_point),
+                                 entries("bindings", shader.bindings),
+                                 entries("sampler_bindings", shader.samplers)};
   header += "inline constexpr Shader shader{\n";
   for (const std::string& member : members) header += "    " + member + ",\n";
   header += concat("};\n}\ninline constexpr const Shader& ", name, " = ", tables, "::shader;\n");

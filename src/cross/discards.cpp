@@ -1,6 +1,6 @@
-// HLSL's `discard` and Metal's discard_fragment() need not end the invocation, so a loop that only a
-// discard leaves would never end. Each is followed by a return. One in a function also sets a flag,
-// on which its callers return in turn.
+// HLSL's `discard` and Metal's discard_fragment() need not end the invocation, so a loop that only
+// a discard leaves would never end. Each is followed by a return. One in a function also sets a
+// flag, on which its callers return in turn.
 #include <set>
 
 #include "cross/source.hpp"
@@ -63,8 +63,9 @@ class DiscardRewriter {
   /// A loop must be declared in the first part of its header.
   void move_to_header(Instruction& loop_merge) {
     const Word body = module_.new_id();
-    module_.code.insert(module_.code.begin() + after_phis_,
-                        {std::exchange(loop_merge, {}), {SpvOpBranch, {body}}, {SpvOpLabel, {body}}});
+    module_.code.insert(
+        module_.code.begin() + after_phis_,
+        {std::exchange(loop_merge, {}), {SpvOpBranch, {body}}, {SpvOpLabel, {body}}});
   }
 
   void visit(Instruction& it) {

@@ -79,7 +79,8 @@ void uncast_group_size(Module& module) {
 
 Translation translate_to_hlsl(Source source, const HlslOptions& options) {
   Module& module = source.module;
-  Translation result{Translation::Language::hlsl, "", "main", 0, assign_registers(source), source.layout};
+  Translation result{Translation::Language::hlsl, "",           "main", 0,
+                     assign_registers(source),    source.layout};
   clamp_constant_indices(module);
   keep_block_bytes(source);
   wrap_signed_arithmetic(module);
@@ -99,7 +100,8 @@ Translation translate_to_hlsl(Source source, const HlslOptions& options) {
   compiler.set(SPVC_COMPILER_OPTION_HLSL_SUPPORT_NONZERO_BASE_VERTEX_BASE_INSTANCE,
                options.draw_offsets ? 1 : 0);
   if (const Word counts = spvc_compiler_hlsl_remap_num_workgroups_builtin(compiler.handle())) {
-    spvc_compiler_set_decoration(compiler.handle(), counts, SpvDecorationDescriptorSet, extra_space);
+    spvc_compiler_set_decoration(compiler.handle(), counts, SpvDecorationDescriptorSet,
+                                 extra_space);
     spvc_compiler_set_decoration(compiler.handle(), counts, SpvDecorationBinding,
                                  group_count_register);
     result.bindings.push_back(

@@ -43,8 +43,8 @@ class HlslOperations {
   std::vector<std::string> gathers_;
 };
 
-/// Direct3D matches two stages by the registers that their varyings are packed into, which depend on
-/// their order and their interpolation. These make both stages agree.
+/// Direct3D matches two stages by the registers that their varyings are packed into, which depend
+/// on their order and their interpolation. These make both stages agree.
 void prepare_signatures(Source& source);
 void finish_signatures(std::string& text, const Layout& layout);
 

@@ -97,8 +97,8 @@ class WordReader {
     module_.decorations.push_back({SpvOpMemberDecorate, {type, 0, SpvDecorationOffset, 0}});
     module_.names[type] = std::exchange(module_.names[old_pointer.words[2]], {});
     module_.member_names[{type, 0}] = "words";
-    module_.declare(
-        {SpvOpVariable, {module_.type(SpvOpTypePointer, {storage, type}), block_.variable, storage}});
+    module_.declare({SpvOpVariable,
+                     {module_.type(SpvOpTypePointer, {storage, type}), block_.variable, storage}});
     return storage;
   }
 
@@ -121,7 +121,8 @@ class WordReader {
       address.fixed += *known * stride;
       return;
     }
-    const Word part = module_.compute(SpvOpIMul, uint_, {module_.as_unsigned(index), number(stride)});
+    const Word part =
+        module_.compute(SpvOpIMul, uint_, {module_.as_unsigned(index), number(stride)});
     address.variable =
         address.variable == 0 ? part : module_.compute(SpvOpIAdd, uint_, {address.variable, part});
   }

@@ -26,7 +26,8 @@ Word at_most(Module& module, Word index, Word last) {
   const Word uint = module.integer_type(false);
   const Word number = module.as_unsigned(index);
   const Word bound = module.constant(uint, last);
-  const Word is_inside = module.compute(SpvOpULessThan, module.type(SpvOpTypeBool), {number, bound});
+  const Word is_inside =
+      module.compute(SpvOpULessThan, module.type(SpvOpTypeBool), {number, bound});
   return module.compute(SpvOpSelect, uint, {is_inside, number, bound});
 }
 
@@ -34,7 +35,9 @@ Word at_most(Module& module, Word index, Word last) {
 
 void clamp_constant_indices(Module& module) {
   std::set<Word> folded;
-  const auto is_known = [&](Word id) { return folded.contains(id) || module.global(id).op != SpvOpNop; };
+  const auto is_known = [&](Word id) {
+    return folded.contains(id) || module.global(id).op != SpvOpNop;
+  };
   module.rewrite([&](Instruction& it) {
     const std::span<const Word> operands = foldable_operands(it);
     if (!operands.empty() && std::ranges::all_of(operands, is_known)) folded.insert(it.words[1]);

@@ -84,7 +84,8 @@ std::size_t after_operand(const std::string& text, std::size_t at) {
   return at;
 }
 
-/// Not every compiler can overload a function on an image's `unorm` or `snorm`, as SPIRV-Cross does.
+/// Not every compiler can overload a function on an image's `unorm` or `snorm`, as SPIRV-Cross
+/// does.
 void separate_size_functions(std::string& text) {
   constexpr std::string_view function = "spvImageSize";
   for (std::size_t at = 0; (at = text.find(concat(function, '('), at)) != std::string::npos;) {
@@ -92,8 +93,10 @@ void separate_size_functions(std::string& text) {
     const std::string argument = text.substr(at + 1, text.find(',', at) - at - 1);
     // It is a parameter with its type, or the name of an image.
     const std::size_t declared = text.find(concat("> ", argument, " : register("));
-    const std::size_t type = text.rfind('<', declared == std::string::npos ? at + argument.size() : declared);
-    if (text.compare(type + 2, 5, "norm ") == 0) text.insert(at, text[type + 1] == 'u' ? "Unorm" : "Snorm");
+    const std::size_t type =
+        text.rfind('<', declared == std::string::npos ? at + argument.size() : declared);
+    if (text.compare(type + 2, 5, "norm ") == 0)
+      text.insert(at, text[type + 1] == 'u' ? "Unorm" : "Snorm");
   }
 }
 
@@ -214,9 +217,9 @@ void HlslOperations::fill_missing_channels(Instruction& read) {
 
 /// SPIRV-Cross refuses to sample integers, but judges by the type of the value that was loaded.
 void HlslOperations::pass_off_as_floats(Word sampled_image) {
-  Instruction& load = *std::find_if(module_.code.rbegin(), module_.code.rend(), [&](const Instruction& it) {
-    return it.has_value() && it.words[1] == sampled_image;
-  });
+  Instruction& load = *std::find_if(
+      module_.code.rbegin(), module_.code.rend(),
+      [&](const Instruction& it) { return it.has_value() && it.words[1] == sampled_image; });
   const Words& integers = module_.global(module_.global(load.words[0]).words[1]).words;
   Words floats(integers.begin() + 1, integers.end());
   floats[0] = module_.type(SpvOpTypeFloat, {32});
@@ -238,16 +241,16 @@ void HlslOperations::edit_look_up(Instruction& it) {
     return;
   }
   if (it.op != SpvOpImageSampleDrefImplicitLod && it.op != SpvOpImageSampleDrefExplicitLod) return;
-  const Word operands = it.words.size() > 5 ? it.words[5] & ~Word{SpvImageOperandsConstOffsetMask} : 0;
+  const Word operands =
+      it.words.size() > 5 ? it.words[5] & ~Word{SpvImageOperandsConstOffsetMask} : 0;
   if (operands == 0 || (operands != SpvImageOperandsGradMask && module_.bits_of(it.words[6]) == 0U))
     return;
   const Resource& texture = source_.texture_behind(it.words[2]);
-  throw Error(concat(
-      "HLSL cannot give the shadow texture ", in_quotes(texture.binding.name), " a bias, gradients or a level other than 0",
-      texture.is_table
-          ? ", and a table whose index may vary is read with gradients"
-          : "",
-      ".\n  Use textureLod with a level of 0."));
+  throw Error(
+      concat("HLSL cannot give the shadow texture ", in_quotes(texture.binding.name),
+             " a bias, gradients or a level other than 0",
+             texture.is_table ? ", and a table whose index may vary is read with gradients" : "",
+             ".\n  Use textureLod with a level of 0."));
 }
 
 void HlslOperations::edit_subgroup_operation(Instruction& it) {
@@ -256,8 +259,8 @@ void HlslOperations::edit_subgroup_operation(Instruction& it) {
     // HLSL's has an answer for each lane.
     const Word lanes = module_.lanes_of(module_.type_of(it.words[3]));
     if (lanes == 1) return;
-    const Word answers = module_.compute(it.op, module_.vector_type(it.words[0], lanes),
-                                         {it.words[2], it.words[3]});
+    const Word answers =
+        module_.compute(it.op, module_.vector_type(it.words[0], lanes), {it.words[2], it.words[3]});
     it = {SpvOpAll, {it.words[0], it.words[1], answers}};
   } else if (it.op >= SpvOpGroupNonUniformSMin && it.op <= SpvOpGroupNonUniformLogicalXor) {
     if (it.words[3] != SpvGroupOperationReduce)

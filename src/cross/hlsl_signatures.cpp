@@ -34,7 +34,9 @@ void order_members(std::string& text, std::string_view structure) {
     if (member.find(concat(' ', layer_variable, ' ')) != std::string::npos)
       member = concat("    uint ", layer_variable, " : SV_RenderTargetArrayIndex;\n");
   }
-  const auto has = [&](std::ptrdiff_t rank) { return std::ranges::count(members, rank, rank_of) > 0; };
+  const auto has = [&](std::ptrdiff_t rank) {
+    return std::ranges::count(members, rank, rank_of) > 0;
+  };
   if (has(2) && !has(1)) members.emplace_back("    float4 shale_position : SV_Position;\n");
   std::string body;
   for (std::ptrdiff_t rank = 0; rank <= std::ssize(semantics_in_order); ++rank) {

@@ -70,7 +70,8 @@ class Module {
   /// Removes it from the id, and from its members.
   void undecorate(Word id, SpvDecoration decoration);
 
-  /// Calls `edit` on each instruction of the code. It may change that, and compute values before it.
+  /// Calls `edit` on each instruction of the code. It may change that, and compute values before
+  /// it.
   template <class Edit>
   void rewrite(const Edit& edit) {
     for (Instruction& it : std::exchange(code, {})) {

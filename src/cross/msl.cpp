@@ -52,15 +52,17 @@ class Indices {
                                   : Range{"buffer", start.buffer, buffer_limit};
     const long long index = range.start + it.slot;
     const auto refuse = [&](const std::string& reason) {
-      throw Error(concat(in_quotes(it.name), ", at set ", it.set, ", slot ", it.slot,
-                         ", would be Metal's ", range.noun, ' ', index, ", ", reason,
-                         ".\n  Change its bind point, or where the sets start, in MslOptions::sets."));
+      throw Error(
+          concat(in_quotes(it.name), ", at set ", it.set, ", slot ", it.slot, ", would be Metal's ",
+                 range.noun, ' ', index, ", ", reason,
+                 ".\n  Change its bind point, or where the sets start, in MslOptions::sets."));
     };
     if (index < 0 || index >= range.limit)
       refuse(concat("and this stage's resources have only 0 to ", range.limit - 1));
     for (const Binding& other : bindings) {
       if (other.bank == it.bank && other.index == index)
-        refuse(concat("as is ", in_quotes(other.name), ", at set ", other.set, ", slot ", other.slot));
+        refuse(
+            concat("as is ", in_quotes(other.name), ", at set ", other.set, ", slot ", other.slot));
     }
     return static_cast<int>(index);
   }
@@ -90,7 +92,8 @@ std::vector<spvc_msl_resource_binding> assign_indices(Source& source, Indices& i
       place.msl_sampler = it.count;
     } else if (it.kind == Kind::texture || it.kind == Kind::image) {
       place.msl_texture = indices.assign(it, it.kind, Bank::texture);
-      if (resource.has_own_sampler) place.msl_sampler = indices.assign(it, Kind::sampler, Bank::sampler);
+      if (resource.has_own_sampler)
+        place.msl_sampler = indices.assign(it, Kind::sampler, Bank::sampler);
     } else if (it.kind == Kind::sampler) {
       place.msl_sampler = indices.assign(it, it.kind, Bank::sampler);
     } else {

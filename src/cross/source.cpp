@@ -114,8 +114,7 @@ bool Source::sizes_points() const {
   Word pointer = 0;
   for (const Instruction& it : module.code) {
     // Only gl_PerVertex is an output with members, and the size is its second.
-    if (it.op == SpvOpAccessChain &&
-        module.global(it.words[0]).words[1] == SpvStorageClassOutput &&
+    if (it.op == SpvOpAccessChain && module.global(it.words[0]).words[1] == SpvStorageClassOutput &&
         module.bits_of(it.words[3]) == 1U)
       pointer = it.words[1];
     if (it.op == SpvOpStore && it.words[0] == pointer &&

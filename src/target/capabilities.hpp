@@ -42,7 +42,7 @@ struct Capabilities {
   /// An integer division by zero gives some value, and does not make the whole run undefined.
   bool survives_division_by_zero = true;
   bool truncates_quotients = true;
-  /// `/` and `%` mean what they do in Shale for all integers.
+  /// `/` and `%` truncate, and give some value for any divisor.
   bool defines_division = false;
   /// mod, inverse, isnan, isinf, high products, geometry on scalars, subgroupAllEqual, and the
   /// other subgroup operations on bools.

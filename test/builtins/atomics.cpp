@@ -52,15 +52,16 @@ void check_float_atomics(Runner* runner, const Options& options) {
   stored.write(std::vector<PlainTally>{{1, 2}});
   const StorageBuffer<Float> plain{"plain"};
   plain.resize(2);
+  const bool has_fences = runner == nullptr || runner->target() != Target::wgsl;
   const Program beside_integers = compute_shader({16, 1, 1}, [&](const Ptr<Tally>& p) {
     atomicAdd(p->count, 1);
     atomicAdd(p->total, 0.25);
-    memoryBarrierBuffer();
+    if (has_fences) memoryBarrierBuffer();
     atomicAdd(stored[0].total, 0.75);
     atomicAdd(*(plain + 1), 0.25);
-    memoryBarrierImage();
+    if (has_fences) memoryBarrierImage();
     atomicAdd(stored[0].count, 2);
-    memoryBarrier();
+    if (has_fences) memoryBarrier();
   });
   std::vector<PlainTally> tallies{{0.5, 0}};
   run_on(runner, {beside_integers, 32, options}, tallies);

@@ -196,7 +196,8 @@ Program quad_shader(Target target = Target::spirv_vulkan) {
   return fragment_shader([&] {
     const Float n = floor(frag_coord().x()) + 10 * floor(frag_coord().y());
     return Vec4(subgroupQuadSwapHorizontal(n), subgroupQuadSwapVertical(n),
-                subgroupQuadSwapDiagonal(n), target == Target::wgsl ? Float(0) : Float(helper_invocation()));
+                subgroupQuadSwapDiagonal(n),
+                target == Target::wgsl ? Float(0) : Float(helper_invocation()));
   });
 }
 

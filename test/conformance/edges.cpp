@@ -182,7 +182,8 @@ TEST_P(Edges, APointWithNoSizeCoversOnePixel) {
   std::fill_n(only_the_middle.begin() + 12 * 4, 4, 1);
   for (const Program& vertex : {silent, sized_on_another_path}) {
     const Draw point = one_point(5, vertex, fragment_shader([] { return Vec4(1); }));
-    if (!vertex.uniforms().empty() && refuses(runner(), point, {"point size", "size for points"})) continue;
+    if (!vertex.uniforms().empty() && refuses(runner(), point, {"point size", "size for points"}))
+      continue;
     EXPECT_EQ(runner().draw(point).numbers(), only_the_middle);
   }
 }

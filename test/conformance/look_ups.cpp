@@ -295,7 +295,8 @@ SHALE_ON_EVERY_RUNNER(LookUpsOn);
 
 TEST_P(LookUpsOn, TheDriver) {
   // Chromium draws with it too.
-  const bool is_swiftshader = runner().name() == "swiftshader" || runner().name().starts_with("web");
+  const bool is_swiftshader =
+      runner().name() == "swiftshader" || runner().name().starts_with("web");
   Uniform<Probe> probe{"probe"};
   for (Subject& subject : all_subjects()) {
     std::erase_if(subject.look_ups, [&](const LookUp& look_up) {

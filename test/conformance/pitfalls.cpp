@@ -277,7 +277,8 @@ TEST_P(PitfallsOn, TheDriver) {
   std::set<std::pair<std::string, std::vector<std::uint32_t>>> seen;
   for (const Options& options : all_options()) {
     const Shader shader = compile(program, target(), options);
-    const bool is_new = seen.emplace(is_spirv(target()) ? "" : shader.text(), shader.words()).second;
+    const bool is_new =
+        seen.emplace(is_spirv(target()) ? "" : shader.text(), shader.words()).second;
     // Only the GL runtime acts on options that leave the shader as it is.
     if (is_new || (target() != Target::spirv_vulkan && target() != Target::wgsl))
       check_on(runner(), program, options);

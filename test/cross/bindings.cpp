@@ -94,9 +94,9 @@ TEST(Indices, FollowTheBindPointsInEveryPermutation) {
         "& draw [[buffer(30)]]", "albedo [[texture(32)]]", "albedoSmplr [[sampler(4)]]",
         "[[buffer(7)]]", "array<texture2d<float>, 500> decals [[id(0)]]",
         "array<sampler, 500> decalsSmplr [[id(500)]]", "normals [[texture(34)]]",
-        "smoothly [[sampler(7)]]", "canvas [[texture(65)]]", "spvBufferSizeConstants [[buffer(29)]]",
-        "lightsBufferSize = spvBufferSizeConstants[1]", "hitsBufferSize = spvBufferSizeConstants[2]",
-        " main0("})
+        "smoothly [[sampler(7)]]", "canvas [[texture(65)]]",
+        "spvBufferSizeConstants [[buffer(29)]]", "lightsBufferSize = spvBufferSizeConstants[1]",
+        "hitsBufferSize = spvBufferSizeConstants[2]", " main0("})
     EXPECT_THAT(all.text, HasSubstr(declaration));
   EXPECT_THAT(places_in(to_msl(engine.little())),
               UnorderedElementsAre("hits buffer2,0", "normals texture34,0", "smoothly sampler7,0",

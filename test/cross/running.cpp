@@ -28,9 +28,9 @@ TEST_P(ThroughHlsl, BlocksKeepTheirBytes) {
   const auto expect_value = [&](const auto& read) {
     const auto members = [&] {
       const Tight& it = read();
-      return std::vector<Float>{it.first,       it.direction.z(), Float(it.counts[0]),
-                                Float(it.counts[one + 1]), it.after, it.turn[0].y(),
-                                it.turn[1].x(), Float(it.is_on)};
+      return std::vector<Float>{
+          it.first, it.direction.z(), Float(it.counts[0]), Float(it.counts[one + 1]),
+          it.after, it.turn[0].y(),   it.turn[1].x(),      Float(it.is_on)};
     };
     EXPECT_THAT(runner().evaluate(members), ElementsAre(1, 4, -5, 7, 8, 10, 11, 1));
   };
@@ -45,8 +45,9 @@ TEST_P(ThroughHlsl, NoNameHidesAnother) {
   const Uniform<Float> x{"x", 0.25};
   const auto body = [&] {
     Float sum = x;
-    for (const char* name : {"frame_after", "uniforms_x", "frac", "float2", "lerp", "matrix", "mul",
-                             "gl_FragCoord", "frag_main", "shale_frexp", "RWTexture2D", "1 + é", "_"}) {
+    for (const char* name :
+         {"frame_after", "uniforms_x", "frac", "float2", "lerp", "matrix", "mul", "gl_FragCoord",
+          "frag_main", "shale_frexp", "RWTexture2D", "1 + é", "_"}) {
       sum = record(name, [](const Float& a) { return a + 1; })(sum);
       name_value(sum, name);
       sum += 0 * min(sum, 1);
@@ -93,9 +94,14 @@ TEST_P(ThroughHlsl, CountsOfBitsAreSigned) {
 TEST_P(ThroughHlsl, WavesWorkTogether) {
   const Program kernel = compute_shader({4, 1, 1}, [](const Ptr<Int>& out) {
     const Int n(local_index());
-    const Int results[] = {subgroupAdd(n), subgroupInclusiveAdd(n), subgroupExclusiveMul(n + 2),
-                           subgroupMin(n - 2), subgroupOr(-n), subgroupShuffle(n, UInt(3 - n)),
-                           Int(subgroupAllEqual(IVec2(7, n))), Int(subgroupBallot(n > 1).x())};
+    const Int results[] = {subgroupAdd(n),
+                           subgroupInclusiveAdd(n),
+                           subgroupExclusiveMul(n + 2),
+                           subgroupMin(n - 2),
+                           subgroupOr(-n),
+                           subgroupShuffle(n, UInt(3 - n)),
+                           Int(subgroupAllEqual(IVec2(7, n))),
+                           Int(subgroupBallot(n > 1).x())};
     subgroupBarrier();
     SH_IF (n == 2) {
       for (int i = 0; i < 8; ++i) out[i] = results[i];

@@ -32,8 +32,9 @@ TEST(Translations, RefuseWhatTheLanguageLacks) {
   const UniformBlock<Array<Vec4, 4097>> large{"large"};
   EXPECT_THAT(in_hlsl(fragment_shader([&] { return Vec4(large[4096]); })),
               HasSubstr(R"("large" has 65552 bytes)"));
-  const Shader adds = for_vulkan(
-      compute_shader({1, 1, 1}, [](const Ptr<Float>& x) { atomicAdd(*x, 1); }), {.float_atomics = true});
+  const Shader adds =
+      for_vulkan(compute_shader({1, 1, 1}, [](const Ptr<Float>& x) { atomicAdd(*x, 1); }),
+                 {.float_atomics = true});
   EXPECT_THAT(error_of([&] { to_hlsl(adds); }), HasSubstr("without Options::float_atomics"));
 
   EXPECT_THAT(in_msl(fragment_shader([] { return Vec4(view_index()); })), HasSubstr("view_index"));

@@ -132,9 +132,11 @@ TEST_P(Buffers, AreReadInAFragmentShader) {
             none[0],
             Float(none.size())};
   };
-  const Numbers expected{15, 14, 9, 5, 0, 0, 0, 0, 0};
+  Numbers expected{15, 14, 9, 5, 0, 0, 0, 0, 0};
   EXPECT_EQ(on_host(body), expected);
   EXPECT_EQ(interpreted(body), expected);
+  // WebGPU binds no buffer of less than one element.
+  if (target() == Target::wgsl) expected.back() = 1;
   EXPECT_EQ(runner().evaluate(body), expected);
   EXPECT_EQ(runner().evaluate(body, {.level = 0}), expected);
 }

@@ -78,7 +78,8 @@ TEST_P(SpecializedGroups, TakeThePresentSize) {
     EXPECT_THAT(std::span(host).first(8), Each(108));
     EXPECT_THAT(std::span(host).last(8), Each(8));
     EXPECT_EQ(device, host);
-    EXPECT_EQ(compile(program, target()).layout().group_size_ids[0], is_spirv(target()) ? 5 : -1);
+    EXPECT_EQ(compile(program, target()).layout().group_size_ids[0],
+              is_spirv(target()) || target() == Target::wgsl ? 5 : -1);
   }
 }
 

@@ -49,7 +49,8 @@ struct StagePair {
 };
 
 StagePair compile_stages(const Draw& draw, Route route) {
-  const ShaderPair shaders = compile(*draw.vertex, draw.fragment, Target::spirv_vulkan, draw.options);
+  const ShaderPair shaders =
+      compile(*draw.vertex, draw.fragment, Target::spirv_vulkan, draw.options);
   return {route(shaders.vertex, {}), route(shaders.fragment, {})};
 }
 

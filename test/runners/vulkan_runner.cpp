@@ -10,7 +10,9 @@ namespace {
 class VulkanRunner final : public Runner {
  public:
   VulkanRunner(std::string name, std::string manifest, vk::Route route)
-      : Runner(std::move(name), Target::spirv_vulkan), manifest_(std::move(manifest)), route_(route) {}
+      : Runner(std::move(name), Target::spirv_vulkan),
+        manifest_(std::move(manifest)),
+        route_(route) {}
 
   std::vector<std::string> lacks(const Layout& layout) override {
     return vk::lacked_by(vk::Driver::open(manifest_).physical(), layout);

@@ -21,6 +21,9 @@ class Checker {
   /// Whether one of these applies to the runner, which must then refuse the kernel or the fragment
   /// shader.
   [[nodiscard]] bool refuses(const Program& program, Refusals refusals) const;
+  [[nodiscard]] bool is_on(Target target) const {
+    return runner_ != nullptr && runner_->target() == target;
+  }
 
  private:
   Runner* runner_;

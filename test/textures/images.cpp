@@ -11,12 +11,15 @@ SHALE_ON_RUNNERS_WHERE(ImagesOnRunners, has_kernels);
 
 SHALE_TEXTURE_TEST(Images, RoundWhatIsStoredAndLoadItAgain) {
   const StorageImage2D halves{"halves", TexelFormat::rgba16f, 3, 2};
+  // Few devices let WebGPU both read and write an image of several channels.
+  const bool accumulates = !check.is_on(Target::wgsl);
   const StorageImage2D bytes{"bytes", TexelFormat::rgba8, 3, 2};
   const StorageImage2D singles{"singles", TexelFormat::r32f, 3, 2};
   EXPECT_EQ(singles.image().at(2, 1), (Image::Pixel{0, 0, 0, 1}));
   const Program kernel = compute_shader({4, 4, 1}, [&] {
     const IVec2 p(global_id().xy());
-    imageStore(halves, p, imageLoad(halves, p) + Vec4(p, imageSize(halves)));
+    const Vec4 added(p, imageSize(halves));
+    imageStore(halves, p, (accumulates ? imageLoad(halves, p) : added) + added);
     imageStore(bytes, p, Vec4(0.2, 2, -1, 1));
     imageStore(singles, p, Vec4(2));
     const Float first = imageLoad(singles, p).x();
@@ -34,7 +37,8 @@ SHALE_TEXTURE_TEST(Images, RoundWhatIsStoredAndLoadItAgain) {
 SHALE_TEXTURE_TEST(Images, KeepTheOrderOfAccessesInLoopsAndFunctions) {
   const Texture2D shared{"shared", Image(2, 1), TexelFormat::r32f};
   const StorageImage2D image{"image", shared};
-  const StorageImage2D alias{"alias", shared};
+  // WebGPU refuses two bindings of what is written.
+  const StorageImage2D alias = check.is_on(Target::wgsl) ? image : StorageImage2D{"alias", shared};
   const auto read = record("read", [&](Int x) { return imageLoad(alias, IVec2(x, 0)).x(); });
   const auto doubled = record("doubled", [&](Int x) {
     imageStore(image, IVec2(x, 0), Vec4(2 * imageLoad(image, IVec2(x, 0)).x() + 1));
@@ -102,22 +106,22 @@ SHALE_TEXTURE_TEST(Images, CountWithAtomics) {
   const IStorageImage2D extremes{"extremes", TexelFormat::r32i, 2, 1};
   counts.update_part(filled(1, 1, {255}), 2, 0);
   const Program kernel = compute_shader({16, 1, 1}, [&] {
-                             const UInt i = global_id().x();
-                             const auto at = [](int x) { return IVec2(x, 0); };
-                             imageAtomicAdd(counts, at(0), i);
-                             imageAtomicOr(counts, at(1), 1U << i % 8U);
-                             imageAtomicAnd(counts, at(2), ~(1U << i % 4U));
-                             imageAtomicXor(counts, at(3), i + 1U);
-                             // Each of these has one winner.
-                             SH_IF (imageAtomicCompSwap(counts, at(4), 0U, 9U) == 0U) {
-                               imageAtomicAdd(counts, at(6), 1U);
-                             }
-                             SH_IF (imageAtomicExchange(counts, at(5), 7U) == 0U) {
-                               imageAtomicAdd(counts, at(6), 10U);
-                             }
-                             imageAtomicAdd(counts, at(7), imageAtomicAdd(counts, at(8), 1U));
-                             imageAtomicMin(extremes, at(0), Int(i) - 20);
-                             imageAtomicMax(extremes, at(1), Int(i) - 20);
+    const UInt i = global_id().x();
+    const auto at = [](int x) { return IVec2(x, 0); };
+    imageAtomicAdd(counts, at(0), i);
+    imageAtomicOr(counts, at(1), 1U << i % 8U);
+    imageAtomicAnd(counts, at(2), ~(1U << i % 4U));
+    imageAtomicXor(counts, at(3), i + 1U);
+    // Each of these has one winner.
+    SH_IF (imageAtomicCompSwap(counts, at(4), 0U, 9U) == 0U) {
+      imageAtomicAdd(counts, at(6), 1U);
+    }
+    SH_IF (imageAtomicExchange(counts, at(5), 7U) == 0U) {
+      imageAtomicAdd(counts, at(6), 10U);
+    }
+    imageAtomicAdd(counts, at(7), imageAtomicAdd(counts, at(8), 1U));
+    imageAtomicMin(extremes, at(0), Int(i) - 20);
+    imageAtomicMax(extremes, at(1), Int(i) - 20);
   });
   if (check.refuses(kernel, {.wgsl = "atomics on images"})) return;
   check.run(kernel, 32);

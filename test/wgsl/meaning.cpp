@@ -26,13 +26,12 @@ void expect_as_interpreted(const std::function<std::vector<Float>()>& body) {
 }
 
 std::vector<Float> awkward_integers(const Int& zero, const Int& lowest, const Int& forty) {
-  return {Float(7 / zero),         Float(7 % zero),
-          Float(lowest / -1),      Float(lowest % -1),
-          Float(lowest - 1 > 0),   Float(-lowest),
-          Float(1 << forty),       Float(lowest >> forty),
+  return {Float(lowest / -1),          Float(lowest % -1),
+          Float(lowest - 1 > 0),       Float(-lowest),
+          Float(1 << forty),           Float(lowest >> forty),
           Float(UInt(zero) - 1U > 5U), Float(forty * 0x4000'0000),
-          Float(-forty / 7),       Float(-forty % 7),
-          Float(clamp(forty, 3, 9)), Float(UInt(forty) / UInt(zero))};
+          Float(-forty / 7),           Float(-forty % 7),
+          Float(clamp(forty, 3, 9))};
 }
 
 TEST(Wgsl, IntegersMeanTheSameWheneverTheyAreKnown) {
@@ -47,7 +46,13 @@ TEST(Wgsl, RoundingAndModMeanTheSame) {
   const Uniform<Vec4> halves{"halves", Vec4(0.5, 1.5, -2.5, -7)};
   expect_as_interpreted([&]() -> std::vector<Float> {
     const Vec4 away = round(halves), even = roundEven(halves);
-    return {away.x(), away.y(), away.z(), even.y(), even.z(), mod(halves.w(), 4), mod(7, halves.w() + 3)};
+    return {away.x(),
+            away.y(),
+            away.z(),
+            even.y(),
+            even.z(),
+            mod(halves.w(), 4),
+            mod(7, halves.w() + 3)};
   });
 }
 
@@ -73,7 +78,7 @@ TEST(Wgsl, ConstantsThatItWouldRefuseMaySitInCodeThatNeverRuns) {
     Float x = 2;
     SH_IF (never) {
       x = sqrt(Float(-1)) + log(negative) + acos(Float(2)) + clamp(x, 2, 1) + smoothstep(1, 1, x) +
-          normalize(Vec2(0)).x() + ldexp(x, 300);
+          normalize(Vec2(0)).x() + ldexp(x, 300) + Float(Int(x) / 0 + Int(x) % Int(negative + 1));
     }
     return std::vector{x};
   });
@@ -113,8 +118,9 @@ TEST(Wgsl, DerivativesAndLookUpsWorkInABranchThatAQuadTakesTogether) {
     return shown;
   });
   judged(shader);
-  EXPECT_THAT(webgpu().draw({shader, 8, 2}).numbers(),
-              testing::Pointwise(testing::DoubleNear(1e-4), Frame{{cpu::render(shader, 8, 2)}}.numbers()));
+  EXPECT_THAT(
+      webgpu().draw({shader, 8, 2}).numbers(),
+      testing::Pointwise(testing::DoubleNear(1e-4), Frame{{cpu::render(shader, 8, 2)}}.numbers()));
 }
 
 TEST(Wgsl, ALoopEndsForAFragmentThatHasDiscarded) {

@@ -39,7 +39,9 @@ TEST(WgslBarriers, ThatOnlySomeMayReachAreErrorsAtTheirLine) {
 
 TEST(WgslBarriers, ThatAllReachSatisfyTint) {
   const Uniform<Int> turns{"turns", 2};
-  const auto meet_if = record("meet_if", [](const Bool& does) { SH_IF (does) barrier(); });
+  const auto meet_if = record("meet_if", [](const Bool& does) {
+    SH_IF (does) barrier();
+  });
   const Program kernel = kernel_of([&](const Ptr<Int>& in, const Ptr<Int>& out, const Int& count) {
     SH_IF (local_index() == 0U) out[8] = 2;
     barrier();

@@ -60,14 +60,16 @@ TEST(WgslText, ReservedAndBuiltInWordsAreRenamed) {
     const auto function = record(word, [&](const Float& x) { return sin(x) * x + cos(x); });
     judged(name_inputs(fragment_shader([&](const Vec2& uv) {
                          const Float local = name_value(function(uv.x()) + uniform, word);
-                         return select(local > 0, texture(map, uv) * local, Vec4(function(dFdx(local))));
+                         return select(local > 0, texture(map, uv) * local,
+                                       Vec4(function(dFdx(local))));
                        }),
                        {word}));
   }
 }
 
 TEST(WgslText, TwoComparisonsInACallAreNotATemplate) {
-  const auto either = record("either", [](const Bool& a, const Bool& b) { return Float(a) + 2 * Float(b); });
+  const auto either =
+      record("either", [](const Bool& a, const Bool& b) { return Float(a) + 2 * Float(b); });
   judged(fragment_shader([&](const Vec4& v) {
     const Float mixed = either(v.x() < v.y(), v.z() > v.w()) + either(v.y() < v.z(), v.w() > 1);
     return Vec4(Vec2(BVec2(v.x() < v.z(), v.w() > 3)), mixed, 1);
@@ -77,9 +79,8 @@ TEST(WgslText, TwoComparisonsInACallAreNotATemplate) {
 TEST(WgslText, ATexturesOwnSamplerTakesTheLowestFreeBindingOfItsSet) {
   const Texture2D albedo{"albedo", BindPoint{1, 0}}, normals{"normals", BindPoint{1, 1}};
   const SamplerState shared{"shared", BindPoint{1, 2}};
-  const Program shader = fragment_shader([&](const Vec2& uv) {
-    return texture(albedo, uv) + texture(normals.with(shared), uv);
-  });
+  const Program shader = fragment_shader(
+      [&](const Vec2& uv) { return texture(albedo, uv) + texture(normals.with(shared), uv); });
   EXPECT_THAT(judged(shader), HasSubstr("@group(1) @binding(3) var albedo__sampler: sampler;"));
   const Layout layout = compile(shader, Target::wgsl).layout();
   EXPECT_EQ(layout.textures.at(0).sampler_binding, 3);
