@@ -118,6 +118,7 @@ Translation translate_to_msl(Source source, const MslOptions& options) {
   edit_metal_operations(source);
   wrap_signed_arithmetic(module);
   return_after_discards(module);
+  keep_calls_in_place(module);
   choose_identifiers(module);
 
   Compiler compiler(module, SPVC_BACKEND_MSL);

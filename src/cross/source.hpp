@@ -45,6 +45,8 @@ struct Source {
 void choose_identifiers(Module& module);
 /// In both languages an invocation runs on after it has discarded, so this makes it return.
 void return_after_discards(Module& module);
+/// Makes each call happen where the shader has it.
+void keep_calls_in_place(Module& module);
 /// Their compilers may assume that signed numbers never overflow, so this computes in unsigned.
 void wrap_signed_arithmetic(Module& module);
 

@@ -39,6 +39,24 @@ TEST_P(ThroughHlsl, BlocksKeepTheirBytes) {
   expect_value([&]() -> const Tight& { return in_std430; });
 }
 
+TEST_P(ThroughHlsl, ACallIsNotMovedPastAStoreOrIntoABranch) {
+  const StorageImage2D image{"image", TexelFormat::r32f, 1, 1};
+  const auto read = record("read", [&](const Int& x) { return imageLoad(image, {x, 0}).x(); });
+  const auto count = record("count", [](const Int& each) { return subgroupAdd(each); });
+  const Program kernel = compute_shader({4, 1, 1}, [&](const Ptr<Float>& out, const Int& zero) {
+    const Int all = count(zero + 1);
+    SH_IF (local_index() == 0U) {
+      const Float before = read(zero);
+      imageStore(image, {0, 0}, Vec4(7));
+      out[0] = before;
+      out[1] = Float(all);
+    }
+  });
+  std::vector<float> out(2, -1);
+  runner().run({kernel, 4}, out, 0);
+  EXPECT_THAT(out, ElementsAre(0, 4));
+}
+
 TEST_P(ThroughHlsl, NoNameHidesAnother) {
   UniformBlock<Tight> frame{"frame"};
   frame.after = 2;

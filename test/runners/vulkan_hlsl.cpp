@@ -87,7 +87,7 @@ std::string constant_macros(const Layout& layout) {
 }
 
 /// glslang 12 takes WavePrefixSum and WavePrefixProduct to include the lane's own value, and
-/// gives GatherCmp a bias.
+/// gives GatherCmp a bias. It also lacks the flag by which DXC lets resources alias.
 std::vector<std::uint32_t> mended(std::span<const std::uint32_t> rest) {
   std::vector<std::uint32_t> module(rest.begin(), rest.begin() + 5);
   for (rest = rest.subspan(5); !rest.empty(); rest = rest.subspan(rest[0] >> spv::WordCountShift)) {
@@ -104,6 +104,8 @@ std::vector<std::uint32_t> mended(std::span<const std::uint32_t> rest) {
       continue;
     it[0] = u32(it.size()) << spv::WordCountShift | op;
     module.insert(module.end(), it.begin(), it.end());
+    if (op == spv::OpDecorate && it[2] == spv::DecorationBinding)
+      module.insert(module.end(), {3U << spv::WordCountShift | op, it[1], spv::DecorationAliased});
   }
   return module;
 }
