@@ -119,6 +119,7 @@ Translation translate_to_msl(Source source, const MslOptions& options) {
   wrap_signed_arithmetic(module);
   return_after_discards(module);
   keep_calls_in_place(module);
+  rebuild_changed_vectors(module);
   choose_identifiers(module);
 
   Compiler compiler(module, SPVC_BACKEND_MSL);

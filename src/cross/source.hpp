@@ -47,6 +47,8 @@ void choose_identifiers(Module& module);
 void return_after_discards(Module& module);
 /// Makes each call happen where the shader has it.
 void keep_calls_in_place(Module& module);
+/// Keeps a vector as it is when a copy with one new lane is made.
+void rebuild_changed_vectors(Module& module);
 /// Their compilers may assume that signed numbers never overflow, so this computes in unsigned.
 void wrap_signed_arithmetic(Module& module);
 

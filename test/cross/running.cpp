@@ -57,6 +57,22 @@ TEST_P(ThroughHlsl, ACallIsNotMovedPastAStoreOrIntoABranch) {
   EXPECT_THAT(out, ElementsAre(0, 4));
 }
 
+TEST_P(ThroughHlsl, ChangingACopyInALoopLeavesTheVector) {
+  const Uniform<Vec3> given{"given", Vec3(1, 2, 4)};
+  const Uniform<Int> turns{"turns", 3};
+  const auto body = [&] {
+    const Vec3 doubled = given * 2;
+    Float sum = 0;
+    SH_FOR (Int i = 0, i < turns, ++i) {
+      Vec3 copy = doubled;
+      copy.y() += 1;
+      sum += dot(copy, copy);
+    }
+    return std::vector{sum};
+  };
+  EXPECT_THAT(runner().evaluate(body, {.level = 0}), ElementsAre(3 * (4 + 25 + 64)));
+}
+
 TEST_P(ThroughHlsl, NoNameHidesAnother) {
   UniformBlock<Tight> frame{"frame"};
   frame.after = 2;
