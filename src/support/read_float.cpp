@@ -62,10 +62,10 @@ std::from_chars_result read_with_c_library(const char* first, const char* last, 
       size = std::strtod(digits.c_str(), nullptr);
     }
     if (std::isinf(size) || (size == 0 && !is_zero))
-      return {text.rest.data(), std::errc::result_out_of_range};
+      return {last - text.rest.size(), std::errc::result_out_of_range};
   }
   value = std::copysign(size, sign);
-  return {text.rest.data(), std::errc()};
+  return {last - text.rest.size(), std::errc()};
 }
 
 template <class T>

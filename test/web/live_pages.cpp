@@ -228,8 +228,9 @@ TEST(LivePages, NameTheCauseOfAMistake) {
     EXPECT_THAT(outcome.status, testing::AllOf(testing::Gt(0), testing::Lt(128))) << cause;
     EXPECT_THAT(outcome.output, HasSubstr(cause));
   };
-  expect_refusal({SHALE_BIN_DIR "/example-rings", "--page", folder / "no/a.html"}, "no/a.html");
-  expect_refusal({SHALE_BIN_DIR "/example-rings", "--page", "a", "--output", "b"}, "excludes");
+  const std::string rings = SHALE_BIN_DIR "/example-rings";
+  expect_refusal({rings, "--page", folder / "no/a.html"}, "no/a.html");
+  expect_refusal({rings, "--page", "a", "--output", "b"}, "excludes");
   expect_refusal({SHALE_BIN_DIR "/example-shadows", "--page", "a"}, "--page");
   expect_refusal({SHALE_SOURCE_DIR "/scripts/live-gallery", "--size", "9"}, "WIDTHxHEIGHT");
 }

@@ -260,7 +260,7 @@ inline std::vector<Lantern> lanterns(int count) {
     } else {
       const float flown = std::max(1.25F * r.y - 0.25F, 0.0F), spread = 3 + 22 * flown;
       at = pavilion + glm::vec3(spread * (2 * r.x - 1) + 7 * flown,
-                                1 + 5 * r.z + 24 * std::sqrt(flown) * r.z + (flown > 0 ? 4 : 0),
+                                1 + 5 * r.z + 24 * std::sqrt(flown) * r.z + (flown > 0 ? 4.0F : 0),
                                 flown > 0 ? 6 + 24 * flown * r.w : 6 * r.w - 3);
       radius = flown > 0 ? 0.15F : 0.1F;
       reach = flown > 0 ? 7 : 4;
