@@ -41,7 +41,7 @@ template <int Steps>
 const std::vector<Words> fractions = rows_of([](Word i, auto next) {
   Words row{word_of(0), word_of(1), word_of(-1), word_of(-1e30)};
   for (Word& lane : row) {
-    const double step = static_cast<double>(next() % (3 * Steps)) - Steps * 3 / 2;
+    const double step = static_cast<double>(next() % (3 * Steps)) - std::floor(Steps * 1.5);
     if (i > 0) lane = word_of((step + (i % 2 == 0 ? 0.25 : -0.25)) / Steps);
   }
   return row;

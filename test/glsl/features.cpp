@@ -423,7 +423,9 @@ TEST_P(GlslMemory, ALoadIsNotPrintedAfterALaterWrite) {
   EXPECT_THAT(words.read<std::uint32_t>(), ElementsAre(100, 120, 100, 0, 11, 21, 31, 1));
 }
 
-bool is_later_glsl(Target target) { return is_modern(target) && !is_spirv(target); }
+bool is_later_glsl(Target target) {
+  return is_modern(target) && !is_spirv(target) && target != Target::wgsl;
+}
 SHALE_ON_RUNNERS_WHERE(GlslResources, is_later_glsl);
 
 TEST_P(GlslResources, ABlockAndTheLaterTexturesAreBound) {
