@@ -61,11 +61,15 @@ void Cloner::clone_instruction(ValueId id) {
     builder_.function().names.emplace(translate(source_.whole(id)).value, name->second);
 }
 
-void Cloner::copy_instruction(ValueId id) {
+void Cloner::take_location(ValueId id) {
   // Code with no line of its own takes that of the code before it, or of the call.
   if (const Location location = source_.location(id); location.is_known()) {
     builder_.location = importer_.location(location);
   }
+}
+
+void Cloner::copy_instruction(ValueId id) {
+  take_location(id);
   if (intercept(id)) return;
   const Instruction original = source_[id];
   scratch_.clear();
@@ -88,27 +92,36 @@ void Cloner::copy_instruction(ValueId id) {
 }
 
 void Cloner::clone_blocks(BlockId first, BlockId last) {
-  bool follows_loop = false;
-  for (BlockId block = first;; block = source_[block].next) {
-    const auto end_phis = [&] {
-      if (!std::exchange(follows_loop, false)) return;
-      added_edges_.clear();
-      after_loop();
-    };
-    for (const ValueId id : source_.instructions(block)) {
-      if (source_[id].op != Op::phi) end_phis();
-      clone_instruction(id);
+  Progress all = start_of(first, last);
+  proceed(all);
+}
+
+ValueId Cloner::proceed(Progress& at) {
+  const auto end_phis = [&] {
+    if (!std::exchange(at.follows_loop, false)) return;
+    added_edges_.clear();
+    after_loop();
+  };
+  for (;;) {
+    for (; at.next != ValueId::none; at.next = source_[at.next].next) {
+      const Op op = source_[at.next].op;
+      if (op != Op::phi) end_phis();
+      if (op == Op::call && pauses_at(at.next)) return at.next;
+      clone_instruction(at.next);
     }
     end_phis();
+    const BlockId block = at.block;
     if (source_[block].location.is_known()) {
       builder_.location = importer_.location(source_[block].location);
     }
     if (source_[block].jump != Jump::none) clone_jump(source_[block].jump);
-    if (block == last) break;
+    if (block == at.last) break;
     clone_exit(block);
-    follows_loop = source_[block].exit == Exit::close_loop;
+    at = start_of(source_[block].next, at.last);
+    at.follows_loop = source_[block].exit == Exit::close_loop;
   }
   finish_phis();
+  return ValueId::none;
 }
 
 void Cloner::clone_body() {

@@ -51,6 +51,21 @@ class Cloner {
   void clone_blocks(BlockId first, BlockId last);
 
  protected:
+  /// How far a copy of some blocks has got.
+  struct Progress {
+    BlockId block, last;
+    ValueId next;
+    bool follows_loop = false;
+  };
+  [[nodiscard]] Progress start_of(BlockId first, BlockId last) const {
+    return {first, last, source_[first].first};
+  }
+  /// Copies up to an instruction at which it pauses, and returns that; or to the end.
+  ValueId proceed(Progress& at);
+  /// Gives the builder the instruction's line, if it has one.
+  void take_location(ValueId id);
+
+  [[nodiscard]] virtual bool pauses_at(ValueId /*call*/) const { return false; }
   /// Returns whether it has dealt with the instruction.
   virtual bool intercept(ValueId /*id*/) { return false; }
   virtual void clone_jump(Jump jump) { builder_.jump(jump); }

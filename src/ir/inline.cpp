@@ -108,10 +108,7 @@ bool CallExpander::intercept(ValueId id) {
     return true;
   }
   if (it.op != Op::call || !is_inlined(source_.callee_of(it), which_)) return false;
-  std::vector<Operand> values;
-  for (const Operand argument : source_.operands(id)) values.push_back(translate(argument));
-  // On the heap, as this recurses once for each level of calls.
-  values = std::make_unique<Inliner>(source_.callee_of(it), builder_, which_)->call(values);
+  std::vector<Operand> values = returned_ ? *std::exchange(returned_, std::nullopt) : expand(id);
   // A callee that always discards must not take an edge from the caller's phis.
   builder_.pass_jump();
   // A result may be an argument, and so a variable that is assigned later.
@@ -121,9 +118,44 @@ bool CallExpander::intercept(ValueId id) {
   return true;
 }
 
+bool CallExpander::awaits(ValueId call) const {
+  return !returned_ && is_inlined(source_.callee_of(source_[call]), which_);
+}
+
+std::unique_ptr<Inliner> CallExpander::begin_inlining(ValueId call) {
+  take_location(call);
+  std::vector<Operand> arguments;
+  for (const Operand argument : source_.operands(call)) arguments.push_back(translate(argument));
+  std::unique_ptr<Inliner> inliner(new Inliner(source_.callee_of(source_[call]), builder_, which_));
+  inliner->begin(arguments);
+  return inliner;
+}
+
+std::vector<Operand> CallExpander::expand(ValueId call) {
+  std::vector<std::unique_ptr<Inliner>> open;
+  open.push_back(begin_inlining(call));
+  for (;;) {
+    Inliner& innermost = *open.back();
+    if (const ValueId inner = innermost.proceed(innermost.progress_); inner != ValueId::none) {
+      open.push_back(innermost.begin_inlining(inner));
+      continue;
+    }
+    std::vector<Operand> results = innermost.finish();
+    open.pop_back();
+    if (open.empty()) return results;
+    open.back()->returned_ = std::move(results);
+  }
+}
+
 std::vector<Operand> Inliner::call(Operands arguments) {
+  begin(arguments);
+  proceed(progress_);
+  return finish();
+}
+
+void Inliner::begin(Operands arguments) {
   Function& caller = builder_.function();
-  const Location call_location = builder_.location;
+  call_location_ = builder_.location;
   for (const ValueId id : source_.value_ids()) {
     if (source_[id].op == Op::input && source_[id].index < arguments.size()) {
       map(id, arguments[source_[id].index]);
@@ -149,8 +181,12 @@ std::vector<Operand> Inliner::call(Operands arguments) {
     }
     builder_.begin_loop();
   }
-  clone_blocks(source_.entry(), last);
-  builder_.location = call_location;
+  progress_ = start_of(source_.entry(), last);
+}
+
+std::vector<Operand> Inliner::finish() {
+  Function& caller = builder_.function();
+  builder_.location = call_location_;
   if (returns_early_) {
     builder_.jump(Jump::break_loop);
     builder_.end_loop();

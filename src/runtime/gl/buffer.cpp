@@ -37,7 +37,10 @@ BufferData::BufferData(Device& device, const void* data, std::size_t byte_count)
     : object(device, ObjectKind::buffer), size(byte_count) {
   const ScopedBinding binding = bind_for_copying(object);
   const auto allocated = static_cast<GLsizeiptr>(std::max<std::size_t>(size, 4));
-  glBufferData(GL_COPY_WRITE_BUFFER, allocated, size == 0 ? nullptr : data, GL_DYNAMIC_DRAW);
+  std::array<std::byte, 4> word{};
+  const bool is_padded = data != nullptr && size < word.size();
+  if (is_padded) std::memcpy(word.data(), data, size);
+  glBufferData(GL_COPY_WRITE_BUFFER, allocated, is_padded ? word.data() : data, GL_DYNAMIC_DRAW);
   GLint64 obtained = 0;
   glGetBufferParameteri64v(GL_COPY_WRITE_BUFFER, GL_BUFFER_SIZE, &obtained);
   void* mapped = data == nullptr && obtained == allocated
