@@ -50,7 +50,7 @@ TEST(Options, ATraceNamesThePassTheLineAndTheReason) {
   static std::string lines;
   text_with({.trace = [](const std::string& line) { lines += line + "\n"; }});
   EXPECT_THAT(lines,
-              testing::ContainsRegex("options.cpp:[0-9]+: straightening: b0: only one path"));
+              testing::ContainsRegex("options.cpp:..?: straightening: b0: only one path"));
 }
 
 TEST(Options, AnEmptyTraceOfAnyKindIsNone) {

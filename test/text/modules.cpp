@@ -161,7 +161,7 @@ TEST(Modules, FunctionsWithNoNameCountAsInlined) {
 
   const std::string doubling = "call FN\ncall FN";
   EXPECT_THAT(error_in(chain(100, "", doubling)),
-              ContainsRegex("^line 11[0-9], column 1: a function has at most 12000000"));
+              ContainsRegex("^line 11., column 1: a function has at most 12000000"));
   EXPECT_EQ(error_in(chain(100, "\"f\"", doubling)), "no error");
 }
 
