@@ -335,6 +335,8 @@ void Runner::end(ir::Module& module) {
     ir::renumber(function);
     if (verifies_) ir::verify(function, ir::Form::ssa, "renumbering");
   }
+  // The calls are now in an order that does not depend on the C++ compiler.
+  module.relist();
 }
 
 }  // namespace shale::opt

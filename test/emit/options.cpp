@@ -49,8 +49,7 @@ TEST(Options, FastMathAllowsMore) {
 TEST(Options, ATraceNamesThePassTheLineAndTheReason) {
   static std::string lines;
   text_with({.trace = [](const std::string& line) { lines += line + "\n"; }});
-  EXPECT_THAT(lines,
-              testing::ContainsRegex("options.cpp:..?: straightening: b0: only one path"));
+  EXPECT_THAT(lines, testing::ContainsRegex("options.cpp:..?: straightening: b0: only one path"));
 }
 
 TEST(Options, AnEmptyTraceOfAnyKindIsNone) {

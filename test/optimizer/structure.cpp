@@ -171,5 +171,19 @@ TEST(Renumbering, HidesTheOrderInWhichOperandsWereEvaluated) {
   EXPECT_EQ(text(true), text(false));
 }
 
+TEST(Renumbering, HidesTheOrderInWhichCallsWereMade) {
+  const auto above = record("above", [](const Float& x) { return sin(x) + x; });
+  const auto below = record("below", [](const Float& x) { return cos(x) + x; });
+  const auto text = [&](bool above_first) {
+    const auto shade = [&](const Float& x) {
+      const Float first = above_first ? above(x) : below(x);
+      const Float second = above_first ? below(x) : above(x);
+      return Vec4(above_first ? first / second : second / first);
+    };
+    return compile(fragment_shader(shade), Target::glsl330).text();
+  };
+  EXPECT_EQ(text(true), text(false));
+}
+
 }  // namespace
 }  // namespace shale::test

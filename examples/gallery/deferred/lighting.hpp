@@ -109,7 +109,8 @@ inline Vec3 radiance(const Resources& r, const Texture2D& mirrored, int words, c
       SH_IF (fade > 0) {
         const Float strength =
             0.2 * light.power * light.reach * light.reach * fade * fade / (squared + 0.3);
-        sum += strength * unpackUnorm4x8(light.look).rgb() * reflected(normalize(to_light));
+        const Vec3 glow = strength * unpackUnorm4x8(light.look).rgb();
+        sum += glow * reflected(normalize(to_light));
       }
     });
   }
