@@ -104,13 +104,13 @@ inline Vec3 radiance(const Resources& r, const Texture2D& mirrored, int words, c
             mix(fresnel, head_on, sqrt(s.roughness)) * dusk(r, reflect(-view, s.normal)));
     for_each_light(r, IVec2(pixel), words, [&](const Light& light) {
       const Vec3 to_light = light.position - position;
-      const Float squared = dot(to_light, to_light),
-                  fade = 1 - squared / (light.reach * light.reach);
+      const Float reach = light.reach, squared = dot(to_light, to_light);
+      const Float fade = 1 - squared / (reach * reach);
       SH_IF (fade > 0) {
-        const Float strength =
-            0.2 * light.power * light.reach * light.reach * fade * fade / (squared + 0.3);
-        const Vec3 glow = strength * unpackUnorm4x8(light.look).rgb();
-        sum += glow * reflected(normalize(to_light));
+        const Float power = light.power;
+        const UInt look = light.look;
+        const Float strength = 0.2 * power * reach * reach * fade * fade / (squared + 0.3);
+        sum += strength * unpackUnorm4x8(look).rgb() * reflected(normalize(to_light));
       }
     });
   }
