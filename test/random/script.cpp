@@ -397,8 +397,12 @@ class Player {
       f_[2] += 1;
     } else if (is_exact_ != nullptr) {
       SH_IF (true) throw Returned{};  // but not while a jump masks everything
+    } else if (!may_discard || side(node, 4) == 0) {
+      leave_();
+    } else if (side(node, 5) == 0) {
+      discard();
     } else {
-      may_discard&& side(node, 4) != 0 ? discard() : leave_();
+      record("drop", [] { discard(); })();  // a call that matters only for its effect
     }
   }
 
