@@ -83,10 +83,7 @@ Translation translate_to_hlsl(Source source, const HlslOptions& options) {
                      assign_registers(source),    source.layout};
   clamp_constant_indices(module);
   keep_block_bytes(source);
-  wrap_signed_arithmetic(module);
-  return_after_discards(module);
-  keep_calls_in_place(module);
-  rebuild_changed_vectors(module);
+  keep_meaning(module);
   uncast_group_size(module);
   choose_identifiers(module);
   // These two add names of their own, which choose_identifiers has kept free.

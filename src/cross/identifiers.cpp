@@ -9,6 +9,7 @@
 namespace shale::translator {
 namespace {
 
+// clang-format off
 /// Keywords, types and functions of HLSL, C++ and Metal, and SPIRV-Cross's own words. One list
 /// serves both languages, so a name is the same in each.
 constexpr std::string_view reserved_words =
@@ -19,12 +20,9 @@ constexpr std::string_view reserved_words =
     " DeviceMemoryBarrierWithGroupSync DomainShader GeometryShader GroupMemoryBarrier"
     " GroupMemoryBarrierWithGroupSync HullShader InputPatch IsHelperLane LineStream"
     " NonUniformResourceIndex OutputPatch PixelShader PointStream RasterizerState RayDesc RayQuery"
-    " RaytracingAccelerationStructure RenderTargetView ResourceDescriptorHeap "
-    "SamplerComparisonState"
-    " SamplerDescriptorHeap SamplerState StructuredBuffer TriangleStream VertexShader abort abs "
-    "acos"
-    " all any asdouble asfloat asin asint asm_fragment asuint atan atan2 cbuffer ceil centroid "
-    "clamp"
+    " RaytracingAccelerationStructure RenderTargetView ResourceDescriptorHeap SamplerComparisonState"
+    " SamplerDescriptorHeap SamplerState StructuredBuffer TriangleStream VertexShader abort abs acos"
+    " all any asdouble asfloat asin asint asm_fragment asuint atan atan2 cbuffer ceil centroid clamp"
     " clip column_major compile compile_fragment cos cosh countbits cross ddx ddx_coarse ddx_fine"
     " ddy ddy_coarse ddy_fine degrees determinant discard distance dot dst errorf exp exp2 f16tof32"
     " f32tof16 faceforward firstbithigh firstbitlow floor fma fmod frac frexp fwidth fxgroup"
@@ -32,8 +30,7 @@ constexpr std::string_view reserved_words =
     " length lerp line lineadj linear lit log log10 log2 mad matrix max min modf msad4 mul"
     " nointerpolation noise noperspective normalize out packoffset pass payload pixelfragment point"
     " pow precise primitives printf radians rcp reflect refract reversebits round row_major rsqrt"
-    " sample sampler sampler_state saturate select shared sign sin sincos sinh smoothstep snorm "
-    "sqrt"
+    " sample sampler sampler_state saturate select shared sign sin sincos sinh smoothstep snorm sqrt"
     " stateblock stateblock_state step string tan tanh tbuffer technique technique10 technique11"
     " texture transpose triangle triangleadj trunc uniform unorm vector vertexfragment vertices"
     // C++
@@ -45,8 +42,7 @@ constexpr std::string_view reserved_words =
     " static static_assert static_cast struct switch template this thread_local throw true try"
     " typedef typeid typename typeof union unsigned using virtual void volatile while xor xor_eq"
     // Metal
-    " char16_t char32_t float16_t float32_t float64_t int16_t int32_t int64_t int8_t ptrdiff_t "
-    "size_t"
+    " char16_t char32_t float16_t float32_t float64_t int16_t int32_t int64_t int8_t ptrdiff_t size_t"
     " uint16_t uint32_t uint64_t uint8_t wchar_t"
     " absdiff access acosh addsat address array array_ref as_type asinh atanh atomic bias"
     " border_color clz compare_func component compute constant coord copysign cospi ctz device dfdx"
@@ -68,31 +64,13 @@ constexpr std::string_view scalar_types =
     " min12int min16float min16int min16uint ";
 
 /// Families of types and functions.
-constexpr std::string_view reserved_starts[] = {"EvaluateAttribute",
-                                                "Interlocked",
-                                                "QuadRead",
-                                                "RW",
-                                                "RasterizerOrdered",
-                                                "SubpassInput",
-                                                "Texture",
-                                                "Wave",
-                                                "atomic_",
-                                                "depth2d",
-                                                "depthcube",
-                                                "pack_float",
-                                                "pack_half",
-                                                "packed_",
-                                                "quad_",
-                                                "simd_",
-                                                "tex1D",
-                                                "tex2D",
-                                                "tex3D",
-                                                "texCUBE",
-                                                "texture1d",
-                                                "texture2d",
-                                                "texture3d",
-                                                "texturecube",
-                                                "unpack_"};
+constexpr std::string_view reserved_starts[] = {
+    "EvaluateAttribute", "Interlocked", "QuadRead",  "RW",        "RasterizerOrdered",
+    "SubpassInput",      "Texture",     "Wave",      "atomic_",   "depth2d",
+    "depthcube",         "pack_float",  "pack_half", "packed_",   "quad_",
+    "simd_",             "tex1D",       "tex2D",     "tex3D",     "texCUBE",
+    "texture1d",         "texture2d",   "texture3d", "texturecube", "unpack_"};
+// clang-format on
 
 /// These are taken whatever follows, even an underscore.
 constexpr std::string_view private_starts[] = {"SPIRV_", "gl_", "shale_", "spv"};

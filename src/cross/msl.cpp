@@ -116,10 +116,7 @@ Translation translate_to_msl(Source source, const MslOptions& options) {
   Indices indices(options, source.layout.stage);
   std::vector<spvc_msl_resource_binding> places = assign_indices(source, indices);
   edit_metal_operations(source);
-  wrap_signed_arithmetic(module);
-  return_after_discards(module);
-  keep_calls_in_place(module);
-  rebuild_changed_vectors(module);
+  keep_meaning(module);
   choose_identifiers(module);
 
   Compiler compiler(module, SPVC_BACKEND_MSL);

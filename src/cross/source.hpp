@@ -52,4 +52,12 @@ void rebuild_changed_vectors(Module& module);
 /// Their compilers may assume that signed numbers never overflow, so this computes in unsigned.
 void wrap_signed_arithmetic(Module& module);
 
+/// The rewrites that both languages need.
+inline void keep_meaning(Module& module) {
+  wrap_signed_arithmetic(module);
+  return_after_discards(module);
+  keep_calls_in_place(module);
+  rebuild_changed_vectors(module);
+}
+
 }  // namespace shale::translator
