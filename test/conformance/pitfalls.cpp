@@ -273,14 +273,15 @@ TEST_P(PitfallsOn, ALocaleWithADecimalComma) {
 
 TEST_P(PitfallsOn, TheDriver) {
   const Program program = all_in_one(target());
-  // Many options give the same shader.
+  // Many options give the same shader. OpenGL's runtime reuses its programs, but Vulkan and WebGPU
+  // would compile each again.
+  const bool skips_repeats = target() == Target::spirv_vulkan || target() == Target::wgsl;
   std::set<std::pair<std::string, std::vector<std::uint32_t>>> seen;
+  const auto is_new = [&](const Shader& shader) {
+    return seen.emplace(is_spirv(target()) ? "" : shader.text(), shader.words()).second;
+  };
   for (const Options& options : all_options()) {
-    const Shader shader = compile(program, target(), options);
-    const bool is_new =
-        seen.emplace(is_spirv(target()) ? "" : shader.text(), shader.words()).second;
-    // Only the GL runtime acts on options that leave the shader as it is.
-    if (is_new || (target() != Target::spirv_vulkan && target() != Target::wgsl))
+    if (!skips_repeats || is_new(compile(program, target(), options)))
       check_on(runner(), program, options);
   }
 }

@@ -1,4 +1,6 @@
 // Levels, switches, dumps and traces.
+#include <regex>
+
 #include "support/common.hpp"
 
 namespace shale::test {
@@ -49,7 +51,9 @@ TEST(Options, FastMathAllowsMore) {
 TEST(Options, ATraceNamesThePassTheLineAndTheReason) {
   static std::string lines;
   text_with({.trace = [](const std::string& line) { lines += line + "\n"; }});
-  EXPECT_THAT(lines, testing::ContainsRegex("options.cpp:..?: straightening: b0: only one path"));
+  // GoogleTest's own patterns have no brackets on Windows.
+  const std::regex expected("options.cpp:[0-9]+: straightening: b0: only one path");
+  EXPECT_TRUE(std::regex_search(lines, expected)) << lines;
 }
 
 TEST(Options, AnEmptyTraceOfAnyKindIsNone) {

@@ -52,6 +52,7 @@ TEST_P(RandomDraws, VertexStageAgreesWithTheInterpreter) {
     const Program vertex = vertex_shader([&](const Float& column) {
       const auto [x, v, n] = shader_inputs(column, inputs);
       const Vec4 all = weighed(program.call<Results>(x, v, n));
+      if (target() != Target::wgsl) set_point_size(1);
       return std::tuple{Vec4(0, 0, 0, 1), all.w(), Vec2(1, 2), all.xy(), all, all.z()};
     });
     const Program fragment = fragment_shader(

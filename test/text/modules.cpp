@@ -1,3 +1,5 @@
+#include <regex>
+
 #include "support/common.hpp"
 #include "support/diagnostics.hpp"
 #include "support/dump_folder.hpp"
@@ -6,7 +8,6 @@ namespace shale::test {
 namespace {
 
 using testing::AllOf;
-using testing::ContainsRegex;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::Not;
@@ -160,8 +161,9 @@ TEST(Modules, FunctionsWithNoNameCountAsInlined) {
   EXPECT_EQ(error_in(chain(502, "\"f\"", nested)), "no error");
 
   const std::string doubling = "call FN\ncall FN";
-  EXPECT_THAT(error_in(chain(100, "", doubling)),
-              ContainsRegex("^line 11., column 1: a function has at most 12000000"));
+  const std::string error = error_in(chain(100, "", doubling));
+  const std::regex expected("^line 11[0-9], column 1: a function has at most 12000000");
+  EXPECT_TRUE(std::regex_search(error, expected)) << error;
   EXPECT_EQ(error_in(chain(100, "\"f\"", doubling)), "no error");
 }
 

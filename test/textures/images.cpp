@@ -50,7 +50,7 @@ SHALE_TEXTURE_TEST(Images, KeepTheOrderOfAccessesInLoopsAndFunctions) {
     SH_FOR (Int i = 0, i < turns, ++i) {
       doubled(0);
       memoryBarrierImage();
-      barrier();
+      if (check.is_on(Target::wgsl)) barrier();
       digits = 10 * digits + read(0);
     }
     imageStore(image, IVec2(1, 0), Vec4(digits));
