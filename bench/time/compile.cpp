@@ -1,45 +1,16 @@
 // Compile time and code size beside glslang with spirv-opt, and the cost of Shale's headers.
-#include <glslang/Public/ResourceLimits.h>
-#include <glslang/Public/ShaderLang.h>
-#include <glslang/SPIRV/GlslangToSpv.h>
-
 #include <cmath>
-#include <spirv-tools/optimizer.hpp>
 #include <thread>
 
 #include "common/process.hpp"
+#include "peer/peer.hpp"
 #include "time/bench.hpp"
 
 namespace shale::bench {
 namespace {
 
-using Words = std::vector<std::uint32_t>;
-
-Words compile_with_peer(const std::string& source) {
-  [[maybe_unused]] static const bool is_ready = glslang::InitializeProcess();
-  const char* strings[] = {"#version 450\n", source.c_str()};
-  glslang::TShader shader(EShLangFragment);
-  shader.setStrings(strings, 2);
-  shader.setEnvInput(glslang::EShSourceGlsl, EShLangFragment, glslang::EShClientOpenGL, 100);
-  shader.setEnvClient(glslang::EShClientOpenGL, glslang::EShTargetOpenGL_450);
-  shader.setEnvTarget(glslang::EShTargetSpv, glslang::EShTargetSpv_1_0);
-  glslang::TProgram program;
-  program.addShader(&shader);
-  if (!shader.parse(GetDefaultResources(), 450, false, EShMsgSpvRules) ||
-      !program.link(EShMsgSpvRules))
-    throw Error(shader.getInfoLog());
-  Words words;
-  glslang::GlslangToSpv(*program.getIntermediate(EShLangFragment), words);
-  spvtools::Optimizer optimizer(SPV_ENV_OPENGL_4_5);
-  optimizer.RegisterPerformancePasses();
-  spvtools::OptimizerOptions options;
-  options.set_run_validator(false);
-  if (!optimizer.Run(words.data(), words.size(), &words, options)) throw Error("spirv-opt failed");
-  return words;
-}
-
 /// Without names and source notes, which are opcodes 2 to 8.
-double count_instructions(const Words& words) {
+double count_instructions(const std::vector<std::uint32_t>& words) {
   double count = 0;
   for (std::size_t at = 5; at < words.size(); at += words[at] >> 16)
     count += (words[at] & 0xFFFF) < 2 || (words[at] & 0xFFFF) > 8 ? 1 : 0;
@@ -48,12 +19,12 @@ double count_instructions(const Words& words) {
 
 void add_sample(const Sample& sample) {
   add("compile/" + sample.name, 5, [=](const Comparison& comparison) {
-    comparison.record("peer instructions", count_instructions(compile_with_peer(sample.glsl)));
+    comparison.record("peer instructions", count_instructions(compile_with_peer(sample.glsl, Stage::fragment, Api::opengl)));
     comparison.record("instructions",
                       count_instructions(compile(sample.record(), Target::spirv_gl).words()));
     comparison.time(Clock::thread,
                     {{"glsl330", [&] { compile(sample.record(), Target::glsl330); }},
-                     {"peer", [&] { compile_with_peer(sample.glsl); }},
+                     {"peer", [&] { compile_with_peer(sample.glsl, Stage::fragment, Api::opengl); }},
                      {"spirv_gl", [&] { compile(sample.record(), Target::spirv_gl); }}});
   });
 }

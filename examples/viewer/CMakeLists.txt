@@ -1,3 +1,9 @@
+# The benchmarks measure these too. Shaders are recorded once, so optimizing only slows the build.
+add_library(shale-viewer-shaders STATIC stages.cpp surface_shader.cpp)
+shale_warnings(shale-viewer-shaders)
+target_link_libraries(shale-viewer-shaders PUBLIC shale-example-common)
+target_compile_options(shale-viewer-shaders PRIVATE -O0)
+
 find_package(glfw3 3.3 CONFIG QUIET)
 pkg_check_modules(IMGUI QUIET IMPORTED_TARGET imgui)
 # Doubles, so that a small mesh far from its origin keeps its shape.
@@ -12,11 +18,10 @@ find_package(OpenGL REQUIRED COMPONENTS OpenGL)
 
 add_executable(shale-viewer
   gltf.cpp gltf_file.cpp gltf_shapes.cpp gltf_surfaces.cpp main.cpp materials.cpp model.cpp obj.cpp
-  panels.cpp polygon.cpp pose.cpp scene.cpp stages.cpp surface_shader.cpp window.cpp)
+  panels.cpp polygon.cpp pose.cpp scene.cpp window.cpp)
 shale_warnings(shale-viewer)
 target_compile_definitions(shale-viewer PRIVATE TINYOBJLOADER_USE_DOUBLE)
-target_link_libraries(shale-viewer PRIVATE shale-example-common CLI11::CLI11
+target_link_libraries(shale-viewer PRIVATE shale-viewer-shaders CLI11::CLI11
   PkgConfig::IMGUI PkgConfig::TINYGLTF PkgConfig::TINYOBJ glfw OpenGL::OpenGL ${CMAKE_DL_LIBS})
 # Flags are parsed once, and shaders are recorded once. Optimizing either only slows the build.
-set_source_files_properties(main.cpp materials.cpp stages.cpp surface_shader.cpp
-  PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(main.cpp materials.cpp PROPERTIES COMPILE_OPTIONS -O0)

@@ -57,6 +57,9 @@ struct Options {
   bool invariant_position = false;
   /// The device can add floats atomically. Otherwise atomicAdd on a Float compares and swaps.
   bool float_atomics = false;
+  /// Leaves work on uniforms alone, such as `projection * view`, to the host. Its results follow
+  /// your own uniforms in the Layout, and `Layout::pack_uniforms()` computes them.
+  bool lift_uniforms = false;
 };
 
 namespace detail {

@@ -43,6 +43,8 @@ struct Layout {
     /// Its place in the std140 block. A matrix's columns are 16 bytes apart.
     std::size_t offset = 0, array_stride = 0;
     UniformInfo source;
+    /// `Options::lift_uniforms` added it. Its value follows from the other uniforms' present ones.
+    bool derived = false;
   };
 
   struct TextureEntry {
@@ -159,7 +161,7 @@ struct Layout {
   /// "GL_ARB_derivative_control" or "VK_EXT_descriptor_indexing", and "imageCubeArray".
   std::vector<std::string> extensions, features;
 
-  /// The uniforms' present values, laid out for the block.
+  /// The uniforms' present values, laid out for the block. It computes the derived ones.
   [[nodiscard]] std::vector<std::byte> pack_uniforms() const;
   [[nodiscard]] std::string to_json() const;
 };

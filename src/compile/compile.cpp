@@ -91,7 +91,7 @@ void optimize_for_target(Unit& unit, const Request& request) {
   }
 
   std::unique_ptr<opt::LiftedWork>& lifted = unit.shader->lifted;
-  if (request.for_runtime && !unit.shader->layout.invariant_position)
+  if ((request.for_runtime || request.options.lift_uniforms) && !unit.shader->layout.invariant_position)
     lifted = std::make_unique<opt::LiftedWork>();
   runner.context.lifted = lifted.get();
   runner.context.lifts_unsigned = has.integers;
@@ -100,6 +100,7 @@ void optimize_for_target(Unit& unit, const Request& request) {
   runner.optimize(module);
   runner.context.lifted = nullptr;
   if (lifted && lifted->results.empty()) lifted.reset();
+  if (lifted && !request.for_runtime) unit.host_uniforms = lifted->host->uniforms();
 }
 
 void legalize(Unit& unit, const Options& options) {
@@ -236,6 +237,14 @@ Unit::Unit(const ir::Module& program, const Request& request, opt::Runner its_ru
   }
   shader->parameters = lower::bind_parameters(module, request.launch.is_split);
   runner.after("parameters", module);
+}
+
+std::vector<std::shared_ptr<ir::Global>> Unit::listed_uniforms() const {
+  if (host_uniforms.empty()) return module.uniforms();
+  std::vector<std::shared_ptr<ir::Global>> all;
+  std::ranges::set_union(module.uniforms(), host_uniforms, std::back_inserter(all), {},
+                         &ir::Global::serial, &ir::Global::serial);
+  return all;
 }
 
 Shader compile_stage(const Program& program, const Request& request) {

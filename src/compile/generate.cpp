@@ -299,6 +299,13 @@ void define_shader(std::string& header, const std::string& name, const Product& 
   header += concat("};\n}\ninline constexpr const Shader& ", name, " = ", tables, "::shader;\n");
 }
 
+void refuse_derived(const Layout& layout, CallSite site) {
+  if (std::ranges::none_of(layout.uniforms, &Layout::UniformEntry::derived)) return;
+  fail(site,
+       "a generated shader runs without Shale, so nothing could compute its derived uniforms.\n  "
+       "Compile it without Options::lift_uniforms.");
+}
+
 void make_folder(const std::filesystem::path& folder) {
   std::error_code failure;
   if (!folder.empty()) std::filesystem::create_directories(folder, failure);
@@ -320,11 +327,13 @@ void ShaderBundle::check_name(const std::string& name, CallSite site) const {
 
 void ShaderBundle::add(const std::string& name, const Shader& shader, CallSite site) {
   check_name(name, site);
+  refuse_derived(shader.layout(), site);
   shaders_.emplace(name, shader);
 }
 
 void ShaderBundle::add(const std::string& name, const Translation& shader, CallSite site) {
   check_name(name, site);
+  refuse_derived(shader.layout, site);
   shaders_.emplace(name, shader);
 }
 

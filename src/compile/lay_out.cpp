@@ -96,7 +96,7 @@ class Planner {
     std::vector<std::shared_ptr<UniformData>> all;
     Globals used[2];
     for (std::size_t i = 0; i < units_.size(); ++i) {
-      used[i] = units_[i]->module.uniforms();
+      used[i] = units_[i]->listed_uniforms();
       all.reserve(all.size() + used[i].size());
       for (const auto& uniform : used[i]) {
         if (is_loose(*uniform, has_)) all.push_back(std::static_pointer_cast<UniformData>(uniform));
@@ -112,7 +112,7 @@ class Planner {
     for (const std::shared_ptr<UniformData>& data : all) {
       Layout::UniformEntry entry{
           data->name,       namer_.identifier(data->name, "u"), declared(data->type), 0, -1, 0, 0,
-          UniformInfo(data)};
+          UniformInfo(data), data->formula != nullptr};
       entry.array_size = entry.source.array_size();
       const std::size_t elements = std::max(1U, entry.array_size);
       // By std140, the elements of an array and the columns of a matrix are whole vec4s.
@@ -133,7 +133,19 @@ class Planner {
         units_[i]->shader->layout.uniforms.push_back(entry);
       }
     }
+    if (has_.loose_uniforms == LooseUniforms::by_location) forget_unread_locations();
     block_.size = (block_.size + 15) / 16 * 16;
+  }
+
+  /// SPIR-V declares only what it reads, and OpenGL refuses to set any other location but -1.
+  void forget_unread_locations() const {
+    for (const Unit* unit : units_) {
+      if (unit->host_uniforms.empty()) continue;
+      const Globals read = unit->module.uniforms();
+      for (Layout::UniformEntry& entry : unit->shader->layout.uniforms) {
+        if (!is_among(read, *entry.source.shale_data())) entry.location = -1;
+      }
+    }
   }
 
   std::vector<Layout::Variable> place_variables(std::span<const Port> ports, Placement::Kind kind,
@@ -217,12 +229,13 @@ class Planner {
     const Slots unused(options_.placements, Placement::Kind::binding, has_.descriptor_sets);
     Slots slots[] = {unused, unused, unused, unused};
     const std::string uniforms = "uniforms";
+    // A block that lifting has added comes last, so that it moves no other binding.
+    const bool is_all_derived = block_.declared && units_[0]->shader->layout.uniforms[0].derived;
     const auto for_each_binding = [&](const auto& visit) {
       const auto of = [&](Kind kind) -> Slots& {
         return slots[has_.descriptor_sets ? blocks : kind];
       };
-      if (block_.declared) visit(of(blocks), {uniforms}, block_);
-
+      if (block_.declared && !is_all_derived) visit(of(blocks), {uniforms}, block_);
       for (Layout::TextureEntry& entry : sampled.textures) {
         const int width =
             has_.descriptor_sets ? 1 : std::max(1, static_cast<int>(entry.array_size));
@@ -244,14 +257,17 @@ class Planner {
     };
     for_each_binding(
         [](Slots& kind, const Slots::Claim& claim, auto& /*entry*/) { kind.announce(claim); });
-    for_each_binding([](Slots& kind, const Slots::Claim& claim, auto& entry) {
+    if (is_all_derived) slots[blocks].announce({uniforms});
+    const auto bind = [](Slots& kind, const Slots::Claim& claim, auto& entry) {
       const BindPoint place = kind.assign(claim);
       entry.set = place.set;
       entry.binding = place.slot;
-    });
+    };
+    for_each_binding(bind);
     for (Layout::TextureEntry& entry : sampled.textures) {
       if (entry.sampler_binding >= 0) entry.sampler_binding = slots[blocks].take_free(entry.set);
     }
+    if (is_all_derived) bind(slots[blocks], {uniforms}, block_);
     for (Unit* unit : units_) {
       unit->shader->layout.block = block_;
       share_textures(sampled, *unit);

@@ -42,6 +42,7 @@ Json json_of(const Layout::UniformEntry& it) {
               {"offset", it.offset},
               {"array_stride", it.array_stride},
               {"value", json_numbers(it.source.get(), it.source.type().scalar)}};
+  if (it.derived) object["derived"] = true;
   if (it.source.has_range())
     object["range"] = json_numbers({it.source.low(), it.source.high()}, ScalarType::f32);
   return object;

@@ -20,7 +20,7 @@ struct MemoryUses {
   };
 
   explicit MemoryUses(const Unit& unit) {
-    for (const std::shared_ptr<ir::Global>& uniform : unit.module.uniforms()) {
+    for (const std::shared_ptr<ir::Global>& uniform : unit.listed_uniforms()) {
       if (uniform->constant_id) constants[uniform->serial] = uniform_data(*uniform).shared();
       if (lower::is_in_declared_block(*uniform, unit.has))
         blocks[uniform->block->serial] =
@@ -105,7 +105,7 @@ bool has_memory(const Unit* unit) {
     }
     return !function.buffers.empty();
   };
-  return unit->module.entry.has_group_constants() ||
+  return unit->module.entry.has_group_constants() || !unit->host_uniforms.empty() ||
          std::ranges::any_of(unit->module.functions(), is_special);
 }
 

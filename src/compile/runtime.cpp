@@ -22,7 +22,7 @@ Shader compile_for_launch(const Program& kernel, Target target, const Options& o
 
 struct DerivedUniforms::State {
   explicit State(const opt::LiftedWork& lifted)
-      : work(lifted), interpreter(lifted.host), versions(lifted.host.main().uniforms.size()) {}
+      : work(lifted), interpreter(*lifted.host), versions(lifted.host->main().uniforms.size()) {}
   const opt::LiftedWork& work;
   eval::Interpreter interpreter;
   eval::Invocation invocation;
@@ -36,19 +36,17 @@ DerivedUniforms::DerivedUniforms(const Shader& shader) {
 void DerivedUniforms::recompute() {
   auto& [work, interpreter, invocation, versions] = *state_;
   bool is_stale = false;
-  for (const ir::UniformId id : work.host.main().uniforms.ids()) {
-    const std::uint64_t version = uniform_data(*work.host.main().uniforms[id]).version;
+  for (const ir::UniformId id : work.host->main().uniforms.ids()) {
+    const std::uint64_t version = uniform_data(*work.host->main().uniforms[id]).version;
     is_stale |= std::exchange(versions[ir::raw(id)], version) != version;
   }
   if (!is_stale) return;
   interpreter.load_uniforms();
   interpreter.start(invocation);
   interpreter.run_alone(invocation);
-  std::span<const std::uint32_t> outputs = interpreter.outputs(invocation);
-  for (const std::shared_ptr<UniformData>& result : work.results) {
-    result->assign(outputs.first(result->bits.size()));
-    outputs = outputs.subspan(result->bits.size());
-  }
+  const std::span<const std::uint32_t> outputs = interpreter.outputs(invocation);
+  for (const std::shared_ptr<UniformData>& result : work.results)
+    result->assign(outputs.subspan(result->formula_offset, result->bits.size()));
 }
 
 Nesting nesting_of(const Shader& shader) { return shader.shale_data().nesting; }

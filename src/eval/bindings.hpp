@@ -32,6 +32,10 @@ struct UniformData : ir::Global, ir::UniformValue, std::enable_shared_from_this<
 
   /// Changes with the value, and is shared with no other uniform.
   std::uint64_t version = serial;
+  /// Of a derived uniform: the module that computes it, and where it starts among the components
+  /// of that module's outputs. Only the GL runtime keeps its `bits` up to date.
+  std::shared_ptr<const ir::Module> formula;
+  std::size_t formula_offset = 0;
 };
 
 /// A uniform block, or push constants.

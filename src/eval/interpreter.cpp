@@ -308,6 +308,16 @@ void Interpreter::print(Invocation& invocation, ValueId id) const {
              *function.messages[function[id].message()], values);
 }
 
+std::vector<std::uint32_t> evaluate_formula(const Module& formula) {
+  Interpreter interpreter(formula);
+  Invocation invocation;
+  interpreter.load_uniforms();
+  interpreter.start(invocation);
+  interpreter.run_alone(invocation);
+  const std::span<const std::uint32_t> outputs = interpreter.outputs(invocation);
+  return {outputs.begin(), outputs.end()};
+}
+
 std::vector<Constant> fold_call(const std::shared_ptr<Function>& callee,
                                 std::span<const Constant> arguments) {
   const Module module({}, callee);

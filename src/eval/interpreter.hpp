@@ -149,6 +149,9 @@ class Interpreter {
   std::vector<detail::BufferData*> pointed_at_;
 };
 
+/// Every component of every output of a module that reads only uniforms.
+std::vector<std::uint32_t> evaluate_formula(const ir::Module& formula);
+
 /// The results of a function that analysis::is_foldable, for constant arguments.
 std::vector<ir::Constant> fold_call(const std::shared_ptr<ir::Function>& callee,
                                     std::span<const ir::Constant> arguments);

@@ -14,7 +14,7 @@ namespace shale::opt {
 /// Work on uniforms alone that the host does in the shader's place.
 struct LiftedWork {
   /// Its one function has no inputs, and an output for each of `results`.
-  ir::Module host{{}, ir::Function()};
+  std::shared_ptr<ir::Module> host = std::make_shared<ir::Module>(ir::EntryPoint{}, ir::Function());
   std::vector<std::shared_ptr<detail::UniformData>> results;
   /// The vec4s that the results take, and the work of the calls that have been considered.
   unsigned slots = 0;

@@ -28,7 +28,7 @@ constexpr Pass passes[] = {
   {"constant-arguments",         nullptr,                2, callers_first, calls, reshapes, "folds into a function what all its callers pass", propagate_constant_arguments},
   {"dead-results",               nullptr,                1, callers_first, calls, reshapes, "removes results, and lanes of them, that no caller reads", remove_dead_results},
   {"dead-parameters",            nullptr,                1, callees_first, calls, reshapes, "removes parameters, and lanes of them, that are not read", remove_dead_parameters},
-  {"uniform-lifting",            lift_uniforms,          2, settled,  nothing,  reshapes, "moves work on uniforms alone to the host, in the GL runtime"},
+  {"uniform-lifting",            lift_uniforms,          2, settled,  nothing,  reshapes, "moves work on uniforms alone to the host"},
   {"multiply-add-fusion",        fuse_multiply_add,      2, last,     nothing,  reshapes, "fuses a product into the sum that uses it"},
   {"varying-elimination",        nullptr,                2, pipeline, nothing,  reshapes, "removes unread and constant varyings"},
   {"varying-packing",            nullptr,                2, pipeline, nothing,  reshapes, "packs varyings into ARB's eight slots"},

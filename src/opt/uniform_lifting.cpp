@@ -41,6 +41,9 @@ class Lifter {
       context_.note(function_, id, "depends on uniforms alone");
       const auto data = std::make_shared<detail::UniformData>(
           concat("derived", context_.lifted->results.size()), function_[id].type);
+      data->formula = context_.lifted->host;
+      if (const auto& earlier = context_.lifted->results; !earlier.empty())
+        data->formula_offset = earlier.back()->formula_offset + earlier.back()->bits.size();
       context_.lifted->results.push_back(data);
       function_.replace(id, function_.uniform(data));
     }
@@ -153,7 +156,7 @@ class Lifter {
       if (std::exchange(states_[id].is_needed, true)) continue;
       for (const Operand operand : function_.operands(id)) stack.push_back(operand.value);
     }
-    Function& host = context_.lifted->host.main();
+    Function& host = context_.lifted->host->main();
     host.link();
     Builder builder(host);
     builder.move_to_end(host.last_block());

@@ -1,3 +1,4 @@
+#include "eval/interpreter.hpp"
 #include "record/objects.hpp"
 
 namespace shale {
@@ -15,14 +16,19 @@ double UniformInfo::low() const { return data_->range.value_or(std::pair{0.0, 1.
 double UniformInfo::high() const { return data_->range.value_or(std::pair{0.0, 1.0}).second; }
 
 std::vector<double> UniformInfo::get() const {
-  std::vector<double> numbers;
-  numbers.reserve(data_->bits.size());
-  for (const std::uint32_t bits : data_->bits)
-    numbers.push_back(ir::to_number(data_->type.scalar, bits));
+  const std::vector<std::uint32_t> all =
+      data_->formula ? eval::evaluate_formula(*data_->formula) : data_->bits;
+  std::vector<double> numbers(data_->bits.size());
+  for (std::size_t i = 0; i < numbers.size(); ++i)
+    numbers[i] = ir::to_number(data_->type.scalar, all[data_->formula_offset + i]);
   return numbers;
 }
 
 void UniformInfo::set(const std::vector<double>& numbers) const {
+  if (data_->formula) {
+    throw Error(concat("the uniform ", in_quotes(data_->name),
+                       " is derived from others, and cannot be set"));
+  }
   if (numbers.size() != data_->bits.size()) {
     throw Error(concat("the uniform ", in_quotes(data_->name), " has ", data_->bits.size(),
                        " components, but was given ", numbers.size()));

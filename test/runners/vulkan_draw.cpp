@@ -48,7 +48,7 @@ struct StagePair {
   StageCode vertex, fragment;
 };
 
-StagePair compile_stages(const Draw& draw, Route route) {
+StagePair compile_stages(const Draw& draw, const Route& route) {
   const ShaderPair shaders =
       compile(*draw.vertex, draw.fragment, Target::spirv_vulkan, draw.options);
   return {route(shaders.vertex, {}), route(shaders.fragment, {})};
@@ -319,7 +319,7 @@ class LoadedDraw {
 
 }  // namespace
 
-Runner::Redraw load_draw(Driver& driver, Route route, const Draw& draw) {
+Runner::Redraw load_draw(Driver& driver, const Route& route, const Draw& draw) {
   const StagePair shaders = compile_stages(draw, route);
   Device& device = driver.device_for(std::array{shaders.vertex.layout, shaders.fragment.layout});
   return [loaded = std::make_shared<LoadedDraw>(device, draw, shaders)] { return loaded->draw(); };

@@ -20,7 +20,7 @@ VkPipeline make_compute_pipeline(Scope& scope, const StageCode& code, const Bind
 
 }  // namespace
 
-void launch_kernel(Driver& driver, Route route, const Launch& launch,
+void launch_kernel(Driver& driver, const Route& route, const Launch& launch,
                    const std::vector<LaunchArgument>& arguments) {
   const Shader shader = compile(launch.kernel, Target::spirv_vulkan, launch.options);
   GroupCounts groups{};

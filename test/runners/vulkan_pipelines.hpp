@@ -16,11 +16,13 @@ struct StageCode {
 /// Those of a launch.
 using GroupCounts = std::array<std::uint32_t, 3>;
 /// A way from a `spirv_vulkan` shader to the device.
-using Route = StageCode (*)(const Shader& shader, const GroupCounts& groups);
+using Route = std::function<StageCode(const Shader& shader, const GroupCounts& groups)>;
 StageCode directly(const Shader& shader, const GroupCounts& groups = {});
+/// `manifest` is the JSON file that names the driver to Vulkan's loader.
+std::unique_ptr<Runner> make_runner(std::string name, std::string manifest, Route route);
 
-Runner::Redraw load_draw(Driver& driver, Route route, const Draw& draw);
-void launch_kernel(Driver& driver, Route route, const Launch& launch,
+Runner::Redraw load_draw(Driver& driver, const Route& route, const Draw& draw);
+void launch_kernel(Driver& driver, const Route& route, const Launch& launch,
                    const std::vector<LaunchArgument>& arguments);
 /// A multisampled picture with one of these for each sample, ready for a shader to read. Only a
 /// draw can fill one.

@@ -12,7 +12,7 @@ class VulkanRunner final : public Runner {
   VulkanRunner(std::string name, std::string manifest, vk::Route route)
       : Runner(std::move(name), Target::spirv_vulkan),
         manifest_(std::move(manifest)),
-        route_(route) {}
+        route_(std::move(route)) {}
 
   std::vector<std::string> lacks(const Layout& layout) override {
     return vk::lacked_by(vk::Driver::open(manifest_).physical(), layout);
@@ -60,13 +60,17 @@ vk::ShaderStage::ShaderStage(Scope& scope, const StageCode& code)
           .pSpecializationInfo = entries_.empty() ? nullptr : &specialization_};
 }
 
+std::unique_ptr<Runner> vk::make_runner(std::string name, std::string manifest, Route route) {
+  return std::make_unique<VulkanRunner>(std::move(name), std::move(manifest), std::move(route));
+}
+
 std::unique_ptr<Runner> make_vulkan_runner(std::string name, std::string manifest) {
-  return std::make_unique<VulkanRunner>(std::move(name), std::move(manifest), vk::directly);
+  return vk::make_runner(std::move(name), std::move(manifest), vk::directly);
 }
 
 #ifdef SHALE_HAS_CROSS
 std::unique_ptr<Runner> make_hlsl_runner(std::string manifest) {
-  return std::make_unique<VulkanRunner>("hlsl", std::move(manifest), vk::through_hlsl);
+  return vk::make_runner("hlsl", std::move(manifest), vk::through_hlsl);
 }
 #endif
 
