@@ -46,8 +46,13 @@ void lower_memory(Unit& unit, const Request& request) {
     unit.runner.after("prints", module, !unit.shader->prints.empty());
   }
   const auto pointed_at = lower::number_storage_pointers(module, buffer_count);
-  const bool changed = lower::lower_pointers(module, buffer_count + ir::size_of(pointed_at),
-                                             request.launch.empty_buffers, unit.buffers);
+  std::vector<std::uint32_t> strides;
+  for (const Port& port : unit.shader->parameters.ports) {
+    if (port.pointee_size != 0) strides.push_back(static_cast<std::uint32_t>(port.pointee_size / 4));
+  }
+  strides.resize(buffer_count, 1);
+  for (const auto& buffer : pointed_at) strides.push_back(static_cast<std::uint32_t>(buffer->size / 4));
+  const bool changed = lower::lower_pointers(module, strides, request.launch.empty_buffers, unit.buffers);
   if (!pointed_at.empty()) {
     lower::access_by_members(module, buffer_count, pointed_at,
                              unit.original.has(Op::bytes_to_words));
@@ -96,7 +101,7 @@ void optimize_for_target(Unit& unit, const Request& request) {
   runner.context.lifted = lifted.get();
   runner.context.lifts_unsigned = has.integers;
   runner.context.lifting_slots = has.lifting_slots;
-  runner.context.uniform_cost = has.uniform_cost;
+  runner.context.uniform_cost = request.for_runtime ? has.uniform_cost : 0;
   runner.optimize(module);
   runner.context.lifted = nullptr;
   if (lifted && lifted->results.empty()) lifted.reset();
@@ -230,6 +235,7 @@ Unit::Unit(const ir::Module& program, const Request& request, opt::Runner its_ru
   module.entry.group_size = present_group_size(module.entry);
   if (!has.spec_constants && lower::fold_spec_constants(module)) runner.after("constants", module);
   runner.context.entry = module.entry;
+  runner.context.has_vector_registers = has.vector_registers;
   if (!request.options.bounds_checks) runner.in_each("unchecking", module, lower::trust_indices);
   if (module.entry.stage != Stage::compute) return;
   if (!has.compute) {

@@ -41,6 +41,8 @@ inline constexpr std::uint32_t max_nesting = 1'000;
 inline constexpr std::uint32_t max_call_depth = 1'000;
 inline constexpr std::uint32_t max_array_elements = 1'000'000;
 inline constexpr std::uint32_t max_array_rank = 4;
+/// No buffer is this many words long, so a pointer's step that is cut to it still leaves the buffer.
+inline constexpr std::uint32_t most_buffer_words = 1U << 30;
 
 /// A line of a user's file, in one word. One that does not fit counts as unknown.
 class Location {

@@ -1,4 +1,7 @@
 // A depth-first walk from what must happen ranks each value within its block.
+//
+// A read must come before the next write, whoever uses it. Its only user comes along if it can, or
+// a sum of eight loads before a barrier would hold all eight in registers.
 #include "ir/schedule.hpp"
 
 namespace shale::ir {
@@ -48,7 +51,7 @@ class Scheduler {
           reads.push_back(id);
         if (effect != Effect::writes) continue;
         for (const Operand operand : function_.operands(id)) visit(operand.value);
-        for (const ValueId read : reads) visit(read);
+        for (const ValueId read : reads) visit_with_users(read);
         reads.clear();
         visit(id);
       }
@@ -58,6 +61,36 @@ class Scheduler {
     visit_phi_operands();
     return count;
   }
+
+  void visit_with_users(ValueId read) {
+    if (is_ranked(read)) return;
+    if (only_users_.empty()) find_only_users();
+    const BlockId block = function_[read].block;
+    const auto is_ready = [&](Operand operand) {
+      const Instruction& it = function_[operand.value];
+      return is_ranked(operand.value) || it.block != block || it.op == Op::phi;
+    };
+    visit(read);
+    for (ValueId user = only_users_[read];
+         user != ValueId::none && !is_ranked(user) && function_[user].block == block &&
+         info(function_[user].op).foldable && std::ranges::all_of(function_.operands(user), is_ready);
+         user = only_users_[user]) {
+      visit(user);
+    }
+  }
+
+  /// A value with several users has itself.
+  void find_only_users() {
+    only_users_ = IdMap<ValueId, ValueId>(function_.value_count(), ValueId::none);
+    function_.for_each_instruction([&](ValueId id) {
+      for (const Operand operand : function_.operands(id)) {
+        ValueId& user = only_users_[operand.value];
+        user = user == ValueId::none || user == id ? id : operand.value;
+      }
+    });
+  }
+
+  [[nodiscard]] bool is_ranked(ValueId id) const { return schedule_.position[id] != ValueId::none; }
 
   void note_resource(const Instruction& it) {
     const Rule rule = info(it.op).rule;
@@ -131,6 +164,7 @@ class Scheduler {
   Schedule schedule_;
   Table<Frame> stack_;
   Table<ValueId> phis_;
+  IdMap<ValueId, ValueId> only_users_;
   std::size_t phis_done_ = 0;
   std::uint32_t ranked_ = 0;
 };

@@ -85,14 +85,24 @@ bool clear_shared_arrays(Module& module) {
     const ir::Array array = function.arrays[id];
     if (array.storage != Storage::shared || !is_used[id]) continue;
     if (!std::exchange(changed, true)) move_to_start(builder);
-    const Term first = Term(builder, function.builtin(Builtin::local_index)).as(ScalarType::i32);
+    const Term own(builder, function.builtin(Builtin::local_index));
+    const Term first = own.as(ScalarType::i32);
     const Term size = size_of_group(builder, module.entry);
     const Term members = (size[0] * size[1] * size[2]).as(ScalarType::i32);
+    const auto clear = [&](Operand index) {
+      builder.emit({Op::store, no_type, raw(id), {}, true}, {index, function.constant(array.type, 0)});
+    };
+    if ((members >= array.size()).is(1)) {
+      builder.begin_if(own < array.size());
+      clear(first);
+      builder.begin_else();
+      builder.end_if();
+      continue;
+    }
     builder.begin_loop();
     const Term index = first.with(builder.emit({Op::phi, int_type}, {first, first}));
     builder.jump_if(!(index < array.size()), Jump::break_loop);
-    builder.emit({Op::store, no_type, raw(id), {}, true},
-                 {index, function.constant(array.type, 0)});
+    clear(index);
     const Operand next = index + members;
     function.operands(Operand(index).value)[1] = next;
     builder.end_loop();

@@ -1,7 +1,11 @@
 // Turns loads and stores through pointers into indexed accesses to buffers. A pointer's first lane
 // is a buffer's number, which only ever moves, so its possible values can be listed. Where there
 // are several, the access is repeated for each, under a test of that lane.
+//
+// Where it can, the range check compares an element's index with the number of elements. That is
+// the test that `i < p.size()` makes, so a branch or a loop on that leaves nothing to check.
 #include "analysis/module_lanes.hpp"
+#include "lower/element_address.hpp"
 #include "lower/lower.hpp"
 #include "lower/term.hpp"
 #include "support/diagnostics.hpp"
@@ -35,8 +39,8 @@ struct Access {
 
 class PointerLowering {
  public:
-  PointerLowering(std::uint32_t buffer_count, Numbers::Set empty_buffers)
-      : uses_(buffer_count + 1), empty_buffers_(empty_buffers) {}
+  PointerLowering(std::span<const std::uint32_t> strides, Numbers::Set empty_buffers)
+      : strides_(strides), uses_(strides.size() + 1), empty_buffers_(empty_buffers) {}
 
   std::vector<BufferUse> run(Module& module, std::vector<Access> accesses) {
     const ModuleLanes<Numbers> numbers(module);
@@ -50,9 +54,11 @@ class PointerLowering {
       }
       if ((*function_)[access.id].op != Op::buffer_words) note_use(access);
     }
-    for (const Access& access : accesses) {
-      enter(*access.function);
-      rewrite(access);
+    for (std::span<const Access> rest = accesses; !rest.empty();) {
+      enter(*rest[0].function);
+      const std::size_t run = rewrite_run(rest);
+      if (run == 0) rewrite(rest[0]);
+      rest = rest.subspan(std::max<std::size_t>(run, 1));
     }
     std::vector<BufferUse> used;
     std::ranges::copy_if(uses_, std::back_inserter(used),
@@ -131,6 +137,61 @@ class PointerLowering {
                : word.with(builder_->vector({lanes, type.rows})).bits_as(type.scalar);
   }
 
+  [[nodiscard]] std::optional<ElementAddress> element_of(const Access& access) const {
+    const Instruction& it = (*function_)[access.id];
+    if (it.op == Op::buffer_words || !std::has_single_bit(access.buffers)) return std::nullopt;
+    const std::uint32_t stride = strides_[buffers_in(access)[0] - 1];
+    const auto element = find_element(*function_, function_->operand(access.id, 0), stride);
+    return element && element->word + moved_type(access.id).rows <= stride ? element : std::nullopt;
+  }
+
+  /// Whether only arithmetic lies between two loads, or two stores, of one element.
+  [[nodiscard]] bool continues_run(const Access& last, const Access& next, Operand index) const {
+    if (next.function != function_ || next.buffers != last.buffers) return false;
+    const Instruction &a = (*function_)[last.id], &b = (*function_)[next.id];
+    if (a.op != b.op || a.op == Op::buffer_atomic || a.block != b.block ||
+        a.in_bounds != b.in_bounds)
+      return false;
+    for (ValueId id = a.next; id != next.id; id = (*function_)[id].next) {
+      if (function_->effect_of(id) != Effect::pure || (*function_)[id].op == Op::call) return false;
+    }
+    const std::optional<ElementAddress> element = element_of(next);
+    return element && element->index == index;
+  }
+
+  /// Puts the first accesses under one test, if they are to one element. Returns how many it took.
+  std::size_t rewrite_run(std::span<const Access> accesses) {
+    const std::optional<ElementAddress> first = element_of(accesses[0]);
+    if (!first) return 0;
+    std::vector<std::uint32_t> words{first->word};
+    for (std::size_t i = 1;
+         i < accesses.size() && continues_run(accesses[i - 1], accesses[i], first->index); ++i)
+      words.push_back(element_of(accesses[i]).value_or(*first).word);
+    const std::span<const Access> run = accesses.first(words.size());
+    const Instruction it = (*function_)[run[0].id];
+    // Loads are needed from the first on, and stores have all their values only at the last.
+    builder_->move_before(it.op == Op::buffer_store ? run.back().id : run[0].id);
+    const std::uint32_t number = buffers_in(run[0])[0], stride = strides_[number - 1];
+    const Term index = Term(*builder_, first->index).as(ScalarType::u32);
+    const Term count = size_of_buffer(number) / stride;
+    builder_->begin_if(it.in_bounds ? function_->constant(bool_type, 1) : Operand(index < count));
+    std::vector<Operand> values;
+    for (std::size_t i = 0; i < run.size(); ++i) {
+      builder_->location = function_->location(run[i].id);
+      values.push_back(move_words(run[i].id, number, index * stride + words[i]));
+    }
+    builder_->begin_else();
+    builder_->end_if();
+    for (Operand& value : values) {
+      if (!value.exists()) continue;
+      const Type type = function_->type_of(value);
+      value = builder_->emit({Op::phi, type}, {value, function_->constant(type, 0)});
+    }
+    for (std::size_t i = 0; i < run.size(); ++i)
+      values[i].exists() ? function_->replace(run[i].id, values[i]) : function_->remove(run[i].id);
+    return run.size();
+  }
+
   void rewrite(const Access& access) {
     const ValueId id = access.id;
     const Instruction it = (*function_)[id];
@@ -160,15 +221,16 @@ class PointerLowering {
 
   Function* function_ = nullptr;
   std::optional<Builder> builder_;
+  std::span<const std::uint32_t> strides_;
   std::vector<BufferUse> uses_;
   Numbers::Set empty_buffers_, fixed_types_ = 0;
 };
 
 }  // namespace
 
-bool lower_pointers(Module& module, std::uint32_t buffer_count, std::uint64_t empty_buffers,
+bool lower_pointers(Module& module, std::span<const std::uint32_t> strides, std::uint64_t empty_buffers,
                     std::vector<BufferUse>& used) {
-  if (buffer_count > most_buffers)
+  if (strides.size() > most_buffers)
     throw Error(concat("a kernel takes at most ", most_buffers - 1, " pointers"));
   bool scaled = false;
   std::vector<Access> accesses;
@@ -179,7 +241,7 @@ bool lower_pointers(Module& module, std::uint32_t buffer_count, std::uint64_t em
     });
   }
   if (accesses.empty()) return scaled;
-  used = PointerLowering(buffer_count, empty_buffers).run(module, std::move(accesses));
+  used = PointerLowering(strides, empty_buffers).run(module, std::move(accesses));
   return true;
 }
 

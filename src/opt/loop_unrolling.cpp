@@ -1,5 +1,6 @@
 // Unrolls innermost loops whose count is a small constant. A loop that indexes a local array may
-// grow more, since constant indices let the array become plain values.
+// grow more, since constant indices let the array become plain values. So may one that
+// works on its counter and uniforms alone, where the host can then do that work.
 #include "analysis/counter.hpp"
 #include "ir/cloner.hpp"
 #include "opt/follow_up.hpp"
@@ -13,7 +14,7 @@ using namespace analysis;
 
 constexpr std::uint32_t most_turns = 32;
 constexpr std::uint32_t usual_budget = 64;
-constexpr std::uint32_t budget_with_array = 256;
+constexpr std::uint32_t larger_budget = 256;
 /// Unrolling grows no function past this many instructions, or one made of small loops would need
 /// many times its own memory.
 constexpr std::uint32_t largest_function = 10'000;
@@ -26,7 +27,33 @@ struct Candidate {
   std::uint32_t growth;
 };
 
-std::optional<Candidate> consider(const Function& function, BlockId opener) {
+/// Whether the host could do a good part of each turn, once the counter is a constant.
+bool has_work_to_lift(const Function& function, const Counter& counter, BlockId merge) {
+  constexpr unsigned least_cost = 8, depth = 8;
+  enum Source : unsigned { counts = 1, uniforms = 2, varies = 4 };
+  unsigned visits_left = 0;
+  const auto sources = [&](const auto& self, ValueId id, unsigned levels) -> unsigned {
+    const Op op = function[id].op;
+    if (id == counter.phi) return counts;
+    if (op == Op::constant) return 0;
+    if (op == Op::uniform) return uniforms;
+    if (!info(op).foldable || levels == 0 || visits_left == 0) return varies;
+    --visits_left;
+    unsigned all = 0;
+    for (const Operand operand : function.operands(id)) all |= self(self, operand.value, levels - 1);
+    return all;
+  };
+  unsigned cost = 0;
+  for (BlockId block = counter.header; block != merge; block = function[block].next) {
+    for (const ValueId id : function.instructions(block)) {
+      visits_left = 2 * depth;
+      if (sources(sources, id, depth) == (counts | uniforms)) cost += info(function[id].op).cost;
+    }
+  }
+  return cost >= least_cost;
+}
+
+std::optional<Candidate> consider(const Function& function, BlockId opener, bool lifts) {
   const std::optional<Counter> counter = find_counter(function, opener);
   const std::optional<std::uint32_t> turns =
       counter ? count_turns(function, *counter, most_turns) : std::nullopt;
@@ -35,7 +62,7 @@ std::optional<Candidate> consider(const Function& function, BlockId opener) {
   std::uint32_t size = 0;
   bool indexes_array = false;
   for (BlockId block = counter->header; block != merge; block = function[block].next) {
-    if (function[block].exit == Exit::open_loop || size > budget_with_array) return std::nullopt;
+    if (function[block].exit == Exit::open_loop || size > larger_budget) return std::nullopt;
     for (const ValueId id : function.instructions(block)) {
       const Instruction& it = function[id];
       if (it.op != Op::phi) size += it.op == Op::mad ? 2 : 1;
@@ -43,7 +70,10 @@ std::optional<Candidate> consider(const Function& function, BlockId opener) {
           info(it.op).rule == Rule::array && function.arrays[it.array()].storage == Storage::local;
     }
   }
-  if (size * *turns > (indexes_array ? budget_with_array : usual_budget)) return std::nullopt;
+  if (size * *turns > larger_budget) return std::nullopt;
+  if (size * *turns > usual_budget && !indexes_array &&
+      !(lifts && has_work_to_lift(function, *counter, merge)))
+    return std::nullopt;
   return Candidate{*counter, function[merge].previous, merge, *turns,
                    size * (std::max(*turns, 1U) - 1)};
 }
@@ -104,7 +134,7 @@ bool unroll_loops(Function& function, const Context& context) {
     std::optional<Candidate> loop;
     if (function[block].exit == Exit::open_loop) {
       follow_up(function[block].next);
-      loop = consider(function, block);
+      loop = consider(function, block, context.lifted != nullptr);
     }
     if (!loop ||
         (loop->growth > 0 && function.instruction_count() + loop->growth > largest_function)) {

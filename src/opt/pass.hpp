@@ -26,6 +26,8 @@ struct Context {
   bool fast_math = false;
   /// Whether parameters and results may lose the lanes that nobody reads.
   bool narrows_vectors = true;
+  /// If not, vector code is no faster, and must not keep more values alive.
+  bool has_vector_registers = true;
   /// Null where nobody would run the work, which turns uniform-lifting off.
   LiftedWork* lifted = nullptr;
   /// How many vec4s of derived uniforms the target has room for.

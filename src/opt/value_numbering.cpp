@@ -25,7 +25,7 @@ class ValueNumbering {
 
   bool run() {
     for (const BlockId block : function_.blocks()) {
-      learn_condition(block);
+      learn(condition_from(function_, block), block, 3);
       const bool is_header = function_.is_loop_header(block);
       bool replaced_phi = false;
       for (const ValueId id : function_.instructions(block)) {
@@ -61,8 +61,8 @@ class ValueNumbering {
     bool inverted = false;
   };
 
-  void learn_condition(BlockId from) {
-    const Operand condition = condition_from(function_, from);
+  /// Looks through `depth` levels of && and ||.
+  void learn(Operand condition, BlockId from, unsigned depth) {
     if (!condition.exists() || function_[condition.value].type != bool_type ||
         function_.is_constant(condition)) {
       return;
@@ -71,6 +71,10 @@ class ValueNumbering {
     Fact& fact = facts_[condition.value];
     if (function_[from].order < fact.end) return;
     fact = {(function_[from].scope_end + 1) & 0x7FFF'FFFFU, !condition.negated};
+    if (depth == 0 || function_.op_of(condition) != (condition.negated ? Op::either : Op::both))
+      return;
+    for (const Operand part : function_.operands(condition.value))
+      learn(condition.negated ? -part : part, from, depth - 1);
   }
 
   bool apply_fact(Operand& operand, BlockId block) {

@@ -5,6 +5,9 @@
 // A value with several users merges once they all have: their vectors of it are equal, and the
 // walk unites those as it meets them. Leaving that to value numbering would take a round of the
 // optimizer for each level of `x = x * x + x`.
+//
+// Most GPUs compute a lane at a time, and there merging makes all the lanes' inputs live at once.
+// So it leaves alone a part that joins several results of `dot`, `length`, a look-up or a call.
 #include "ir/builder.hpp"
 #include "opt/pass.hpp"
 
@@ -42,6 +45,25 @@ class Vectorizer {
   std::uint32_t& uses_of(ValueId id) {
     if (uses_.empty()) uses_ = count_uses(function_);
     return uses_.grown_to(id, 1);
+  }
+
+  /// How many scalars that lane-by-lane code cannot give lie beneath a value in its block, up to 2.
+  unsigned scalars_beneath(ValueId root) {
+    if (scalars_.empty()) {
+      scalars_ = IdMap<ValueId, std::uint8_t>(function_.value_count());
+      function_.for_each_instruction([&](ValueId id) {
+        const Instruction& it = function_[id];
+        if (it.type.rows != 1 || it.op == Op::phi) return;
+        unsigned count = info(it.op).lanewise || info(it.op).rule == Rule::convert ? 0 : 1;
+        ValueId counted = ValueId::none;
+        for (const Operand operand : count == 0 ? function_.operands(id) : Operands()) {
+          if (function_[operand.value].block == it.block && std::exchange(counted, operand.value) != operand.value)
+            count += scalars_[operand.value];
+        }
+        scalars_[id] = static_cast<std::uint8_t>(std::min(count, 2U));
+      });
+    }
+    return scalars_.grown_to(root);
   }
 
   /// Makes a later vector of the same parts a copy of this one.
@@ -147,6 +169,7 @@ class Vectorizer {
       }
       const unsigned saved = group.count - (group.count == parts.count ? 0 : 1);
       if (group.count < 2 || gathering_cost(group, block, 2) >= static_cast<float>(saved)) continue;
+      if (!context_.has_vector_registers && scalars_beneath(model.value) > 1) continue;
       merge(id, parts, group);
       return true;
     }
@@ -187,6 +210,7 @@ class Vectorizer {
   const Context& context_;
   Builder builder_;
   IdMap<ValueId, std::uint32_t> uses_;
+  IdMap<ValueId, std::uint8_t> scalars_;
   /// The vector that the walk last met with this value as its first part from the block.
   IdMap<ValueId, ValueId> last_vector_;
 };

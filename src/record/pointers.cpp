@@ -9,9 +9,6 @@ namespace {
 
 using ir::Operand;
 
-/// No buffer is this many words long, so a step that is cut to it still leaves the buffer.
-constexpr std::uint32_t longest_step = 1U << 30;
-
 Recorder& pointer_recorder(CallSite site) { return require_recorder(site, "a Ptr"); }
 
 Operand number(Recorder& recorder, double value, ValueType type = ir::uint_type) {
@@ -66,7 +63,7 @@ Handle advance_pointer(const Handle& pointer, const Argument& count, bool backwa
   Operand step = recorder.read(count);
   if (stride > 1) {
     // Otherwise a huge index could wrap around to a valid offset.
-    const std::uint32_t most = longest_step / stride;
+    const std::uint32_t most = ir::most_buffer_words / stride;
     const Operand limit = number(recorder, most, ir::vector_type(count.scalar));
     step = count.scalar == ScalarType::u32 ? builder.lanewise(Op::min, {step, limit})
                                            : builder.lanewise(Op::clamp, {step, -limit, limit});

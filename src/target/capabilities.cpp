@@ -46,6 +46,7 @@ constexpr Capabilities table[] = {
          .varying_slots = 8,
          .loose_uniforms = LooseUniforms::by_parameter,
          .bool_uniforms = false,
+         .vector_registers = true,
          // A fragment program is promised only 24 parameters, and reads one as it does a register.
          .lifting_slots = 8,
          .uniform_cost = 0}),

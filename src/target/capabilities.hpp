@@ -130,6 +130,9 @@ struct Capabilities {
   /// It runs in browsers, which have limits of their own.
   bool webgl = false;
 
+  /// Four lanes take one register and one instruction. Elsewhere a driver takes vectors apart.
+  bool vector_registers = false;
+
   // What uniform lifting may spend: vec4s of derived uniforms, and the cost of reading a component.
   unsigned lifting_slots = 64;
   unsigned uniform_cost = 3;
