@@ -43,3 +43,8 @@ if(TARGET shale-test-runners AND TARGET shale-viewer-shaders)
     SHALE_RADV_MANIFEST="${SHALE_RADV_MANIFEST}" SHALE_LAVAPIPE_MANIFEST="${SHALE_LAVAPIPE_MANIFEST}"
     SHALE_LISTING_DIR="${PROJECT_BINARY_DIR}/listings")
 endif()
+
+add_executable(shale-library-shaders arb/library.cpp)
+shale_warnings(shale-library-shaders)
+target_link_libraries(shale-library-shaders PRIVATE shale::shale)
+target_compile_options(shale-library-shaders PRIVATE -O0)

@@ -25,30 +25,6 @@ void check_varyings(const Layout& layout) {
   }
 }
 
-/// As ARB_fragment_program defines it: a new phase begins at a look-up whose coordinate was
-/// written, or whose target was used by arithmetic, in the present phase.
-int count_indirections(const Machine& machine, unsigned registers) {
-  int phase = 1;
-  std::vector<int> written(registers);
-  std::vector<int> in_arithmetic(registers);
-  const auto marked = [&](const std::vector<int>& marks, const Place& place) {
-    return place.file == File::temporary && marks[place.index] == phase;
-  };
-  const auto mark = [&](std::vector<int>& marks, const Place& place) {
-    if (place.file == File::temporary) marks[place.index] = phase;
-  };
-  for (const Instruction& it : machine.code) {
-    if (!it.uses_texture_unit()) {
-      for (const Place& place : {it.target, it.sources[0], it.sources[1], it.sources[2]})
-        mark(in_arithmetic, place);
-    } else if (marked(written, it.sources[0]) || marked(in_arithmetic, it.target)) {
-      ++phase;
-    }
-    mark(written, it.target);
-  }
-  return phase;
-}
-
 class Printer {
  public:
   Printer(const ir::Function& function, const Layout& layout, const Machine& machine)
@@ -57,7 +33,8 @@ class Printer {
         machine_(machine),
         is_vertex_(layout.stage == Stage::vertex) {}
 
-  std::string run(unsigned registers) {
+  std::string run() {
+    const std::size_t registers = machine_.temporaries.size();
     out_ = is_vertex_ ? "!!ARBvp1.0\n" : "!!ARBfp1.0\n";
     if (!is_vertex_ && std::ranges::any_of(layout_.outputs, &Layout::Variable::location))
       out_ += "OPTION ARB_draw_buffers;\n";
@@ -70,9 +47,9 @@ class Printer {
                  "];\n");
     }
     declare_parameters();
-    for (unsigned i = 0; i < registers; ++i)
+    for (std::size_t i = 0; i < registers; ++i)
       append_all(out_, i == 0 ? "TEMP r" : ", r", i, i + 1 == registers ? ";\n" : "");
-    if (machine_.uses_address) out_ += "ADDRESS A0;\n";
+    if (std::ranges::any_of(machine_.code, &Instruction::uses_address)) out_ += "ADDRESS A0;\n";
     for (const Instruction& instruction : machine_.code) print(instruction);
     return std::move(out_ += "END\n");
   }
@@ -117,7 +94,8 @@ class Printer {
     }
     for (std::size_t i = 0; i < machine_.constants.size(); ++i) {
       append_all(out_, "PARAM c", i, " = ");
-      numbers(ScalarType::f32, machine_.constants[i]);
+      const Numbers& held = machine_.constants[i];
+      numbers(ScalarType::f32, std::span(held.bits).first(held.count));
       out_ += ";\n";
     }
   }
@@ -144,8 +122,11 @@ class Printer {
     letters(full);
   }
 
-  void print(const Instruction& it) {
-    append_all(out_, it.opcode, it.saturates ? "_SAT " : " ");
+  void print(Instruction it) {
+    static constexpr const char* kinds[] = {"1D", "2D", "3D", "CUBE", "SHADOW1D", "SHADOW2D"};
+    const Reads reads = it.info().reads;
+    const bool subtracts = it.opcode == Opcode::ADD && std::exchange(it.sources[1].negated, false);
+    append_all(out_, subtracts ? "SUB" : it.info().name, it.saturates ? "_SAT " : " ");
     if (it.target.file != File::none) {
       name(it.target);
       if (it.target.lanes.size() < 4) letters(Swizzle::of(it.target.lanes.mask()));
@@ -155,10 +136,12 @@ class Printer {
       if (place.file == File::none) break;
       if (std::exchange(needs_comma, true)) out_ += ", ";
       source(place,
-             it.reads == Reads::by_lane ? it.target.lanes : Swizzle::identity(place.lanes.size()),
-             it.reads == Reads::scalar);
+             reads == Reads::by_lane ? it.target.lanes : Swizzle::identity(place.lanes.size()),
+             reads == Reads::scalar);
     }
-    append_all(out_, it.texture.empty() ? "" : ", ", it.texture, ";\n");
+    if (it.texture != nullptr)
+      append_all(out_, ", texture[", it.texture->binding, "], ", kinds[ir::raw(it.texture->kind)]);
+    out_ += ";\n";
   }
 
   const ir::Function& function_;
@@ -173,15 +156,14 @@ class Printer {
 
 std::string emit(const ir::Function& function, Layout& layout) {
   check_varyings(layout);
-  Machine machine = select_instructions(function, lower::Entries(function, layout));
-  const unsigned registers = allocate_registers(machine);
+  const Machine machine = arrange(select_instructions(function, lower::Entries(function, layout)), layout.stage);
   Printer printer(function, layout, machine);
-  std::string text = printer.run(registers);
+  std::string text = printer.run();
   layout.arb = {
       static_cast<int>(machine.code.size()),
       static_cast<int>(std::ranges::count_if(machine.code, &Instruction::uses_texture_unit)),
-      static_cast<int>(registers), printer.parameters(),
-      layout.stage == Stage::fragment ? count_indirections(machine, registers) : 0};
+      static_cast<int>(machine.temporaries.size()), printer.parameters(),
+      layout.stage == Stage::fragment ? static_cast<int>(count_indirections(machine)) : 0};
   return text;
 }
 

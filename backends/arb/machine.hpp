@@ -1,4 +1,4 @@
-// ARB instructions on virtual registers.
+// ARB instructions on virtual registers. Until they are allocated, each lane is written once.
 #pragma once
 
 #include <string>
@@ -18,6 +18,7 @@ struct Place {
   ir::Swizzle lanes{};
   bool negated = false;
 
+  [[nodiscard]] bool is_temporary() const { return file == File::temporary; }
   [[nodiscard]] Place swizzled(ir::Swizzle outer) const {
     return {file, index, lanes.then(outer), negated};
   }
@@ -27,6 +28,15 @@ struct Place {
   Place operator-() const { return {file, index, lanes, !negated}; }
 };
 
+// There is no SUB, which is how an ADD of a negated source is printed.
+// clang-format off
+enum class Opcode : std::uint8_t {
+  MOV, ADD, MUL, MAD, MIN, MAX, ABS, FLR, FRC, LRP, SLT, SGE, CMP,
+  RCP, RSQ, EX2, LG2, POW, SIN, COS, ARL,
+  DP3, DP4, DPH, XPD, TEX, TXB, KIL
+};
+// clang-format on
+
 /// How an instruction reads its sources.
 enum class Reads : std::uint8_t {
   by_lane,  // position n of the result comes from position n of each
@@ -34,16 +44,39 @@ enum class Reads : std::uint8_t {
   whole,    // position n is read as lane n
 };
 
-struct Instruction {
-  std::string_view opcode;
+struct OpcodeInfo {
+  std::string_view name;
   Reads reads = Reads::by_lane;
+  /// Each lane of the result has its own meaning, so the lanes cannot be moved about.
+  bool pins_target = false;
+  bool uses_texture_unit = false;
+};
+
+inline constexpr OpcodeInfo opcode_table[] = {
+    // clang-format off
+    {"MOV"}, {"ADD"}, {"MUL"}, {"MAD"}, {"MIN"}, {"MAX"}, {"ABS"}, {"FLR"}, {"FRC"}, {"LRP"},
+    {"SLT"}, {"SGE"}, {"CMP"},
+    {"RCP", Reads::scalar}, {"RSQ", Reads::scalar}, {"EX2", Reads::scalar}, {"LG2", Reads::scalar},
+    {"POW", Reads::scalar}, {"SIN", Reads::scalar}, {"COS", Reads::scalar}, {"ARL", Reads::scalar},
+    {"DP3", Reads::whole}, {"DP4", Reads::whole}, {"DPH", Reads::whole}, {"XPD", Reads::whole, true},
+    {"TEX", Reads::whole, true, true}, {"TXB", Reads::whole, true, true},
+    {"KIL", Reads::whole, false, true},
+    // clang-format on
+};
+
+struct Instruction {
+  Opcode opcode = Opcode::MOV;
   Place target{};
   std::array<Place, 3> sources{};
   bool saturates = false;
-  /// The texture unit and its kind, as in "texture[0], 2D".
-  std::string texture{};
+  /// It sets or reads A0, and so keeps its order among those that do.
+  bool uses_address = false;
+  const Layout::TextureEntry* texture = nullptr;
+  /// Where packing had reached in the old order when it placed this.
+  std::uint32_t turn = 0;
 
-  [[nodiscard]] bool uses_texture_unit() const { return !texture.empty() || opcode == "KIL"; }
+  [[nodiscard]] const OpcodeInfo& info() const { return opcode_table[ir::raw(opcode)]; }
+  [[nodiscard]] bool uses_texture_unit() const { return info().uses_texture_unit; }
 };
 
 struct Temporary {
@@ -52,19 +85,91 @@ struct Temporary {
   bool is_pinned = false;
 };
 
+/// The bits of up to four finite floats.
+struct Numbers {
+  std::array<std::uint32_t, 4> bits{};
+  unsigned count = 0;
+};
+
 struct Machine {
   std::vector<Instruction> code;
   std::vector<Temporary> temporaries;
   std::vector<std::string> names;
-  /// The bits of up to four finite floats each.
-  std::vector<std::vector<std::uint32_t>> constants;
-  bool uses_address = false;
+  /// One for each use, until they are pooled.
+  std::vector<Numbers> constants;
+
+  Place constant(const Numbers& numbers) {
+    constants.push_back(numbers);
+    return {Place::File::constant, ir::size_of(constants) - 1, ir::Swizzle::identity(numbers.count)};
+  }
+  /// What a position of a constant reads.
+  [[nodiscard]] std::uint32_t bits_of(const Place& place, unsigned position) const {
+    const std::uint32_t bits = constants[place.index].bits[place.lanes[position]];
+    return place.negated ? ir::negate_bits(ScalarType::f32, bits) : bits;
+  }
 };
+
+/// Which instruction writes each lane of each temporary.
+class Writers {
+ public:
+  explicit Writers(const Machine& machine) : Writers(machine.code, machine.temporaries.size()) {}
+  Writers(const std::vector<Instruction>& code, std::size_t temporaries) : writers_(temporaries) {
+    for (std::uint32_t i = 0; i < code.size(); ++i) {
+      const Place& target = code[i].target;
+      for (unsigned n = 0; target.is_temporary() && n < target.lanes.size(); ++n)
+        writers_[target.index][target.lanes[n]] = i;
+    }
+  }
+  [[nodiscard]] std::uint32_t of(const Place& place, unsigned position) const {
+    return writers_[place.index][place.lanes[position]];
+  }
+  /// Calls `visit` with the writer of each lane that `reader` reads.
+  template <class Visit>
+  void for_each(const Instruction& reader, const Visit& visit) const {
+    for (const Place& source : reader.sources) {
+      for (unsigned n = 0; source.is_temporary() && n < source.lanes.size(); ++n)
+        visit(of(source, n));
+    }
+  }
+
+ private:
+  std::vector<std::array<std::uint32_t, 4>> writers_;
+};
+
+// The steps, in their order.
 
 Machine select_instructions(const ir::Function& function, const lower::Entries& entries);
 
+/// Removes the lanes that nobody reads, and has instructions do the work of their only readers.
+void fold_instructions(Machine& machine);
+/// Removes the moves that sharing a register makes needless.
+void coalesce_moves(Machine& machine);
+
+/// Reorders a fragment program into runs of look-ups, with arithmetic between them. That takes the
+/// fewest indirections that it can have, unless it is allowed `spread_over` more than those.
+void schedule_phases(Machine& machine, unsigned spread_over);
+
+/// One instruction's joining another, by their turns in the code before it was packed.
+struct Merger {
+  std::uint32_t turn, partner;
+};
+/// Merges narrow instructions that are alike, by putting their operands in shared registers. That
+/// brings one of them forward, unless it is marked in `stays`.
+std::vector<Merger> pack_lanes(Machine& machine, const std::vector<bool>& stays);
+
+/// Shares parameters between constants, since a fragment program is sure of only 24.
+void pool_constants(Machine& machine);
+
+/// A lane lives from its own write to its own last use, or as long as any lane of its temporary.
+enum class Lifetimes : std::uint8_t { by_lane, by_temporary };
 /// Packs the temporaries, lane by lane, into as few registers as a linear scan finds, and rewrites
-/// the code to use those. Returns how many there are.
-unsigned allocate_registers(Machine& machine);
+/// the code to use those.
+void allocate_registers(Machine& machine, Lifetimes lifetimes);
+
+/// Takes the steps after selection, in the way that best fits the specification's limits.
+Machine arrange(Machine selected, Stage stage);
+
+/// Of allocated code, as ARB_fragment_program defines them.
+unsigned count_indirections(const Machine& machine);
 
 }  // namespace shale::arb

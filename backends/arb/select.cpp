@@ -20,6 +20,7 @@ using ir::Operand;
 using ir::Swizzle;
 using ir::ValueId;
 using File = Place::File;
+using enum Opcode;
 
 struct Home {
   Place place{};
@@ -49,8 +50,7 @@ class Selector {
       const Place condition = block.parent == ir::BlockId::none
                                   ? number(1, 1)
                                   : source(function_[block.parent].condition);
-      machine_.code.push_back(
-          {"KIL", Reads::whole, {}, {-condition.swizzled(Swizzle::splat(0, 4))}});
+      emit(KIL, {}, -condition.swizzled(Swizzle::splat(0, 4)));
     }
     return std::move(machine_);
   }
@@ -61,55 +61,31 @@ class Selector {
     return {File::temporary, ir::size_of(machine_.temporaries) - 1, Swizzle::identity(lanes)};
   }
   Place named(std::string name, unsigned lanes) {
-    machine_.names.push_back(std::move(name));
-    return {File::named, ir::size_of(machine_.names) - 1, Swizzle::identity(lanes)};
+    const auto [entry, is_new] = name_indices_.emplace(name, ir::size_of(machine_.names));
+    if (is_new) machine_.names.push_back(std::move(name));
+    return {File::named, entry->second, Swizzle::identity(lanes)};
   }
   Place number(double value, unsigned lanes) {
     return constant(ir::Constant::filled(ir::vector_type(ScalarType::f32, lanes), value));
   }
 
-  /// Shares parameters between constants, since a fragment program is sure of only 24.
-  Place pooled(const std::uint32_t* bits, unsigned count) {
-    const auto fit = [&](std::uint32_t index) -> Place {
-      std::vector<std::uint32_t> held = machine_.constants[index];
-      Swizzle lanes;
-      for (unsigned i = 0; i < count; ++i) {
-        const auto lane = static_cast<unsigned>(std::ranges::find(held, bits[i]) - held.begin());
-        if (lane == 4) return {};
-        if (lane == held.size()) held.push_back(bits[i]);
-        lanes.push(lane);
-      }
-      for (const std::uint32_t each : held) holders_.emplace(each, index);
-      machine_.constants[index] = std::move(held);
-      return {File::constant, index, lanes};
-    };
-    const auto holder = holders_.find(bits[0]);
-    Place place = holder != holders_.end() ? fit(holder->second) : Place{};
-    const std::uint32_t size = ir::size_of(machine_.constants);
-    for (std::uint32_t index = size - std::min(size, 8U); place.file == File::none; ++index) {
-      if (index == size) machine_.constants.emplace_back();
-      place = fit(index);
-    }
-    return place;
-  }
-
-  Place constant(ir::Constant value) {
+  Place constant(const ir::Constant& value) {
     const unsigned count = value.type.rows;
-    std::uint32_t divisors[4];
+    Numbers numbers{{}, count}, divisors{{}, count};
     bool is_finite = true;
     for (unsigned i = 0; i < count; ++i) {
       const auto number = static_cast<float>(ir::to_number(value.type.scalar, value.bits[i]));
       is_finite &= std::isfinite(number);
-      value.bits[i] = ir::to_bits(std::isfinite(number) ? number
-                                  : std::isnan(number)  ? 0.0F
-                                                        : std::copysign(1.0F, number));
-      divisors[i] = ir::to_bits(std::isfinite(number) ? 1.0F : 0.0F);
+      numbers.bits[i] = ir::to_bits(std::isfinite(number) ? number
+                                    : std::isnan(number)  ? 0.0F
+                                                          : std::copysign(1.0F, number));
+      divisors.bits[i] = ir::to_bits(std::isfinite(number) ? 1.0F : 0.0F);
     }
-    if (is_finite) return pooled(value.bits, count);
+    if (is_finite) return machine_.constant(numbers);
     // Infinity and NaN have no spelling, so they are divided out.
     const Place reciprocals = temporary(count);
-    emit_scalar("RCP", {reciprocals}, pooled(divisors, count));
-    return compute("MUL", reciprocals, pooled(value.bits, count));
+    emit_scalar(RCP, {reciprocals}, machine_.constant(divisors));
+    return compute(MUL, reciprocals, machine_.constant(numbers));
   }
 
   Place leaf(const ir::Instruction& it, unsigned column) {
@@ -136,7 +112,7 @@ class Selector {
     if (stored.file == File::none) stored = leaf(it, column);
     const Place place = stored.swizzled(operand.swizzle);
     if (!operand.negated) return place;
-    return it.type.scalar == ScalarType::boolean ? compute("SUB", number(1, operand.size()), place)
+    return it.type.scalar == ScalarType::boolean ? compute(ADD, number(1, operand.size()), -place)
                                                  : -place;
   }
 
@@ -215,81 +191,90 @@ class Selector {
     for_each_move(id, [&](Operand part, Home home) { send(part, home); });
   }
 
-  void emit(std::string_view opcode, Home home, Place a, Place b = {}, Place c = {},
-            Reads reads = Reads::by_lane) {
-    machine_.code.push_back({opcode, reads, home.place, {a, b, c}, home.saturates});
+  void emit(Opcode opcode, Home home, Place a, Place b = {}, Place c = {}) {
+    machine_.code.push_back({opcode, home.place, {a, b, c}, home.saturates});
+    if (machine_.code.back().info().pins_target && home.place.is_temporary())
+      machine_.temporaries[home.place.index].is_pinned = true;
   }
-  Place compute(std::string_view opcode, Place a, Place b = {}, Place c = {}) {
+  Place compute(Opcode opcode, Place a, Place b = {}, Place c = {}) {
     const Place target = temporary(a.lanes.size());
     emit(opcode, {target}, a, b, c);
     return target;
   }
+  [[nodiscard]] bool is_same(const Place& place, unsigned one, unsigned other) const {
+    return place.file == File::constant ? machine_.bits_of(place, one) == machine_.bits_of(place, other)
+                                        : place.lanes[one] == place.lanes[other];
+  }
   /// One instruction for each distinct lane that is read.
-  void emit_scalar(std::string_view opcode, Home home, Place a, Place b = {}) {
+  void emit_scalar(Opcode opcode, Home home, Place a, Place b = {}) {
     ir::LaneMask done = 0;
     for (unsigned first = 0; first < a.lanes.size(); ++first) {
       Swizzle positions;
       for (unsigned i = first; i < a.lanes.size() && !ir::has_lane(done, first); ++i) {
-        if (a.lanes[i] == a.lanes[first] && b.lanes[i] == b.lanes[first]) positions.push(i);
+        if (is_same(a, i, first) && is_same(b, i, first)) positions.push(i);
       }
       done |= positions.mask();
       if (positions.size() > 0)
-        emit(opcode, {home.place.swizzled(positions), home.saturates}, a.lane(first), b.lane(first),
-             {}, Reads::scalar);
+        emit(opcode, {home.place.swizzled(positions), home.saturates}, a.lane(first), b.lane(first));
     }
-  }
-  void emit_pinned(std::string_view opcode, Home home, Place a, Place b = {}) {
-    if (home.place.file == File::temporary) machine_.temporaries[home.place.index].is_pinned = true;
-    emit(opcode, home, a, b, {}, Reads::whole);
   }
 
   /// `value` where `condition` is 1, and 0 where it is 0, even if `value` is not finite there.
   Place gated(Operand value, Place condition, Place opposite) {
     const Place place = source(value);
     if (place.file == File::constant || function_.type_of(value).scalar == ScalarType::boolean)
-      return compute("MUL", place, condition);
+      return compute(MUL, place, condition);
     // The limit is infinite or 0. It comes first, since MIN and MAX then drop a NaN.
     const Place reciprocal = temporary(value.size());
-    emit_scalar("RCP", {reciprocal}, opposite);
-    const Place limit = compute("SUB", reciprocal, number(1, value.size()));
-    return compute("MAX", -limit, compute("MIN", limit, place));
+    emit_scalar(RCP, {reciprocal}, opposite);
+    const Place limit = compute(ADD, reciprocal, number(-1, value.size()));
+    return compute(MAX, -limit, compute(MIN, limit, place));
+  }
+
+  /// What CMP tests. A comparison with zero needs no instruction of its own.
+  Place negative_where(Operand condition) {
+    if (function_.op_of(condition) == Op::lt) {
+      const Operand lower = function_.operand(condition.value, 0).swizzled(condition.swizzle);
+      const Operand upper = function_.operand(condition.value, 1).swizzled(condition.swizzle);
+      if (function_.is_constant(upper, 0)) return source(lower);
+      if (function_.is_constant(lower, 0)) return -source(upper);
+    }
+    return -source(condition);
   }
 
   void select(Home home, Operand condition, Operand if_true, Operand if_false) {
     if (condition.negated) return select(home, -condition, if_false, if_true);
-    const Place chosen = source(condition);
     if (!is_vertex_) {
+      const Place test = negative_where(condition);
       const Place first = source(if_true);
-      return emit("CMP", home, -chosen, first, source(if_false));
+      return emit(CMP, home, test, first, source(if_false));
     }
+    const Place chosen = source(condition);
     const Place opposite = source(-condition);
     const Place first = gated(if_true, chosen, opposite);
     function_.is_constant(if_false, 0)
-        ? emit("MOV", home, first)
-        : emit("ADD", home, first, gated(if_false, opposite, chosen));
+        ? emit(MOV, home, first)
+        : emit(ADD, home, first, gated(if_false, opposite, chosen));
   }
 
   void dot(Home home, Place a, Place b) {
-    if (a.lanes.size() == 1) return emit("MUL", home, a, b);
+    if (a.lanes.size() == 1) return emit(MUL, home, a, b);
     if (a.lanes.size() == 2)
-      return emit("MAD", home, a.lane(1), b.lane(1), compute("MUL", a.lane(0), b.lane(0)));
-    emit(a.lanes.size() == 3 ? "DP3" : "DP4", home, a, b, {}, Reads::whole);
+      return emit(MAD, home, a.lane(1), b.lane(1), compute(MUL, a.lane(0), b.lane(0)));
+    emit(a.lanes.size() == 3 ? DP3 : DP4, home, a, b);
   }
 
   void look_up(ValueId id) {
-    static constexpr const char* kinds[] = {"1D", "2D", "3D", "CUBE", "SHADOW1D", "SHADOW2D"};
     const ir::Instruction& it = function_[id];
     Place coordinate = source(function_.operand(id, 1));
     if (it.op == Op::sample_bias) {
       const Place joined = temporary(4);
-      emit("MOV", {joined.swizzled(Swizzle::identity(coordinate.lanes.size()))}, coordinate);
-      emit("MOV", {joined.lane(3)}, source(function_.operand(id, 2)));
+      emit(MOV, {joined.swizzled(Swizzle::identity(coordinate.lanes.size()))}, coordinate);
+      emit(MOV, {joined.lane(3)}, source(function_.operand(id, 2)));
       coordinate = joined;
     }
-    emit_pinned(it.op == Op::sample ? "TEX" : "TXB", home_of(id), coordinate);
-    const Layout::TextureEntry& texture = *entries_.textures[it.texture()];
-    machine_.code.back().texture =
-        concat("texture[", texture.binding, "], ", kinds[ir::raw(texture.kind)]);
+    emit(it.op == Op::sample ? TEX : TXB, home_of(id), coordinate);
+    machine_.code.back().texture = entries_.textures[it.texture()];
   }
 
   void load(ValueId id) {
@@ -302,10 +287,9 @@ class Selector {
     const bool is_fixed = function_.is_constant(index);
     if (!is_fixed) {
       const Place element = source(index);
-      emit("ARL", {named("A0", 1)},
-           it.type.is_matrix() ? compute("MUL", element, number(it.type.columns, 1)) : element, {},
-           {}, Reads::scalar);
-      machine_.uses_address = true;
+      emit(ARL, {named("A0", 1)},
+           it.type.is_matrix() ? compute(MUL, element, number(it.type.columns, 1)) : element);
+      machine_.code.back().uses_address = true;
     }
     for (unsigned c = 0; c < it.type.columns; ++c) {
       columns_[id][c] =
@@ -315,7 +299,8 @@ class Selector {
                           function_.constant_of(index).bits[0] % array.size() * it.type.columns + c,
                           ']'),
                       it.type.rows)
-              : compute("MOV", named(concat(name, "[A0.x + ", c, ']'), it.type.rows));
+              : compute(MOV, named(concat(name, "[A0.x + ", c, ']'), it.type.rows));
+      if (!is_fixed) machine_.code.back().uses_address = true;
     }
   }
 
@@ -340,12 +325,12 @@ class Selector {
     if (it.op == Op::output && function_.type_of(in[0]).is_matrix()) {
       for (unsigned c = 0; c < function_.type_of(in[0]).columns; ++c) {
         const Place column = source(in[0], c);
-        emit("MOV", {result(it, in[0].size(), c)}, column);
+        emit(MOV, {result(it, in[0].size(), c)}, column);
       }
     } else if (it.type == ir::no_type || it.op == Op::vector ||
                (it.op == Op::saturate && !is_vertex_)) {
       for_each_move(id, [&](Operand part, Home home) {
-        if (!is_sent(part)) emit("MOV", home, source(part));
+        if (!is_sent(part)) emit(MOV, home, source(part));
       });
     } else {
       std::array<Place, 3> sources{};
@@ -356,32 +341,32 @@ class Selector {
 
   void arithmetic(Op op, Home home, Place a, Place b, Place c) {
     switch (op) {
-      case Op::add: return b.negated ? emit("SUB", home, a, -b) : emit("ADD", home, a, b);
+      case Op::add: return emit(ADD, home, a, b);
       case Op::mul:
-      case Op::both: return emit("MUL", home, a, b);
-      case Op::mad: return emit("MAD", home, a, b, c);
-      case Op::min: return emit("MIN", home, a, b);
+      case Op::both: return emit(MUL, home, a, b);
+      case Op::mad: return emit(MAD, home, a, b, c);
+      case Op::min: return emit(MIN, home, a, b);
       case Op::max:
-      case Op::either: return emit("MAX", home, a, b);
+      case Op::either: return emit(MAX, home, a, b);
       case Op::saturate: {
-        const Place positive = compute("MAX", a, number(0, a.lanes.size()));
-        return emit("MIN", home, positive, number(1, a.lanes.size()));
+        const Place positive = compute(MAX, a, number(0, a.lanes.size()));
+        return emit(MIN, home, positive, number(1, a.lanes.size()));
       }
-      case Op::abs: return emit("ABS", home, a);
-      case Op::floor: return emit("FLR", home, a);
-      case Op::fract: return emit("FRC", home, a);
-      case Op::mix: return emit("LRP", home, c, b, a);
-      case Op::lt: return emit("SLT", home, a, b);
-      case Op::le: return emit("SGE", home, b, a);
-      case Op::div: return emit_scalar("RCP", home, b);  // lowering has made the numerator 1
-      case Op::inversesqrt: return emit_scalar("RSQ", home, a);
-      case Op::exp2: return emit_scalar("EX2", home, a);
-      case Op::log2: return emit_scalar("LG2", home, a);
-      case Op::pow: return emit_scalar("POW", home, a, b);
-      case Op::sin: return emit_scalar("SIN", home, a);
-      case Op::cos: return emit_scalar("COS", home, a);
+      case Op::abs: return emit(ABS, home, a);
+      case Op::floor: return emit(FLR, home, a);
+      case Op::fract: return emit(FRC, home, a);
+      case Op::mix: return emit(LRP, home, c, b, a);
+      case Op::lt: return emit(SLT, home, a, b);
+      case Op::le: return emit(SGE, home, b, a);
+      case Op::div: return emit_scalar(RCP, home, b);  // lowering has made the numerator 1
+      case Op::inversesqrt: return emit_scalar(RSQ, home, a);
+      case Op::exp2: return emit_scalar(EX2, home, a);
+      case Op::log2: return emit_scalar(LG2, home, a);
+      case Op::pow: return emit_scalar(POW, home, a, b);
+      case Op::sin: return emit_scalar(SIN, home, a);
+      case Op::cos: return emit_scalar(COS, home, a);
       case Op::dot: return dot(home, a, b);
-      case Op::cross: return emit_pinned("XPD", home, a, b);
+      case Op::cross: return emit(XPD, home, a, b);
       default: internal_error(concat(ir::info(op).name, " was not lowered for ARB"));
     }
   }
@@ -394,8 +379,7 @@ class Selector {
   ir::IdMap<ValueId, bool> sent_;
   /// Where each value can be read.
   ir::IdMap<ValueId, std::array<Place, 4>> columns_;
-  /// For each constant number, a parameter that has it.
-  std::unordered_map<std::uint32_t, std::uint32_t> holders_;
+  std::unordered_map<std::string, std::uint32_t> name_indices_;
   Machine machine_;
 };
 

@@ -250,10 +250,19 @@ class Expander {
     }
   }
 
+  [[nodiscard]] bool is_reciprocal_root(Operand x) const {
+    return function_.op_of(x) == Op::div && !x.negated &&
+           function_.is_constant(function_.operand(x.value, 0), 1) &&
+           function_.op_of(function_.operand(x.value, 1)) == Op::inversesqrt;
+  }
+
   std::optional<Term> for_arb(Op op, Term a, Term b, Term c) {
     const bool is_bool = a.type().scalar == ScalarType::boolean;
     switch (op) {
       case Op::div:
+        // A square root is itself a reciprocal by now.
+        if (const Operand root = function_.source_of(b); is_reciprocal_root(root))
+          return a * b.with(function_.operand(root.value, 1).swizzled(root.swizzle));
         if (a.is(1) && !function_.is_constant(b)) return std::nullopt;  // RCP
         return a * (a.number(1) / (Operand(b).swizzle.is_splat() ? b[0] : b));
       case Op::mod: {

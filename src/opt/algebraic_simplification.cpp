@@ -227,6 +227,9 @@ class Simplifier {
       case Op::normalize:
         RULE("this has length 1 already", loose && from(a, op) && function_.is_whole(a), a);
         break;
+      case Op::matmul:
+        RULE("transpose(m) * v is v * m", from(a, Op::transpose) && !type_.is_matrix(), op, b, function_.operand(a.value, 0));
+        break;
       case Op::transpose:
         RULE("the transpositions cancel", from(a, op), function_.operand(a.value, 0));
         break;

@@ -3,6 +3,7 @@
 #include <regex>
 #include <set>
 
+#include "shale/noise.hpp"
 #include "support/common.hpp"
 #include "support/validate.hpp"
 
@@ -42,6 +43,68 @@ TEST(Arb, ReusesRegistersAndCountsIndirections) {
   EXPECT_EQ(usage.texture_instructions, 3);
   EXPECT_EQ(usage.indirections, 4);
   EXPECT_LE(usage.temporaries, 2);
+}
+
+TEST(Arb, PacksScalarWorkIntoLanes) {
+  // Two DP3s, one MAD, one FRC and one MUL for both chains, and their sum in every channel.
+  EXPECT_EQ(arb_instructions([](Vec3 a, Vec3 b) {
+              const Float p = fract(dot(a, a) * 3 + 1), q = fract(dot(b, b) * 5 + 2);
+              return Vec4(max(p * p, q * q));
+            }),
+            6);
+  const Shader plane = compile(
+      fragment_shader([](Vec3 p, Vec4 q) { return Vec4(dot(p, q.xyz()) + q.w()); }), Target::arb);
+  EXPECT_THAT(plane.text(), HasSubstr("\nDPH result.color, varying0, varying1;\nEND"));
+  EXPECT_EQ(arb_instructions([](Vec4 a, Vec4 b) { return select(a < 0, a, b); }), 1);
+}
+
+TEST(Arb, IndirectionsAreTheDepthOfDependentReads) {
+  const Texture2D map{"map", Image(1, 1)};
+  const auto indirections = [](const auto& body) {
+    return compile(fragment_shader(body), Target::arb).layout().arb.indirections;
+  };
+  EXPECT_EQ(indirections([&](Vec2 uv) {
+              Vec4 sum;
+              for (int i = 0; i < 9; ++i) sum = sum * 0.5 + texture(map, uv + 0.1 * i);
+              return sum;
+            }),
+            2);
+  EXPECT_EQ(indirections([](Vec3 p) { return Vec4(noise::fbm(noise::perlin, p, 4)); }), 4);
+  // A Worley search whose cells find their points through a permutation.
+  EXPECT_LE(indirections([&](Vec3 p) {
+              Float nearest = 9;
+              for (int i = 0; i < 27; ++i) {
+                const Vec3 cell = floor(p) + Vec3(i % 3 - 1, i / 3 % 3 - 1, i / 9 - 1);
+                const Float row = texture(map, cell.xy() / 64).x();
+                const Vec3 point = cell + texture(map, Vec2(row, cell.z() / 64)).xyz();
+                nearest = min(nearest, distance(p, point));
+              }
+              return Vec4(nearest);
+            }),
+            4);
+}
+
+TEST(Arb, SparePhasesSaveTemporaries) {
+  const Texture2D map{"map", Image(1, 1)};
+  const Program blur = fragment_shader([&](Vec2 uv) {
+    Vec4 sum;
+    for (int i = 1; i <= 30; ++i) sum += texture(map, uv + 0.1 * i);
+    return sum;
+  });
+  const Layout::ArbUsage usage = compile(blur, Target::arb).layout().arb;
+  EXPECT_EQ(usage.indirections, 4);
+  EXPECT_LE(usage.temporaries, 16);
+}
+
+TEST(Glsl, ALoopOverABufferNeedsNoOtherCheck) {
+  const Program kernel = compute_shader({64, 1, 1}, [](Ptr<Mat2> in, Ptr<Vec4> out) {
+    Vec2 sum;
+    SH_FOR (UInt i = 0, i < in.size() && sum.x() < 9, ++i) sum += Mat2(in[i]) * Vec2(1, 2);
+    out[global_id().x()] = Vec4(sum, sum);
+  });
+  const std::string text = compile(kernel, Target::glsl430).text();
+  // The loop's own two, and the store's.
+  EXPECT_EQ(count_of(" < ", text) + count_of(" >= ", text), 3) << text;
 }
 
 TEST(Arb, AnUnboundedLoopIsAnErrorAtItsLine) {

@@ -99,6 +99,7 @@ Options random_options(std::uint32_t seed) {
     if (leaves_some_out && random() % 4 == 0) options.disabled.push_back(name);
   }
   options.inline_functions = random() % 4 == 0;
+  options.lift_uniforms = random() % 3 == 0;
   return options;
 }
 

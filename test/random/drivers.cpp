@@ -1,6 +1,15 @@
 // Random programs on every runner, against the interpreter.
+#include <random>
+
 #include "random/checking.hpp"
 #include "runners/on_runners.hpp"
+
+struct Particle {
+  shale::Vec3 place;
+  shale::Float mass;
+  shale::Vec2 spin;
+};
+SH_STRUCT(Particle, place, mass, spin);
 
 namespace shale::test {
 namespace {
@@ -100,6 +109,58 @@ TEST_P(RandomKernels, PointersAgreeWithTheInterpreter) {
     return difference(runner().name(), device.all(), host.all());
   };
   for_random_programs(shares_on(target()).compute, always({Flavour::pointers}), check);
+}
+
+/// Reads and writes members and whole elements, in runs, inside and outside two buffers.
+Program shuffling_kernel(std::uint32_t seed) {
+  return compute_shader({1, 1, 1}, [&](Ptr<Particle> a, Ptr<Particle> b, Int n) {
+    std::mt19937 random(seed);
+    Particle held{Vec3(1, 2, 3), 4, Vec2(5, 6)};
+    const auto access = [&](Particle& element) {
+      for (auto steps = 1 + random() % 3; steps > 0; --steps) {
+        switch (random() % 6) {
+          case 0: held = element; break;
+          case 1: element = held; break;
+          case 2: held.spin += element.place.zx(); break;
+          case 3: element.mass = held.spin.y() + 1; break;
+          case 4: element.place.y() = element.spin.x() - held.mass; break;
+          default: held.place = element.place.yzx();
+        }
+      }
+    };
+    for (int step = 0; step < 8; ++step) {
+      const Ptr<Particle> buffer = random() % 2 == 0 ? a : b;
+      const Int near = n + (static_cast<int>(random() % 7) - 3);
+      switch (random() % 6) {
+        case 0: access(buffer[near]); break;
+        case 1: access(buffer[UInt(near)]); break;
+        // Times the six words of an element, this would wrap around to the start.
+        case 2: access(buffer[UInt(near) + 0x8000'0000U]); break;
+        case 3: access((buffer + 1)[near]); break;
+        case 4: SH_IF (UInt(near) < a.size()) access(buffer[UInt(near)]); break;
+        default: SH_FOR (UInt i = 0, i < b.size() && held.mass < 50, ++i) access(buffer[i]);
+      }
+    }
+    a[0] = held;
+  });
+}
+
+TEST_P(RandomKernels, ElementsAgreeWithTheInterpreter) {
+  using Plain = std::array<float, 6>;
+  const std::uint32_t first = setting("SHALE_RANDOM_SEED", 0);
+  for (std::uint32_t seed = first; seed < first + shares_on(target()).compute; ++seed) {
+    const Program kernel = shuffling_kernel(seed);
+    const bool is_aliased = seed % 3 == 0 && target() != Target::wgsl;
+    std::vector<Plain> a(3), b(2);
+    float next = 0;
+    for (std::vector<Plain>* buffer : {&a, &b}) {
+      for (Plain& element : *buffer) std::ranges::generate(element, [&] { return ++next; });
+    }
+    std::vector<Plain> host_a = a, host_b = b;
+    cpu::run(kernel, 1, host_a, is_aliased ? host_a : host_b, 1);
+    runner().run({kernel, 1, random_options(seed)}, a, is_aliased ? a : b, 1);
+    ASSERT_EQ(std::tie(a, b), std::tie(host_a, host_b)) << "seed " << seed;
+  }
 }
 
 }  // namespace
