@@ -1,5 +1,5 @@
-// Linear scan over lanes. Each lane of a temporary lives from its write to its last use, and all are
-// given their places, in one register, when the first is written.
+// Linear scan over lanes. Each lane of a temporary lives from its write to its last use, and all
+// are given their places, in one register, when the first is written.
 #include <set>
 
 #include "arb/machine.hpp"
@@ -39,7 +39,8 @@ class Registers {
       for (const std::uint32_t index : by_room_[room]) {
         if (++tries > most_tries) break;
         if (avoids_coordinates && all_[index].coordinates > 0) continue;
-        if (const auto lanes = fit(all_[index], temporary, lives, now)) return reserve({index, *lanes}, lives);
+        if (const auto lanes = fit(all_[index], temporary, lives, now))
+          return reserve({index, *lanes}, lives);
       }
     }
     all_.emplace_back();
@@ -143,9 +144,11 @@ class Allocator {
   void begin_look_ups(std::uint32_t first) {
     const std::vector<Instruction>& code = machine_.code;
     is_counted_.resize(code.size());
-    for (run_end_ = first; run_end_ < code.size() && code[run_end_].uses_texture_unit(); ++run_end_) {
+    for (run_end_ = first; run_end_ < code.size() && code[run_end_].uses_texture_unit();
+         ++run_end_) {
       const Place& coordinate = code[run_end_].sources[0];
-      is_counted_[run_end_] = coordinate.is_temporary() && held_[coordinate.index].lanes.size() != 0;
+      is_counted_[run_end_] =
+          coordinate.is_temporary() && held_[coordinate.index].lanes.size() != 0;
       count_coordinate(run_end_, 1);
     }
   }
@@ -185,6 +188,8 @@ class Allocator {
 
 }  // namespace
 
-void allocate_registers(Machine& machine, Lifetimes lifetimes) { Allocator(machine).run(lifetimes); }
+void allocate_registers(Machine& machine, Lifetimes lifetimes) {
+  Allocator(machine).run(lifetimes);
+}
 
 }  // namespace shale::arb

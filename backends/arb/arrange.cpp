@@ -38,7 +38,8 @@ bool forbid_mergers(const Machine& packed, std::vector<Merger> mergers, std::siz
   bool has_forbidden = false;
   std::uint32_t stretch_end = 0;
   for (const Instruction& it : packed.code) {
-    if (!it.target.is_temporary() || it.target.index < temporaries || it.turn < stretch_end) continue;
+    if (!it.target.is_temporary() || it.target.index < temporaries || it.turn < stretch_end)
+      continue;
     stretch_end = it.turn + stretch;
     const auto end = std::ranges::partition_point(
         mergers, [&](Merger merger) { return merger.turn <= it.turn + lead; });
@@ -58,7 +59,8 @@ bool forbid_mergers(const Machine& packed, std::vector<Merger> mergers, std::siz
 /// Returns the finished code, if some packing fits. `machine` is then packed too.
 std::optional<Machine> pack_within(Machine& machine, const Budget& budget) {
   std::vector<bool> stays(machine.code.size());
-  const std::size_t tries = std::min<std::size_t>(most_packings, packing_allowance / (machine.code.size() + 1));
+  const std::size_t tries =
+      std::min<std::size_t>(most_packings, packing_allowance / (machine.code.size() + 1));
   for (std::size_t done = 0; done < tries; ++done) {
     Machine packed = machine;
     std::vector<Merger> mergers = pack_lanes(packed, stays);
@@ -85,11 +87,14 @@ Machine in_phases(Machine machine) {
   if (temporaries <= sure_temporaries) return fewest;
   const Machine plain = finished(machine);
   if (temporaries <= plain.temporaries.size()) return fewest;
-  if (count_indirections(plain) <= sure_indirections || count_indirections(allocated) > sure_indirections)
+  if (count_indirections(plain) <= sure_indirections ||
+      count_indirections(allocated) > sure_indirections)
     return machine;
   schedule_phases(machine, sure_indirections);
   const Machine spread = finished(machine);
-  return spread.temporaries.size() < temporaries && count_indirections(spread) <= sure_indirections ? machine : fewest;
+  return spread.temporaries.size() < temporaries && count_indirections(spread) <= sure_indirections
+             ? machine
+             : fewest;
 }
 
 }  // namespace
@@ -99,10 +104,12 @@ Machine arrange(Machine selected, Stage stage) {
   if (stage == Stage::fragment) selected = in_phases(std::move(selected));
   Machine best = finished(selected);
   const Budget budget{
-      std::max(best.temporaries.size(), finished(selected, Lifetimes::by_temporary).temporaries.size()),
+      std::max(best.temporaries.size(),
+               finished(selected, Lifetimes::by_temporary).temporaries.size()),
       // One that needs more than every device has is for a larger one anyway.
       best.temporaries.size() > sure_temporaries || best.constants.size() > sure_parameters
-          ? 2 * std::max<std::size_t>(best.constants.size(), sure_parameters) : sure_parameters,
+          ? 2 * std::max<std::size_t>(best.constants.size(), sure_parameters)
+          : sure_parameters,
       count_indirections(best)};
   Machine coalesced = selected;
   coalesce_moves(coalesced);

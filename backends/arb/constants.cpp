@@ -17,9 +17,11 @@ class Pool {
       if (fit.added < best.added) best = fit;
     };
     unsigned tries = 0;
-    for (auto holder = first; holder != end && tries++ < searched; ++holder) consider(holder->second);
+    for (auto holder = first; holder != end && tries++ < searched; ++holder)
+      consider(holder->second);
     const std::uint32_t size = ir::size_of(parameters);
-    for (std::uint32_t index = size - std::min(size, searched); index < size; ++index) consider(index);
+    for (std::uint32_t index = size - std::min(size, searched); index < size; ++index)
+      consider(index);
     if (best.place.file == Place::File::none) {
       parameters.emplace_back();
       consider(size);

@@ -156,7 +156,8 @@ class Printer {
 
 std::string emit(const ir::Function& function, Layout& layout) {
   check_varyings(layout);
-  const Machine machine = arrange(select_instructions(function, lower::Entries(function, layout)), layout.stage);
+  const Machine machine =
+      arrange(select_instructions(function, lower::Entries(function, layout)), layout.stage);
   Printer printer(function, layout, machine);
   std::string text = printer.run();
   layout.arb = {

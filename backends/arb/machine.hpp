@@ -100,7 +100,8 @@ struct Machine {
 
   Place constant(const Numbers& numbers) {
     constants.push_back(numbers);
-    return {Place::File::constant, ir::size_of(constants) - 1, ir::Swizzle::identity(numbers.count)};
+    return {Place::File::constant, ir::size_of(constants) - 1,
+            ir::Swizzle::identity(numbers.count)};
   }
   /// What a position of a constant reads.
   [[nodiscard]] std::uint32_t bits_of(const Place& place, unsigned position) const {

@@ -106,7 +106,8 @@ class Folder {
       if (product.negated) a = -a;
       if (b.file == Place::File::constant && addend.file == b.file) {
         b = machine_.constant({{machine_.bits_of(b, 0), machine_.bits_of(b, 1),
-                                machine_.bits_of(b, 2), machine_.bits_of(addend, 0)}, 4});
+                                machine_.bits_of(b, 2), machine_.bits_of(addend, 0)},
+                               4});
       } else if (sharing_.join(b, addend)) {
         if (b.negated != addend.negated) a = -a;
         b = sharing_.resolved(b);

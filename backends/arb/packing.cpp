@@ -1,5 +1,6 @@
 // Two instructions of few lanes become one, if neither waits for the other, and each pair of their
-// operands can share a register. `MUL a.x, b.x, 2` and `MUL c.x, d.x, 3` are `MUL ac.xy, bd, {2, 3}`.
+// operands can share a register. `MUL a.x, b.x, 2` and `MUL c.x, d.x, 3` are `MUL ac.xy, bd, {2,
+// 3}`.
 //
 // Each instruction in turn looks ahead for a partner, and what that still waits for is brought
 // forward with it. It prefers one whose users are like its own, since those can then merge too.
@@ -94,8 +95,9 @@ class Packer {
   /// How far the first users of two instructions stay alike.
   [[nodiscard]] int likeness(std::uint32_t a, std::uint32_t b) const {
     int steps = 0;
-    for (; steps < 8 && a != nobody && b != nobody && a != b && code_[a].opcode == code_[b].opcode &&
-           code_[a].target.lanes.size() + code_[b].target.lanes.size() <= 4;
+    for (;
+         steps < 8 && a != nobody && b != nobody && a != b && code_[a].opcode == code_[b].opcode &&
+         code_[a].target.lanes.size() + code_[b].target.lanes.size() <= 4;
          ++steps) {
       a = first_users_[a];
       b = first_users_[b];
@@ -108,7 +110,8 @@ class Packer {
     const std::uint32_t end = std::min(ir::size_of(code_), next_ + longest_reach);
     for (std::uint32_t i = next_; i < end && candidates_.size() < most_candidates; ++i) {
       const Instruction& it = code_[i];
-      if (states_[i] != State::waiting || stays_[i] || !has_room(it) || it.saturates != merged.saturates ||
+      if (states_[i] != State::waiting || stays_[i] || !has_room(it) ||
+          it.saturates != merged.saturates ||
           it.target.lanes.size() + merged.target.lanes.size() > 4 ||
           (it.opcode != merged.opcode && !(is_linear(it.opcode) && is_linear(merged.opcode))))
         continue;
@@ -151,16 +154,19 @@ class Packer {
   }
 
   /// Tries `theirs` in each order, and with each placing of signs, that means the same.
-  bool merge_as(Opcode opcode, Instruction& into, Sources own, const Instruction& other, Sources theirs) {
+  bool merge_as(Opcode opcode, Instruction& into, Sources own, const Instruction& other,
+                Sources theirs) {
     const bool multiplies = opcode == Opcode::MUL || opcode == Opcode::MAD;
     for (unsigned order = 0; order < (multiplies || opcode == Opcode::ADD ? 2U : 1U); ++order) {
       for (unsigned signs = 0; signs < (multiplies ? 2U : 1U); ++signs) {
-        if (std::ranges::equal(own, theirs, [&](const Place& a, const Place& b) { return join(a, b); }) &&
+        if (std::ranges::equal(own, theirs,
+                               [&](const Place& a, const Place& b) { return join(a, b); }) &&
             sharing_.join(into.target, other.target)) {
           sharing_.keep();
           into.opcode = opcode;
           into.target = side_by_side(into.target, other.target);
-          for (std::size_t i = 0; i < own.size(); ++i) into.sources[i] = side_by_side(own[i], theirs[i]);
+          for (std::size_t i = 0; i < own.size(); ++i)
+            into.sources[i] = side_by_side(own[i], theirs[i]);
           return true;
         }
         sharing_.undo();
@@ -184,7 +190,8 @@ class Packer {
     }
     Numbers both;
     for (const Place& part : {a, b}) {
-      for (unsigned n = 0; n < part.lanes.size(); ++n) both.bits[both.count++] = machine_.bits_of(part, n);
+      for (unsigned n = 0; n < part.lanes.size(); ++n)
+        both.bits[both.count++] = machine_.bits_of(part, n);
     }
     return machine_.constant(both);
   }
@@ -205,6 +212,8 @@ class Packer {
 
 }  // namespace
 
-std::vector<Merger> pack_lanes(Machine& machine, const std::vector<bool>& stays) { return Packer(machine, stays).run(); }
+std::vector<Merger> pack_lanes(Machine& machine, const std::vector<bool>& stays) {
+  return Packer(machine, stays).run();
+}
 
 }  // namespace shale::arb

@@ -1,6 +1,6 @@
-// A fragment program runs in phases, each of look-ups and then arithmetic, and is sure of only four.
-// A look-up goes in the first phase that can have its coordinate. Arithmetic on what was looked up
-// comes as early as it can, which frees those registers, and the rest as late as it can.
+// A fragment program runs in phases, each of look-ups and then arithmetic, and is sure of only
+// four. A look-up goes in the first phase that can have its coordinate. Arithmetic on what was
+// looked up comes as early as it can, which frees those registers, and the rest as late as it can.
 #include <numeric>
 
 #include "arb/machine.hpp"
@@ -16,7 +16,8 @@ void schedule_phases(Machine& machine, unsigned spread_over) {
   const auto find_earliest = [&](const auto& least_for) {
     for (std::size_t i = 0; i < code.size(); ++i) {
       std::uint32_t latest = 0;
-      writers.for_each(code[i], [&](std::uint32_t writer) { latest = std::max(latest, phases[writer]); });
+      writers.for_each(code[i],
+                       [&](std::uint32_t writer) { latest = std::max(latest, phases[writer]); });
       if (code[i].uses_texture_unit())
         latest = least_for(i, code[i].sources[0].is_temporary() ? std::max(latest, 1U) + 1 : 1);
       phases[i] = latest;
@@ -41,7 +42,8 @@ void schedule_phases(Machine& machine, unsigned spread_over) {
   }
   for (std::size_t i = code.size(); i-- > 0;) {
     const std::uint32_t needed = code[i].uses_texture_unit() ? phases[i] - 1 : phases[i];
-    writers.for_each(code[i], [&](std::uint32_t writer) { phases[writer] = std::min(phases[writer], needed); });
+    writers.for_each(
+        code[i], [&](std::uint32_t writer) { phases[writer] = std::min(phases[writer], needed); });
   }
 
   std::vector<std::uint32_t> order(code.size());

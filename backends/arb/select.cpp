@@ -202,8 +202,9 @@ class Selector {
     return target;
   }
   [[nodiscard]] bool is_same(const Place& place, unsigned one, unsigned other) const {
-    return place.file == File::constant ? machine_.bits_of(place, one) == machine_.bits_of(place, other)
-                                        : place.lanes[one] == place.lanes[other];
+    return place.file == File::constant
+               ? machine_.bits_of(place, one) == machine_.bits_of(place, other)
+               : place.lanes[one] == place.lanes[other];
   }
   /// One instruction for each distinct lane that is read.
   void emit_scalar(Opcode opcode, Home home, Place a, Place b = {}) {
@@ -215,7 +216,8 @@ class Selector {
       }
       done |= positions.mask();
       if (positions.size() > 0)
-        emit(opcode, {home.place.swizzled(positions), home.saturates}, a.lane(first), b.lane(first));
+        emit(opcode, {home.place.swizzled(positions), home.saturates}, a.lane(first),
+             b.lane(first));
     }
   }
 
@@ -252,9 +254,8 @@ class Selector {
     const Place chosen = source(condition);
     const Place opposite = source(-condition);
     const Place first = gated(if_true, chosen, opposite);
-    function_.is_constant(if_false, 0)
-        ? emit(MOV, home, first)
-        : emit(ADD, home, first, gated(if_false, opposite, chosen));
+    function_.is_constant(if_false, 0) ? emit(MOV, home, first)
+                                       : emit(ADD, home, first, gated(if_false, opposite, chosen));
   }
 
   void dot(Home home, Place a, Place b) {

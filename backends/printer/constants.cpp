@@ -19,7 +19,7 @@ void print_literal(Text& out, ScalarType scalar, std::uint32_t bits, const Globa
     bits == sign_bit ? append(out, "(-2147483647 - 1)")
                      : append(out, from_bits<std::int32_t>(bits));
   } else if (has_plain_digits(bits)) {
-    append_float(out, from_bits<float>(bits));
+    out.add_float(from_bits<float>(bits));
   } else {
     globals.syntax.print_odd_float(out, bits, globals.has);
   }

@@ -46,13 +46,7 @@ void Expressions::constant_operand(Operand operand, Binding needed) {
     out_ += static_cast<char>('0' + static_cast<int>(magnitude));
     return out_ += ".0";
   }
-  if (!inlining_.is_used_again(operand.value)) return append_float(out_, magnitude);
-  std::uint32_t& number = places_.grown_to(operand.value);
-  if (number == 0) {
-    append_float(magnitudes_.emplace_back(), magnitude);
-    number = size_of(magnitudes_);
-  }
-  out_ += magnitudes_[number - 1];
+  out_.add_float(magnitude);
 }
 
 void Expressions::negation(Operand operand, Binding needed) {

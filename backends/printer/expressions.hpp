@@ -115,10 +115,6 @@ class Expressions {
   const Inlining& inlining_;
   Locals& locals_;
   const Syntax& syntax_;
-  /// The digits of floats that are used again, as finding them is slow, and each one's place there,
-  /// from 1.
-  std::vector<std::string> magnitudes_;
-  ir::IdMap<ir::ValueId, std::uint32_t> places_;
 };
 
 /// The name of a value that stands for all the loose uniforms, where they need one.

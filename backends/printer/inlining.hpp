@@ -12,7 +12,6 @@ class Inlining {
 
   [[nodiscard]] bool is_inlined(ir::ValueId id) const { return values_[id].is_inlined; }
   [[nodiscard]] bool is_used(ir::ValueId id) const { return values_[id].uses > 0; }
-  [[nodiscard]] bool is_used_again(ir::ValueId id) const { return values_[id].uses > 1; }
   /// Whether it has a line of its own, where it stands in its block.
   [[nodiscard]] bool is_statement(ir::ValueId id) const {
     const ir::Instruction& it = function_[id];

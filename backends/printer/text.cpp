@@ -1,5 +1,9 @@
 #include "printer/text.hpp"
 
+#include <bit>
+
+#include "support/diagnostics.hpp"
+
 namespace shale::printer {
 namespace {
 
@@ -50,6 +54,19 @@ std::size_t best_break(std::string_view line, std::size_t room) {
     indentation = hanging;
   }
   *this += rest;
+}
+
+void Text::add_float(float number) {
+  const auto bits = std::bit_cast<std::uint32_t>(number);
+  Spelling& known = spellings_[bits * 0x9E37'79B9U >> 27];
+  if (known.length == 0 || known.bits != bits) {
+    Digits digits;
+    const std::string_view spelt = print_float(digits, number);
+    if (spelt.size() > std::size(known.characters)) return *this += spelt;
+    known.bits = bits;
+    known.length = static_cast<std::uint8_t>(spelt.copy(known.characters, spelt.size()));
+  }
+  *this += {known.characters, known.length};
 }
 
 bool Text::join_lines(std::size_t start, bool keeps_braces) {

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
+#include <cstdint>
 #include <string>
 #include <utility>
 
@@ -30,6 +32,8 @@ class Text {
       std::copy_n(part.data(), part.size(), next);
     }
   }
+  /// With the fewest digits that give it back.
+  void add_float(float number);
   [[nodiscard]] std::size_t size() const { return static_cast<std::size_t>(end_ - text_.data()); }
 
   void begin_line(std::size_t indentation) {
@@ -67,6 +71,14 @@ class Text {
   char* end_ = nullptr;
   char* limit_ = nullptr;
   std::size_t line_start_ = 0;
+
+  /// Finding digits is slow, and most numbers come again. A hash of the bits gives the place.
+  struct Spelling {
+    std::uint32_t bits;
+    std::uint8_t length;
+    char characters[19];
+  };
+  std::array<Spelling, 32> spellings_{};
 };
 
 }  // namespace shale::printer

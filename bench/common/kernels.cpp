@@ -57,30 +57,31 @@ std::vector<KernelSample> kernel_samples() {
     steps += "  if (own < " + std::to_string(step) + "u) partial[own] += partial[own + " +
              std::to_string(step) + "u];\n  groupMemoryBarrier(); barrier();\n";
   }
-  std::vector<KernelSample> samples{{"saxpy",
-           compute_shader({64, 1, 1}, saxpy),
-           R"(void main() {
+  std::vector<KernelSample> samples{
+      {"saxpy",
+       compute_shader({64, 1, 1}, saxpy),
+       R"(void main() {
   uint i = gl_GlobalInvocationID.x;
   if (i >= uint(c.length())) return;
   c[i] = float(n) * READ(a, i) + c[i];
 })",
-           {64, 1},
-           {element_count / 64, 1}},
-          {"reduction",
-           compute_shader({64, 1, 1}, sum_groups),
-           R"(shared float partial[64];
+       {64, 1},
+       {element_count / 64, 1}},
+      {"reduction",
+       compute_shader({64, 1, 1}, sum_groups),
+       R"(shared float partial[64];
 void main() {
   uint own = gl_LocalInvocationIndex;
   partial[own] = READ(a, gl_GlobalInvocationID.x);
   groupMemoryBarrier(); barrier();
 )" + steps +
-               "  if (own == 0u && gl_WorkGroupID.x < uint(c.length())) c[gl_WorkGroupID.x] = "
-               "partial[0];\n}",
-           {64, 1},
-           {element_count / 64, 1}},
-          {"matrix-product",
-           compute_shader({tile, tile, 1}, multiply),
-           R"(shared float left[8][8], right[8][8];
+           "  if (own == 0u && gl_WorkGroupID.x < uint(c.length())) c[gl_WorkGroupID.x] = "
+           "partial[0];\n}",
+       {64, 1},
+       {element_count / 64, 1}},
+      {"matrix-product",
+       compute_shader({tile, tile, 1}, multiply),
+       R"(shared float left[8][8], right[8][8];
 void main() {
   uvec3 own = gl_LocalInvocationID, at = gl_GlobalInvocationID;
   float sum = 0.0;
@@ -93,11 +94,12 @@ void main() {
   }
   if (at.y * n + at.x < uint(c.length())) c[at.y * n + at.x] = sum;
 })",
-           {tile, tile},
-           {matrix_side / tile, matrix_side / tile}}};
+       {tile, tile},
+       {matrix_side / tile, matrix_side / tile}}};
   for (KernelSample& sample : samples) {
     sample.glsl = "layout(local_size_x = " + std::to_string(sample.group[0]) +
-                  ", local_size_y = " + std::to_string(sample.group[1]) + ") in;" + kernel_preamble + sample.glsl;
+                  ", local_size_y = " + std::to_string(sample.group[1]) + ") in;" +
+                  kernel_preamble + sample.glsl;
   }
   return samples;
 }

@@ -12,6 +12,10 @@ namespace {
 
 constexpr double most_growth = 12, most_bytes = 400, most_wgsl_over_glsl = 1.3;
 constexpr Target modern_targets[] = {Target::glsl330, Target::spirv_gl};
+/// What the real shaders took on those at c32c673, built by g++ 12 on x86-64.
+constexpr double released_counts[][3] = {{113'579, 372'093, 1'105'503},
+                                         {116'331, 371'338, 1'106'271}};
+constexpr double most_over_released = 0.8;
 constexpr Target all_targets[] = {Target::glsl330, Target::spirv_gl, Target::glsl120, Target::arb};
 constexpr int memory_sizes[] = {10'000, 100'000, 1'000'000};
 /// Begins the arguments with which this program runs itself under callgrind.
@@ -87,15 +91,33 @@ class Choice {
   std::vector<std::string> programs_, targets_;
 };
 
-void print_shaders(const Choice& choice) {
-  const char* heading = "\n| Shader | Target | Instructions |\n|---|---|---|\n";
-  for (const Sample& sample : real_shaders()) {
-    for (const Target target : modern_targets) {
-      if (!choice.has("shaders", sample.name, target)) continue;
-      std::printf("%s| %s | %s | %.0f |\n", std::exchange(heading, ""), sample.name.c_str(),
-                  target_name(target), counts_of(sample.name, target).at(0));
+/// Returns whether the target is met.
+bool print_shaders(const Choice& choice) {
+  const char* heading =
+      "\n| Shader | Target | Instructions | Over c32c673's | |\n|---|---|---|---|---|\n";
+  const std::vector<Sample> samples = real_shaders();
+  bool all_are_met = true;
+  for (std::size_t t = 0; t < std::size(modern_targets); ++t) {
+    const Target target = modern_targets[t];
+    double sum = 0, released_sum = 0;
+    std::size_t counted = 0;
+    for (std::size_t i = 0; i < samples.size(); ++i) {
+      if (!choice.has("shaders", samples[i].name, target)) continue;
+      const double count = counts_of(samples[i].name, target).at(0);
+      std::printf("%s| %s | %s | %.0f | %.3f | |\n", std::exchange(heading, ""),
+                  samples[i].name.c_str(), target_name(target), count,
+                  count / released_counts[t][i]);
+      sum += count;
+      released_sum += released_counts[t][i];
+      ++counted;
     }
+    if (counted < samples.size()) continue;
+    const bool is_met = sum <= most_over_released * released_sum;
+    std::printf("| all three | %s | %.0f | %.3f | %s |\n", target_name(target), sum,
+                sum / released_sum, is_met ? "met" : "missed");
+    all_are_met = all_are_met && is_met;
   }
+  return all_are_met;
 }
 
 /// Returns whether the target is met.
@@ -165,9 +187,9 @@ int main(int argc, char** argv) try {
     return 0;
   }
   const Choice choice(words);
-  print_shaders(choice);
+  const bool compiles_quickly = print_shaders(choice);
   const bool emits_quickly = print_emission(choice);
-  return print_shapes(choice) && emits_quickly ? 0 : 1;
+  return print_shapes(choice) && emits_quickly && compiles_quickly ? 0 : 1;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "shale-count: %s\n", error.what());
   return 2;

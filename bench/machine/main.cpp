@@ -31,7 +31,8 @@ void check_agreement(const Twins& twins, const Words& peer) {
   });
   if (std::ranges::min(by_hand) == std::ranges::max(by_hand))
     throw Error("the twin of " + twins.name + " gives one number everywhere");
-  for (const Options& options : {plain, Options{.placements = twins.placements, .lift_uniforms = true}}) {
+  for (const Options& options :
+       {plain, Options{.placements = twins.placements, .lift_uniforms = true}}) {
     const std::vector<double> ours = numbers(options, test::vk::directly);
     for (std::size_t i = 0; i < ours.size(); ++i) {
       if (std::abs(ours[i] - by_hand[i]) <= 2e-3 * std::max(1.0, std::abs(ours[i]))) continue;
@@ -73,8 +74,10 @@ Versions versions_of(const Twins& twins) {
 /// Returns whether the targets are met.
 bool print_chip(const std::string& chip, const std::vector<Versions>& shaders) {
   const Radv radv(chip);
-  std::printf("\n| %s: instructions / vector registers | Shale | Lifted | Twin | Ratio | |\n"
-              "|---|---|---|---|---|---|\n", chip.c_str());
+  std::printf(
+      "\n| %s: instructions / vector registers | Shale | Lifted | Twin | Ratio | |\n"
+      "|---|---|---|---|---|---|\n",
+      chip.c_str());
   bool all_are_met = true;
   double logs = 0, lifted_logs = 0;
   for (const Versions& it : shaders) {
@@ -86,7 +89,8 @@ bool print_chip(const std::string& chip, const std::vector<Versions>& shaders) {
     const MachineCode ours = measure(it.shale, "shale"), lifted = measure(it.lifted, "lifted"),
                       twin = measure(it.twin, "twin");
     const double ratio = 1.0 * ours.instructions / twin.instructions;
-    const bool is_met = ratio <= most_instructions && ours.vector_registers <= twin.vector_registers;
+    const bool is_met =
+        ratio <= most_instructions && ours.vector_registers <= twin.vector_registers;
     std::printf("| %s | %u / %u | %u / %u | %u / %u | %.2f | %s |\n", it.name.c_str(),
                 ours.instructions, ours.vector_registers, lifted.instructions,
                 lifted.vector_registers, twin.instructions, twin.vector_registers, ratio,
@@ -97,8 +101,9 @@ bool print_chip(const std::string& chip, const std::vector<Versions>& shaders) {
   }
   const auto count = static_cast<double>(shaders.size());
   const double lifted_mean = std::exp(lifted_logs / count);
-  std::printf("| Over the twins (geometric mean) | %.3f | %.3f | | | %s |\n", std::exp(logs / count),
-              lifted_mean, lifted_mean <= most_with_lifting ? "met" : "missed");
+  std::printf("| Over the twins (geometric mean) | %.3f | %.3f | | | %s |\n",
+              std::exp(logs / count), lifted_mean,
+              lifted_mean <= most_with_lifting ? "met" : "missed");
   return all_are_met && lifted_mean <= most_with_lifting;
 }
 

@@ -66,7 +66,8 @@ VkPipeline graphics_pipeline(VkDevice device, VkPipelineLayout layout, const Lay
   std::vector<VkVertexInputAttributeDescription> attributes;
   attributes.reserve(vertex.inputs.size());
   for (const Layout::Variable& it : vertex.inputs)
-    attributes.push_back({u32(it.location), 0, VK_FORMAT_R32G32B32A32_SFLOAT, 16 * u32(it.location)});
+    attributes.push_back(
+        {u32(it.location), 0, VK_FORMAT_R32G32B32A32_SFLOAT, 16 * u32(it.location)});
   const VkVertexInputBindingDescription stream{0, 16 * u32(attributes.size())};
   const VkPipelineVertexInputStateCreateInfo input{
       .sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO,
@@ -122,7 +123,8 @@ template <class Info, class Item>
 void query(VkDevice device, const char* name, const Info& info, std::vector<Item>& items) {
   using Query = VkResult (*)(VkDevice, const Info*, std::uint32_t*, Item*);
   std::uint32_t count = u32(items.size());
-  check(reinterpret_cast<Query>(vkGetDeviceProcAddr(device, name))(device, &info, &count, items.data()));
+  check(reinterpret_cast<Query>(vkGetDeviceProcAddr(device, name))(device, &info, &count,
+                                                                   items.data()));
   items.resize(count);
 }
 

@@ -38,7 +38,8 @@ std::string glsl_of(std::initializer_list<std::string> names) {
 
 /// Gives these the bindings from 0 on. The rest follow in the order of their declarations.
 std::vector<Placement> bound_in_order(std::initializer_list<std::string> names = {}) {
-  std::vector<Placement> all{{.name = "uniforms", .slot = loose_uniforms_binding, .optional = true}};
+  std::vector<Placement> all{
+      {.name = "uniforms", .slot = loose_uniforms_binding, .optional = true}};
   for (const std::string& name : names)
     all.push_back({.name = name, .slot = static_cast<int>(all.size()) - 1, .optional = true});
   return all;
@@ -134,10 +135,11 @@ Twins skinning() {
   const Program sum = fragment_shader([](viewer::Varyings in) {
     return Vec4(in.position + in.normal + in.to_eye, in.side) + in.uvs + in.tangent + in.colour;
   });
-  return drawn(
-      "skinning", Stage::vertex,
-      {.fragment = sum, .vertex = posed_stages(true).vertex(true), .geometry = viewer_triangle(true)},
-      glsl_of({"skinning"}));
+  return drawn("skinning", Stage::vertex,
+               {.fragment = sum,
+                .vertex = posed_stages(true).vertex(true),
+                .geometry = viewer_triangle(true)},
+               glsl_of({"skinning"}));
 }
 
 Twins gltf() {
@@ -153,8 +155,8 @@ Twins gltf() {
     *map = viewer::Map{Texture2D("map", assorted_image(++seed))};
   const Program shade = viewer::surface_shader(viewer::Studio(), surface);
   // The twin's uniforms are the fragment shader's alone, so this stage has none.
-  const Program corners = vertex_shader(
-      [](Vec3 position, Vec3 normal, Vec4 uvs, Vec4 tangent, Vec4 colour, Vec3 face) {
+  const Program corners =
+      vertex_shader([](Vec3 position, Vec3 normal, Vec4 uvs, Vec4 tangent, Vec4 colour, Vec3 face) {
         return std::tuple{Vec4(position, 1), viewer::Varyings{position, normal, face, uvs, tangent,
                                                               colour, position.x()}};
       });
@@ -208,8 +210,13 @@ Twins deferred_lighting() {
 template <class Run>
 Twins launched(const std::string& name, const Program& kernel, Extent extent,
                const std::string& glsl, const Run& run,
-               std::vector<Placement> placements = bound_in_order({"buffer0", "buffer1", "buffer2"})) {
-  return {name, kernel, glsl, {}, std::move(placements),
+               std::vector<Placement> placements = bound_in_order({"buffer0", "buffer1",
+                                                                   "buffer2"})) {
+  return {name,
+          kernel,
+          glsl,
+          {},
+          std::move(placements),
           [=](test::Runner& runner, const Options& options) {
             return as_doubles(run(runner, test::Launch{kernel, extent, options}));
           }};

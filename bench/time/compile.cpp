@@ -19,13 +19,15 @@ double count_instructions(const std::vector<std::uint32_t>& words) {
 
 void add_sample(const Sample& sample) {
   add("compile/" + sample.name, 5, [=](const Comparison& comparison) {
-    comparison.record("peer instructions", count_instructions(compile_with_peer(sample.glsl, Stage::fragment, Api::opengl)));
+    comparison.record("peer instructions", count_instructions(compile_with_peer(
+                                               sample.glsl, Stage::fragment, Api::opengl)));
     comparison.record("instructions",
                       count_instructions(compile(sample.record(), Target::spirv_gl).words()));
-    comparison.time(Clock::thread,
-                    {{"glsl330", [&] { compile(sample.record(), Target::glsl330); }},
-                     {"peer", [&] { compile_with_peer(sample.glsl, Stage::fragment, Api::opengl); }},
-                     {"spirv_gl", [&] { compile(sample.record(), Target::spirv_gl); }}});
+    comparison.time(
+        Clock::thread,
+        {{"glsl330", [&] { compile(sample.record(), Target::glsl330); }},
+         {"peer", [&] { compile_with_peer(sample.glsl, Stage::fragment, Api::opengl); }},
+         {"spirv_gl", [&] { compile(sample.record(), Target::spirv_gl); }}});
   });
 }
 

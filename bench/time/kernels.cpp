@@ -15,8 +15,7 @@ void compare_kernels(const Comparison& comparison, const KernelSample& sample) {
   const gl::Buffer<float> results[] = {gl::Buffer<float>(element_count),
                                        gl::Buffer<float>(element_count)};
   const gl::Kernel kernel(sample.program);
-  const GLuint program =
-      link_by_hand({{GL_COMPUTE_SHADER, "#version 430\n" + sample.glsl}});
+  const GLuint program = link_by_hand({{GL_COMPUTE_SHADER, "#version 430\n" + sample.glsl}});
   const GLint location = glGetUniformLocation(program, "n");
   const auto launch = [&](bool hand) {
     if (hand) {

@@ -48,11 +48,14 @@ void lower_memory(Unit& unit, const Request& request) {
   const auto pointed_at = lower::number_storage_pointers(module, buffer_count);
   std::vector<std::uint32_t> strides;
   for (const Port& port : unit.shader->parameters.ports) {
-    if (port.pointee_size != 0) strides.push_back(static_cast<std::uint32_t>(port.pointee_size / 4));
+    if (port.pointee_size != 0)
+      strides.push_back(static_cast<std::uint32_t>(port.pointee_size / 4));
   }
   strides.resize(buffer_count, 1);
-  for (const auto& buffer : pointed_at) strides.push_back(static_cast<std::uint32_t>(buffer->size / 4));
-  const bool changed = lower::lower_pointers(module, strides, request.launch.empty_buffers, unit.buffers);
+  for (const auto& buffer : pointed_at)
+    strides.push_back(static_cast<std::uint32_t>(buffer->size / 4));
+  const bool changed =
+      lower::lower_pointers(module, strides, request.launch.empty_buffers, unit.buffers);
   if (!pointed_at.empty()) {
     lower::access_by_members(module, buffer_count, pointed_at,
                              unit.original.has(Op::bytes_to_words));
@@ -96,7 +99,8 @@ void optimize_for_target(Unit& unit, const Request& request) {
   }
 
   std::unique_ptr<opt::LiftedWork>& lifted = unit.shader->lifted;
-  if ((request.for_runtime || request.options.lift_uniforms) && !unit.shader->layout.invariant_position)
+  if ((request.for_runtime || request.options.lift_uniforms) &&
+      !unit.shader->layout.invariant_position)
     lifted = std::make_unique<opt::LiftedWork>();
   runner.context.lifted = lifted.get();
   runner.context.lifts_unsigned = has.integers;

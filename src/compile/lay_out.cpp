@@ -110,9 +110,15 @@ class Planner {
     int next_location = 0;
     int next_local[2] = {0, 0};
     for (const std::shared_ptr<UniformData>& data : all) {
-      Layout::UniformEntry entry{
-          data->name,       namer_.identifier(data->name, "u"), declared(data->type), 0, -1, 0, 0,
-          UniformInfo(data), data->formula != nullptr};
+      Layout::UniformEntry entry{data->name,
+                                 namer_.identifier(data->name, "u"),
+                                 declared(data->type),
+                                 0,
+                                 -1,
+                                 0,
+                                 0,
+                                 UniformInfo(data),
+                                 data->formula != nullptr};
       entry.array_size = entry.source.array_size();
       const std::size_t elements = std::max(1U, entry.array_size);
       // By std140, the elements of an array and the columns of a matrix are whole vec4s.

@@ -59,8 +59,19 @@ ValueId Function::intern_leaf(Op op, Type type, const std::uint32_t* key, unsign
     index = size_of(constant_bits_);
     for (unsigned i = 0; i < key_size; ++i) constant_bits_.push_back(key[i]);
   }
-  ++census_[raw(op)];
+  census_.add(op);
   return entry = create({op, type, index}, {}, {});
+}
+
+// Most leaves that are asked for are scalar constants that are there already.
+ValueId Function::intern_scalar(ScalarType type, std::uint32_t bits) {
+  const Type wanted = vector_type(type);
+  const ValueId known =
+      leaf_table_.find(hash_leaf(Op::constant, wanted, &bits, 1), [&](ValueId id) {
+        const Instruction& it = values_[id];
+        return it.op == Op::constant && it.type == wanted && constant_bits_[it.index] == bits;
+      });
+  return known != ValueId::none ? known : intern_leaf(Op::constant, wanted, &bits, 1);
 }
 
 Operand Function::leaf(Op op, Type type, std::uint32_t index) {
@@ -74,8 +85,7 @@ Operand Function::uniform(const std::shared_ptr<Global>& data) {
 Operand Function::constant(const Constant& numbers) {
   const Type type = numbers.type;
   if (!type.is_matrix() && numbers.is_uniform()) {
-    return {intern_leaf(Op::constant, vector_type(type.scalar), numbers.bits, 1),
-            Swizzle::splat(0, type.rows)};
+    return {intern_scalar(type.scalar, numbers.bits[0]), Swizzle::splat(0, type.rows)};
   }
   return whole(intern_leaf(Op::constant, type, numbers.bits, type.components()));
 }
@@ -83,6 +93,10 @@ Operand Function::constant(const Constant& numbers) {
 Operand Function::canonical_constant(Operand operand) {
   const bool is_scalar = values_[operand.value].type.rows == 1;
   if (!operand.negated && (is_scalar || is_whole(operand))) return operand;
+  if (is_scalar) {
+    const ScalarType type = values_[operand.value].type.scalar;
+    return {intern_scalar(type, negate_bits(type, *constant_bits(operand.value))), operand.swizzle};
+  }
   return constant(constant_of(operand));
 }
 
@@ -199,7 +213,7 @@ void Function::remove(ValueId id) {
   (previous == ValueId::none ? block.first : values_[previous].next) = next;
   (next == ValueId::none ? block.last : values_[next].previous) = previous;
   instruction.block = BlockId::none;
-  --census_[raw(instruction.op)];
+  census_.remove(instruction.op);
 }
 
 void Function::set_operands(ValueId id, Operands operands) {
@@ -218,8 +232,8 @@ void Function::set_operands(ValueId id, Operands operands) {
 
 void Function::rewrite(ValueId id, Op op, Operands operands) {
   if (values_[id].block != BlockId::none) {
-    --census_[raw(values_[id].op)];
-    ++census_[raw(op)];
+    census_.remove(values_[id].op);
+    census_.add(op);
   }
   static_cast<Operation&>(values_[id]) = {op, values_[id].type};
   set_operands(id, operands);
@@ -320,8 +334,7 @@ ValueId remove_prints(Function& function) {
 
 std::uint32_t Function::instruction_count() const {
   std::uint32_t count = 0;
-  for (std::size_t op = 0; op < census_.size(); ++op)
-    count += is_leaf(static_cast<Op>(op)) ? 0 : census_[op];
+  for (const Op op : census_.seen()) count += is_leaf(op) ? 0 : census_.count(op);
   return count;
 }
 

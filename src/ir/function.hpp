@@ -22,6 +22,7 @@
 #include <string>
 #include <unordered_map>
 
+#include "ir/census.hpp"
 #include "ir/global.hpp"
 #include "ir/hash.hpp"
 #include "ir/memory.hpp"
@@ -41,7 +42,8 @@ inline constexpr std::uint32_t max_nesting = 1'000;
 inline constexpr std::uint32_t max_call_depth = 1'000;
 inline constexpr std::uint32_t max_array_elements = 1'000'000;
 inline constexpr std::uint32_t max_array_rank = 4;
-/// No buffer is this many words long, so a pointer's step that is cut to it still leaves the buffer.
+/// No buffer is this many words long, so a pointer's step that is cut to it still leaves the
+/// buffer.
 inline constexpr std::uint32_t most_buffer_words = 1U << 30;
 
 /// A line of a user's file, in one word. One that does not fit counts as unknown.
@@ -294,13 +296,10 @@ class Function : public Interface, private Blocks {
   /// Of those that are in blocks.
   [[nodiscard]] std::uint32_t instruction_count() const;
   /// Whether a block has this operation, or there is such a leaf.
-  [[nodiscard]] bool has(Op op) const { return census_[raw(op)] > 0; }
+  [[nodiscard]] bool has(Op op) const { return census_.has(op); }
   template <class Predicate>
   [[nodiscard]] bool has_any(const Predicate& holds) const {
-    for (std::size_t op = 0; op < census_.size(); ++op) {
-      if (census_[op] > 0 && holds(static_cast<Op>(op))) return true;
-    }
-    return false;
+    return std::ranges::any_of(census_.seen(), [&](Op op) { return has(op) && holds(op); });
   }
   [[nodiscard]] IdRange<ValueId> value_ids() const { return values_.ids(); }
 
@@ -391,7 +390,7 @@ class Function : public Interface, private Blocks {
   Operand uniform(const std::shared_ptr<Global>& data);
   Operand constant(const Constant& numbers);
   Operand scalar(ScalarType type, std::uint32_t bits) {
-    return {intern_leaf(Op::constant, vector_type(type), &bits, 1), Swizzle::identity(1)};
+    return {intern_scalar(type, bits), Swizzle::identity(1)};
   }
   Operand constant(Type type, double number) { return constant(Constant::filled(type, number)); }
   [[nodiscard]] bool is_constant(Operand operand) const { return op_of(operand) == Op::constant; }
@@ -435,7 +434,7 @@ class Function : public Interface, private Blocks {
   [[gnu::always_inline]] void insert(ValueId id, BlockId block, ValueId before = ValueId::none) {
     Instruction& instruction = values_[id];
     ValueId& from_next = before == ValueId::none ? blocks_[block].last : values_[before].previous;
-    ++census_[raw(instruction.op)];
+    census_.add(instruction.op);
     instruction.block = block;
     instruction.previous = from_next;
     instruction.next = before;
@@ -514,11 +513,12 @@ class Function : public Interface, private Blocks {
 
  private:
   Operand canonical_constant(Operand operand);
+  ValueId intern_scalar(ScalarType type, std::uint32_t bits);
   ValueId intern_leaf(Op op, Type type, const std::uint32_t* key, unsigned key_size);
 
   IdMap<ValueId, Instruction> values_;
   Table<Operand> operands_;
-  std::array<std::uint32_t, std::size(operation_table)> census_{};
+  Census census_;
 
   bool notes_changes_ = false;
   /// Those from `first_new_` on have all changed, and need not be listed.

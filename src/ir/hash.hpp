@@ -26,6 +26,10 @@ class ValueSet {
     slot.hash = hash;
     return slot.value;
   }
+  template <class Matches>
+  ValueId find(std::uint32_t hash, const Matches& matches) {
+    return slots_.empty() ? ValueId::none : probe(hash, matches).value;
+  }
 
  private:
   struct Slot {

@@ -71,7 +71,7 @@ class Renumberer {
         it.next = ValueId{raw(id) + 1};
         operand_total_ += it.operand_count;
       }
-      ++result_.census_[raw(it.op)];
+      result_.census_.add(it.op);
     }
   }
 

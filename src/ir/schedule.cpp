@@ -73,7 +73,8 @@ class Scheduler {
     visit(read);
     for (ValueId user = only_users_[read];
          user != ValueId::none && !is_ranked(user) && function_[user].block == block &&
-         info(function_[user].op).foldable && std::ranges::all_of(function_.operands(user), is_ready);
+         info(function_[user].op).foldable &&
+         std::ranges::all_of(function_.operands(user), is_ready);
          user = only_users_[user]) {
       visit(user);
     }

@@ -44,6 +44,13 @@ Requirement requirement_of(const Function& function, ValueId id, Stage stage) {
   return {};
 }
 
+bool has_shared_array(const Function& function) {
+  for (const ArrayId id : function.arrays.ids()) {
+    if (function.arrays[id].is_shared()) return true;
+  }
+  return false;
+}
+
 std::string interface_fault(const Function& function, const EntryPoint& entry) {
   const auto is_pointer = [](const Port& port) { return port.pointee_size != 0; };
   if (entry.stage == Stage::compute) {
@@ -86,9 +93,10 @@ std::optional<Fault> find_stage_fault(const Function& function, Stage stage) {
                     needed.choice.empty() ? stage_names[raw(needed.stage)] : needed.choice,
                     " shader, and this is a ", stage_names[raw(stage)], " shader")};
   };
-  const bool has_suspects = function.has_any([](Op op) {
-    return op == Op::builtin ||
-           (info(op).effect != Effect::pure && op != Op::assign && op != Op::output);
+  const bool has_suspects = function.has_any([&](Op op) {
+    return op == Op::builtin || op == Op::set_builtin || op == Op::memory_barrier ||
+           info(op).stage != Stage::none ||
+           (info(op).rule == Rule::array && stage != Stage::compute && has_shared_array(function));
   });
   for (const BlockId block : function.blocks()) {
     const auto read = [&](Operand operand, ValueId user) {

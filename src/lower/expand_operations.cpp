@@ -96,9 +96,14 @@ class Expander {
     bool changed = false;
     for (const BlockId block : function_.blocks()) {
       for (ValueId id = function_[block].first; id != ValueId::none;) {
+        const Op op = function_[id].op;
+        if (!is_native_[raw(op)]) is_native_[raw(op)] = !may_be_lacking(op);
+        if (is_native_[raw(op)]) {
+          id = function_[id].next;
+          continue;
+        }
         const ValueId before = function_[id].previous;
-        const std::optional<Term> formula =
-            may_be_lacking(function_[id].op) ? expand(id) : std::nullopt;
+        const std::optional<Term> formula = expand(id);
         if (formula) function_.replace(id, Operand(*formula).spread(function_[id].type.rows));
         id = !formula                  ? function_[id].next
              : before == ValueId::none ? function_[block].first
@@ -323,6 +328,7 @@ class Expander {
   Builder builder_;
   const Capabilities& has_;
   bool lacks_trigonometry_;
+  std::array<bool, std::size(operation_table)> is_native_{};
 };
 
 }  // namespace

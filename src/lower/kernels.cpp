@@ -90,7 +90,8 @@ bool clear_shared_arrays(Module& module) {
     const Term size = size_of_group(builder, module.entry);
     const Term members = (size[0] * size[1] * size[2]).as(ScalarType::i32);
     const auto clear = [&](Operand index) {
-      builder.emit({Op::store, no_type, raw(id), {}, true}, {index, function.constant(array.type, 0)});
+      builder.emit({Op::store, no_type, raw(id), {}, true},
+                   {index, function.constant(array.type, 0)});
     };
     if ((members >= array.size()).is(1)) {
       builder.begin_if(own < array.size());

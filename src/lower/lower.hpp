@@ -56,8 +56,8 @@ struct BufferUse {
 /// Traces each pointer to its buffers. Afterwards each access names its buffer, moves one scalar
 /// of that buffer's type, is guarded, and has the word's index in both lanes of its pointer.
 /// `strides` has the words in an element of each buffer.
-bool lower_pointers(ir::Module& module, std::span<const std::uint32_t> strides, std::uint64_t empty_buffers,
-                    std::vector<BufferUse>& used);
+bool lower_pointers(ir::Module& module, std::span<const std::uint32_t> strides,
+                    std::uint64_t empty_buffers, std::vector<BufferUse>& used);
 /// Part of that: divides byte offsets by 4 where they are made, so that no division is left.
 bool scale_byte_offsets(ir::Function& function);
 

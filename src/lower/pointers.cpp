@@ -228,8 +228,8 @@ class PointerLowering {
 
 }  // namespace
 
-bool lower_pointers(Module& module, std::span<const std::uint32_t> strides, std::uint64_t empty_buffers,
-                    std::vector<BufferUse>& used) {
+bool lower_pointers(Module& module, std::span<const std::uint32_t> strides,
+                    std::uint64_t empty_buffers, std::vector<BufferUse>& used) {
   if (strides.size() > most_buffers)
     throw Error(concat("a kernel takes at most ", most_buffers - 1, " pointers"));
   bool scaled = false;

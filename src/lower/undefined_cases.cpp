@@ -26,6 +26,18 @@ Term inverse_hyperbolic(Term magnitude, double shift) {
 /// Half of e to a power, which is finite a little further than the power itself.
 Term half_exp(Term a) { return (a * std::numbers::log2e - 1)(Op::exp2); }
 
+bool has_undefined_case(Op op) {
+  static constexpr auto table = [] {
+    std::array<bool, std::size(operation_table)> all{};
+    for (const Op each :
+         {Op::div, Op::rem, Op::pow, Op::sinh, Op::cosh, Op::tanh, Op::asinh, Op::acosh,
+          Op::significand, Op::exponent, Op::ldexp, Op::bitfield_extract, Op::bitfield_insert})
+      all[raw(each)] = true;
+    return all;
+  }();
+  return table[raw(op)];
+}
+
 class UndefinedCases {
  public:
   UndefinedCases(Function& function, const Capabilities& has)
@@ -34,19 +46,14 @@ class UndefinedCases {
   bool run() {
     bool changed = false;
     function_.for_each_instruction([&](ValueId id) {
-      if (!has_undefined_case(function_[id].op)) return;
+      const Instruction& it = function_[id];
+      if (!has_undefined_case(it.op) || (it.op == Op::div && !is_integer(it.type.scalar))) return;
       builder_.move_before(id);
       const std::optional<Term> formula = formula_for(id);
       if (formula) function_.replace(id, Operand(*formula).spread(function_[id].type.rows));
       changed |= formula.has_value();
     });
     return changed;
-  }
-
-  static bool has_undefined_case(Op op) {
-    return op == Op::div || op == Op::rem || op == Op::pow || op == Op::sinh || op == Op::cosh ||
-           op == Op::tanh || op == Op::asinh || op == Op::acosh || op == Op::significand ||
-           ir::info(op).rule == Rule::exponent || ir::info(op).rule == Rule::bitfield;
   }
 
  private:
@@ -187,8 +194,7 @@ class UndefinedCases {
 }  // namespace
 
 bool avoid_undefined_cases(Function& function, const Capabilities& has) {
-  return function.has_any(UndefinedCases::has_undefined_case) &&
-         UndefinedCases(function, has).run();
+  return function.has_any(has_undefined_case) && UndefinedCases(function, has).run();
 }
 
 }  // namespace shale::lower

@@ -80,6 +80,8 @@ class Simplifier {
 
   bool apply(ValueId id, const char* reason, Result result) {
     context_.note(function_, id, reason);
+    // Any other result has operands that were no better known than its own.
+    context_.exposed_constant |= result.op == Op::copy || type_.scalar == ScalarType::boolean;
     for (std::size_t i = 0; i < result.count; ++i)
       result.operands[i] = function_.canonical(result.operands[i]);
     function_.rewrite(id, result.op, Operands(result.operands.data(), result.count));

@@ -2,7 +2,7 @@
 // negations, vector and matrix construction, and phis whose lane is the same on every edge.
 //
 // Walking forwards, a copy's own operand is already resolved, so each look-up is short. A loop
-// header's phi can be judged only at the end of its loop, and then its users need a second walk.
+// header's phi can be judged only at the end of its loop, and then its users need another walk.
 // A source must be visible where the phi is: `if (c) { x = a + b; } else { break; }` leaves a
 // phi with one operand that cannot go.
 #include "ir/builder.hpp"
@@ -19,8 +19,11 @@ class CopyPropagation {
       : function_(function), context_(context) {}
 
   bool run() {
-    walk();
-    if (needs_second_walk_) walk();
+    constexpr unsigned most_walks = 8;  // a phi can wait for that of an outer loop
+    unsigned walks = 0;
+    do {
+      walk();
+    } while (std::exchange(needs_another_walk_, false) && ++walks < most_walks);
     return changed_;
   }
 
@@ -35,7 +38,7 @@ class CopyPropagation {
       }
       if (function_[block].exit == Exit::open_if) update(function_[block].condition, block);
       if (function_[block].exit == Exit::close_loop) {
-        needs_second_walk_ |= visit_phis(function_[function_[block].parent].next);
+        needs_another_walk_ |= visit_phis(function_[function_[block].parent].next);
       }
     }
   }
@@ -189,7 +192,7 @@ class CopyPropagation {
   /// For phis with some lanes that are copies: a place in `phi_sources_`, from 1.
   IdMap<ValueId, std::uint32_t> phi_slots_;
   std::vector<LaneSources> phi_sources_;
-  bool changed_ = false, needs_second_walk_ = false;
+  bool changed_ = false, needs_another_walk_ = false;
 };
 
 }  // namespace

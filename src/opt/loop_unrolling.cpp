@@ -40,7 +40,8 @@ bool has_work_to_lift(const Function& function, const Counter& counter, BlockId 
     if (!info(op).foldable || levels == 0 || visits_left == 0) return varies;
     --visits_left;
     unsigned all = 0;
-    for (const Operand operand : function.operands(id)) all |= self(self, operand.value, levels - 1);
+    for (const Operand operand : function.operands(id))
+      all |= self(self, operand.value, levels - 1);
     return all;
   };
   unsigned cost = 0;

@@ -38,6 +38,8 @@ struct Context {
   bool lifts_unsigned = true;
   MessageHandler trace = nullptr;
   std::string_view pass_name{};
+  /// A pass whose role is `folds` sets this if a value may have become a constant in some lane.
+  mutable bool exposed_constant = false;
 
   /// Traces what is about to happen to an instruction, or to a block's construct, and why.
   template <class Id, class... Parts>
@@ -90,11 +92,15 @@ struct Pass {
     arrays,
     calls
   };
-  /// Tells the runner which changes can give it new work.
+  /// Tells the runner which passes a change by this one can give work to, and which can give it
+  /// any.
   enum class Role : std::uint8_t {
+    resolves,  // like `folds`, but leaves no work for itself, or an earlier one like it
     folds,     // looks only at where operands come from, so not at dead code
     reshapes,  // anything else
+    hoists,    // changes only where instructions are, so no operand becomes simpler
     sweeps,    // only removes dead code, and leaves none
+    marks,     // only says what is true of instructions, for lowering
   };
 
   std::string_view name;

@@ -9,10 +9,11 @@ using enum Pass::Role;
 
 // clang-format off
 constexpr Pass passes[] = {
-  {"copy-propagation",           propagate_copies,       1, loop,     moves,    folds,    "reads each component from where it was computed"},
-  {"constant-propagation",       propagate_constants,    2, loop,     nothing,  folds,    "folds constant components and decides branches"},
-  {"call-folding",               fold_calls,             2, loop,     calls,    folds,    "works out calls whose arguments are all constant"},
+  {"copy-propagation",           propagate_copies,       1, loop,     moves,    resolves, "reads each component from where it was computed"},
+  {"constant-propagation",       propagate_constants,    2, loop,     nothing,  resolves, "folds constant components and decides branches"},
+  {"call-folding",               fold_calls,             2, loop,     calls,    reshapes, "works out calls whose arguments are all constant"},
   {"algebraic-simplification",   simplify_algebra,       2, loop,     nothing,  folds,    "applies identities, and fuses saturation"},
+  {"loop-invariant-code-motion", hoist_invariants,       2, loop,     loops,    hoists,   "moves unchanging work out of loops"},
   {"value-numbering",            number_values,          2, loop,     nothing,  folds,    "reuses equal values, and conditions already tested"},
   {"dead-code",                  remove_dead_code,       1, loop,     nothing,  sweeps,   "removes values, stores, branches and loops with no effect"},
   {"straightening",              straighten,             1, loop,     blocks,   reshapes, "merges blocks, and removes empty and unreachable ones"},
@@ -21,10 +22,9 @@ constexpr Pass passes[] = {
   {"dead-components",            remove_dead_components, 2, loop,     nothing,  reshapes, "narrows vectors to the components that are read"},
   {"forward-substitution",       substitute_forward,     1, loop,     nothing,  reshapes, "folds moves, swizzles and negations together"},
   {"branch-to-select",           convert_branches,       2, loop,     branches, reshapes, "turns small branches into selects"},
-  {"loop-invariant-code-motion", hoist_invariants,       2, loop,     loops,    reshapes, "moves unchanging work out of loops"},
   {"loop-unrolling",             unroll_loops,           2, loop,     loops,    reshapes, "unrolls small loops with a constant count"},
   {"vectorization",              vectorize,              2, loop,     vectors,  reshapes, "merges lane-by-lane code into vector operations"},
-  {"bounds-check-removal",       remove_bounds_checks,   2, loop,     arrays,   reshapes, "marks indices that cannot be out of range"},
+  {"bounds-check-removal",       remove_bounds_checks,   2, loop,     arrays,   marks,    "marks indices that cannot be out of range"},
   {"constant-arguments",         nullptr,                2, callers_first, calls, reshapes, "folds into a function what all its callers pass", propagate_constant_arguments},
   {"dead-results",               nullptr,                1, callers_first, calls, reshapes, "removes results, and lanes of them, that no caller reads", remove_dead_results},
   {"dead-parameters",            nullptr,                1, callees_first, calls, reshapes, "removes parameters, and lanes of them, that are not read", remove_dead_parameters},

@@ -57,6 +57,22 @@ bool has_what_it_needs(const Pass& pass, const ir::Function& function) {
   return true;
 }
 
+/// Whether a change by one pass can give another work.
+bool wakes(const Pass& pass, const Pass& other) {
+  using enum Pass::Role;
+  switch (pass.role) {
+    case resolves: return other.role != resolves || &other > &pass;
+    case hoists:
+      return other.role != hoists && other.run != propagate_constants &&
+             other.run != simplify_algebra;
+    case sweeps: return other.role == reshapes || other.role == marks;
+    case marks: return false;
+    case folds:
+    case reshapes: break;
+  }
+  return true;
+}
+
 /// A comment for the end of a dump's text.
 std::string describe_changes(const ir::Module& module, const ir::Function& function,
                              const Table<ir::ValueId>& changes) {
@@ -225,26 +241,45 @@ Runner::PassSet Runner::set_of(std::initializer_list<std::string_view> names) {
 void Runner::loop(ir::Module& module, ir::Function& function, PassSet chosen) {
   const std::span<const Pass> table = pass_table();
   static const PassSet finishing = set_of({"dead-code", "straightening"});
-  PassSet reshaping;
-  for (const Pass& pass : table) {
-    if (pass.when != Pass::When::loop) chosen.reset(index_of(pass));
-    reshaping[index_of(pass)] = chosen[index_of(pass)] && pass.role == Pass::Role::reshapes;
-  }
+  static const auto woken_by = [] {
+    std::array<PassSet, PassSet().size()> sets;
+    for (const Pass& pass : pass_table()) {
+      for (const Pass& other : pass_table())
+        sets[index_of(pass)][index_of(other)] = wakes(pass, other);
+    }
+    return sets;
+  }();
+  static const PassSet looping = [] {
+    PassSet set;
+    for (const Pass& pass : pass_table()) set[index_of(pass)] = pass.when == Pass::When::loop;
+    return set;
+  }();
+  static const std::size_t first_after_folding = index_of(pass_named("dead-code"));
+  static const std::size_t constants = index_of(pass_named("constant-propagation"));
+  chosen &= looping;
   // Those that have not run since a change that could give them work.
   PassSet pending = chosen;
+  const auto run_pending = [&](std::size_t first, std::size_t end) {
+    for (std::size_t i = first; i < end; ++i) {
+      if (!pending[i]) continue;
+      pending.reset(i);
+      const bool had_constants_to_find = pending[constants];
+      context.exposed_constant = table[i].role != Pass::Role::folds;
+      if (!run(table[i], module, function)) continue;
+      pending |= woken_by[i] & chosen;
+      if (!context.exposed_constant) pending[constants] = had_constants_to_find;
+    }
+  };
   for (std::uint64_t round = 1; pending.any(); ++round) {
     if (round > usual_rounds && round * function.value_count() > work_allowance &&
         (chosen & ~finishing).any()) {
       if (context.trace)
         context.trace(concat("stopping short of a fixpoint after ", round - 1, " rounds"));
-      for (PassSet* set : {&chosen, &reshaping, &pending}) *set &= finishing;
+      pending &= chosen &= finishing;
     }
-    for (std::size_t i = 0; i < table.size(); ++i) {
-      if (!pending[i]) continue;
-      pending.reset(i);
-      if (run(table[i], module, function))
-        pending |= table[i].role == Pass::Role::sweeps ? reshaping : chosen;
-    }
+    // Folding mostly settles the second time, and then the other passes need only one look.
+    run_pending(0, first_after_folding);
+    run_pending(0, table.size());
   }
 }
 

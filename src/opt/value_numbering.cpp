@@ -83,7 +83,7 @@ class ValueNumbering {
     if (function_[block].order >= fact.end) return false;
     context_.note(function_, block, "a branch has already decided %", raw(operand.value));
     operand = function_.constant(function_.type_of(operand), fact.truth != operand.negated ? 1 : 0);
-    return changed_ = true;
+    return context_.exposed_constant = changed_ = true;
   }
 
   [[nodiscard]] bool is_repeatable(ValueId id) const {

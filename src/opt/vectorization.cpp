@@ -47,23 +47,25 @@ class Vectorizer {
     return uses_.grown_to(id, 1);
   }
 
-  /// How many scalars that lane-by-lane code cannot give lie beneath a value in its block, up to 2.
-  unsigned scalars_beneath(ValueId root) {
-    if (scalars_.empty()) {
-      scalars_ = IdMap<ValueId, std::uint8_t>(function_.value_count());
-      function_.for_each_instruction([&](ValueId id) {
-        const Instruction& it = function_[id];
-        if (it.type.rows != 1 || it.op == Op::phi) return;
-        unsigned count = info(it.op).lanewise || info(it.op).rule == Rule::convert ? 0 : 1;
-        ValueId counted = ValueId::none;
-        for (const Operand operand : count == 0 ? function_.operands(id) : Operands()) {
-          if (function_[operand.value].block == it.block && std::exchange(counted, operand.value) != operand.value)
-            count += scalars_[operand.value];
-        }
-        scalars_[id] = static_cast<std::uint8_t>(std::min(count, 2U));
-      });
+  /// Whether lane-by-lane code leads from a value to several scalars that such code cannot give.
+  /// It looks at only so many values, which keeps the work linear.
+  [[nodiscard]] bool joins_scalars(ValueId root) const {
+    std::array<ValueId, 24> met{root};
+    std::size_t count = 1, scalars = 0;
+    for (std::size_t i = 0; i < count && scalars < 2; ++i) {
+      const Instruction& it = function_[met[i]];
+      if (!info(it.op).lanewise && info(it.op).rule != Rule::convert) {
+        ++scalars;
+        continue;
+      }
+      for (const Operand operand : function_.operands(met[i])) {
+        const Instruction& source = function_[operand.value];
+        if (source.block == it.block && source.type.rows == 1 && source.op != Op::phi &&
+            count < met.size() && std::count(met.begin(), met.begin() + count, operand.value) == 0)
+          met[count++] = operand.value;
+      }
     }
-    return scalars_.grown_to(root);
+    return scalars > 1;
   }
 
   /// Makes a later vector of the same parts a copy of this one.
@@ -72,6 +74,8 @@ class Vectorizer {
     const auto named = std::ranges::find_if(
         parts, [&](Operand part) { return function_[part.value].block == function_[id].block; });
     if (named == parts.end()) return false;
+    if (last_vector_.empty())
+      last_vector_ = IdMap<ValueId, ValueId>(function_.value_count(), ValueId::none);
     const ValueId twin = std::exchange(last_vector_.grown_to(named->value, ValueId::none), id);
     if (twin == ValueId::none || function_[twin].op != Op::vector ||
         !std::ranges::equal(parts, function_.operands(twin))) {
@@ -160,7 +164,9 @@ class Vectorizer {
         return function_.op_of(part) == function_.op_of(model);
       };
       if (std::ranges::none_of(parts.list().subspan(first + 1), has_same_op) ||
-          !can_merge(model, model, block)) {
+          !is_like(model, model, block) ||
+          (!context_.has_vector_registers && joins_scalars(model.value)) ||
+          uses_of(model.value) != 1) {
         continue;
       }
       Group group;
@@ -169,7 +175,6 @@ class Vectorizer {
       }
       const unsigned saved = group.count - (group.count == parts.count ? 0 : 1);
       if (group.count < 2 || gathering_cost(group, block, 2) >= static_cast<float>(saved)) continue;
-      if (!context_.has_vector_registers && scalars_beneath(model.value) > 1) continue;
       merge(id, parts, group);
       return true;
     }
@@ -210,7 +215,6 @@ class Vectorizer {
   const Context& context_;
   Builder builder_;
   IdMap<ValueId, std::uint32_t> uses_;
-  IdMap<ValueId, std::uint8_t> scalars_;
   /// The vector that the walk last met with this value as its first part from the block.
   IdMap<ValueId, ValueId> last_vector_;
 };

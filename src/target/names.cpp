@@ -60,6 +60,20 @@ constexpr std::string_view reserved_stems[] = {
     "sampler",  "shadow",   "subpass",  "t",        "texel",    "texture", "u",    "uimage",
     "uint",     "unpack",   "usampler", "usubpass", "utexture", "uvec",    "vec"};
 
+/// For each first character, a bit for each length that a reserved word has. Few names pass this.
+constexpr auto reserved_lengths = [] {
+  std::array<std::uint32_t, 128> lengths{};
+  for (const std::string_view word : reserved_words)
+    lengths[static_cast<unsigned char>(word[0])] |= 1U << word.size();
+  return lengths;
+}();
+
+bool is_reserved(std::string_view name) {
+  return !name.empty() && name.size() < 32 &&
+         (reserved_lengths[name[0] & 127] >> name.size() & 1U) != 0 &&
+         std::ranges::binary_search(reserved_words, name);
+}
+
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 bool is_upper(char c) { return c >= 'A' && c <= 'Z'; }
 bool is_lower(char c) { return c >= 'a' && c <= 'z'; }
@@ -81,12 +95,12 @@ bool looks_like_opcode(std::string_view name) {
 }
 
 bool is_listed(std::string_view name) {
+  if (is_reserved(name)) return true;
   const std::string_view stem(
       name.begin(), std::ranges::find_if(name, [](char c) { return is_digit(c) || is_upper(c); }));
   const bool is_numbered_or_long =
       stem.size() < name.size() && (stem.size() > 1 || is_digit(name[stem.size()]));
-  return std::ranges::binary_search(reserved_words, name) ||
-         (is_numbered_or_long && std::ranges::binary_search(reserved_stems, stem));
+  return is_numbered_or_long && std::ranges::binary_search(reserved_stems, stem);
 }
 
 bool is_free_in_glsl(std::string_view name) {
@@ -97,10 +111,12 @@ bool is_free_in_glsl(std::string_view name) {
 
 std::string letters_and_digits(std::string_view name) {
   constexpr std::size_t longest = 64;
+  const auto is_plain = [](char c) { return is_lower(c) || is_digit(c) || is_upper(c); };
+  if (name.size() <= longest && std::ranges::all_of(name, is_plain)) return std::string(name);
   // Two underscores in a row are reserved, so none may lead, trail or repeat.
   std::string base;
   for (const char c : name.substr(0, longest)) {
-    if (is_digit(c) || is_upper(c) || is_lower(c)) {
+    if (is_plain(c)) {
       base += c;
     } else if (!base.empty() && base.back() != '_') {
       base += '_';

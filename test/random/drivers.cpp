@@ -137,7 +137,9 @@ Program shuffling_kernel(std::uint32_t seed) {
         // Times the six words of an element, this would wrap around to the start.
         case 2: access(buffer[UInt(near) + 0x8000'0000U]); break;
         case 3: access((buffer + 1)[near]); break;
-        case 4: SH_IF (UInt(near) < a.size()) access(buffer[UInt(near)]); break;
+        case 4:
+          SH_IF (UInt(near) < a.size()) access(buffer[UInt(near)]);
+          break;
         default: SH_FOR (UInt i = 0, i < b.size() && held.mass < 50, ++i) access(buffer[i]);
       }
     }

@@ -14,7 +14,7 @@ TEST(Derived, FollowTheUsersUniformsAndMoveNothing) {
   Uniform<Vec3> way{"way", Vec3(0, 3, 4)};
   const Uniform<Float> gain{"gain", 2};
   const Program shader =
-      fragment_shader([&](Vec2 uv) { return Vec4(normalize(way) * uv.x(), gain * uv.y()); });
+      fragment_shader([&](Vec2 uv) { return Vec4(normalize(way) * uv.x(), gain + uv.y()); });
   for (const Target target : {Target::spirv_vulkan, Target::glsl330, Target::wgsl, Target::arb}) {
     const Layout plain = compile(shader, target).layout();
     const Layout layout = compile(shader, target, lifting).layout();
@@ -71,11 +71,12 @@ TEST_P(DerivedUniforms, AreComputedAgainForEachFrameAndStage) {
                                       return Vec4(sum, turned, 1);
                                     }),
                                     .options = lifting});
-  draw.vertex = vertex_shader([&](Vec2 corner) {
-    return std::tuple{Vec4(corner * 2 - 1, 0, 1), turn * turn * corner};
-  });
+  draw.vertex = vertex_shader(
+      [&](Vec2 corner) { return std::tuple{Vec4(corner * 2 - 1, 0, 1), turn * turn * corner}; });
   const Runner::Redraw redraw = runner().prepare(draw);
-  const auto near = [](std::vector<double> all) { return testing::Pointwise(testing::DoubleNear(1e-3), all); };
+  const auto near = [](std::vector<double> all) {
+    return testing::Pointwise(testing::DoubleNear(1e-3), all);
+  };
   EXPECT_THAT(redraw().numbers(), near({26, 2, 2, 1}));
   turn = Mat2(1);
   fade = 0;
