@@ -30,7 +30,7 @@ std::vector<std::uint32_t> compile_with_peer(const std::string& source, Stage st
   }
   glslang::TProgram program;
   program.addShader(&shader);
-  const auto rules = static_cast<EShMessages>(EShMsgSpvRules | (is_vulkan ? EShMsgVulkanRules : 0));
+  const auto rules = is_vulkan ? EShMessages(EShMsgSpvRules | EShMsgVulkanRules) : EShMsgSpvRules;
   if (!shader.parse(GetDefaultResources(), 450, false, rules) || !program.link(rules))
     throw Error(shader.getInfoLog());
   std::vector<std::uint32_t> words;
