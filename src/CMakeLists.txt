@@ -3,7 +3,7 @@ find_package(nlohmann_json 3.9 CONFIG REQUIRED)
 find_path(SHALE_STB_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
 
 add_library(shale)
-shale_add_folders(shale support ir eval analysis target record opt lower compile library)
+shale_add_folders(shale support ir eval analysis target record opt lower diff compile library)
 add_library(shale::shale ALIAS shale)
 shale_internals(shale)
 set_target_properties(shale PROPERTIES

@@ -118,14 +118,6 @@ void main() {
 })"};
 }
 
-Float scene(const Vec3& p, const Float& radius) {
-  const Float sphere = length(p - Vec3(-0.6, 0, 0)) - radius;
-  const Vec3 q = abs(p - Vec3(0.7, -0.1, 0)) - 0.4;
-  const Float box = length(max(q, 0)) + min(max(q.x(), max(q.y(), q.z())), 0);
-  const Float h = saturate(0.5 + 0.5 * (box - sphere) / 0.3);
-  return min(mix(box, sphere, h) - 0.3 * h * (1 - h), p.y() + 0.5);
-}
-
 Sample ray_marcher() {
   const Uniform<Vec3> eye{"eye", Vec3(0, 0.5, 3)};
   const Uniform<Vec3> sun{"sun", Vec3(0.48, 0.8, 0.36)};
@@ -134,7 +126,7 @@ Sample ray_marcher() {
     const Vec3 ray = normalize(Vec3(uv * 2 - 1, -1.8));
     Float t = 0;
     SH_FOR (Int i = 0, i < 64, ++i) {
-      const Float d = scene(eye + ray * t, radius);
+      const Float d = distance_field(eye + ray * t, radius);
       SH_IF (d < 0.001 || t > 20) SH_BREAK;
       t += d;
     }
@@ -142,13 +134,14 @@ Sample ray_marcher() {
     SH_IF (t < 20) {
       const Vec3 p = eye + ray * t;
       const Vec2 e(0.001, 0);
-      const Vec3 n = normalize(Vec3(scene(p + e.xyy(), radius) - scene(p - e.xyy(), radius),
-                                    scene(p + e.yxy(), radius) - scene(p - e.yxy(), radius),
-                                    scene(p + e.yyx(), radius) - scene(p - e.yyx(), radius)));
+      const Vec3 n = normalize(
+          Vec3(distance_field(p + e.xyy(), radius) - distance_field(p - e.xyy(), radius),
+               distance_field(p + e.yxy(), radius) - distance_field(p - e.yxy(), radius),
+               distance_field(p + e.yyx(), radius) - distance_field(p - e.yyx(), radius)));
       Float lit = 1;
       Float s = 0.02;
       SH_FOR (Int i = 0, i < 24, ++i) {
-        const Float d = scene(p + sun * s, radius);
+        const Float d = distance_field(p + sun * s, radius);
         lit = min(lit, 8 * d / s);
         s += clamp(d, 0.02, 0.3);
         SH_IF (lit < 0.001) SH_BREAK;
@@ -197,6 +190,14 @@ void main() {
 }
 
 }  // namespace
+
+Float distance_field(const Vec3& p, const Float& radius) {
+  const Float sphere = length(p - Vec3(-0.6, 0, 0)) - radius;
+  const Vec3 q = abs(p - Vec3(0.7, -0.1, 0)) - 0.4;
+  const Float box = length(max(q, 0)) + min(max(q.x(), max(q.y(), q.z())), 0);
+  const Float h = saturate(0.5 + 0.5 * (box - sphere) / 0.3);
+  return min(mix(box, sphere, h) - 0.3 * h * (1 - h), p.y() + 0.5);
+}
 
 std::vector<Sample> real_shaders() { return {blinn_phong(), ggx(), ray_marcher()}; }
 

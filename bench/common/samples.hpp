@@ -16,6 +16,8 @@ struct Sample {
   std::string glsl;
 };
 std::vector<Sample> real_shaders();
+/// The ray marcher's.
+Float distance_field(const Vec3& p, const Float& radius);
 Sample uniform_heavy_shader();
 Sample chain(int operations);
 Sample branches(int pairs);

@@ -2,6 +2,8 @@
 // in the table at the end.
 #include "count/shapes.hpp"
 
+#include "shale/diff.hpp"
+
 namespace shale::bench {
 namespace {
 
@@ -227,6 +229,18 @@ Float long_switches(int operations, Float x, const Float& y) {
   return x;
 }
 
+/// Both modes of a program that has a third each of arithmetic, branches and loops.
+Float derivatives(int operations, const Float& x, const Float& y, Target target) {
+  const Program f = record([&](Float a, Float b) {
+    return many_loops(operations / 30,
+                      many_branches(operations / 30, long_chain(operations / 30, a, b), b), b,
+                      target);
+  });
+  using Pair = std::tuple<Float, Float>;
+  const auto [by_x, by_y] = diff::gradient(f).call<Pair>(x, y);
+  return std::get<1>(diff::forward(f).call<Pair>(x, y, by_x, by_y));
+}
+
 }  // namespace
 
 const std::vector<Shape>& shapes() {
@@ -246,6 +260,7 @@ const std::vector<Shape>& shapes() {
       {"functions", as_shader(many_functions)},
       {"calls", as_shader(deep_calls)},
       {.name = "doubling", .record = as_shader(doubling_calls), .impossible_on = {Target::arb}},
+      {.name = "derivatives", .record = as_shader(derivatives), .impossible_on = {Target::arb}},
       {"switch", as_shader(long_switches)},
       {.name = "offsets",
        .record = as_shader(offsets_from_an_array),

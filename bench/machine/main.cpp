@@ -3,6 +3,7 @@
 #include <cstdio>
 #include <filesystem>
 
+#include "machine/derivatives.hpp"
 #include "machine/radv.hpp"
 #include "machine/twins.hpp"
 #include "peer/peer.hpp"
@@ -117,7 +118,7 @@ int main() try {
   std::filesystem::create_directories(SHALE_LISTING_DIR);
   const bool is_met = print_chip(chips[0], shaders);
   for (const char* chip : std::span(chips).subspan(1)) print_chip(chip, shaders);
-  return is_met ? 0 : 1;
+  return print_derivatives(Radv(chips[0])) && is_met ? 0 : 1;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "shale-machine-code: %s\n", error.what());
   return 2;

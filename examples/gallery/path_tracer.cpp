@@ -1,9 +1,9 @@
 // A class hierarchy compiled into a shader. The virtual calls happen while recording, so the shader
 // holds the code of this one scene and nothing else. What they share is in named functions.
-#include <iostream>
 #include <memory>
 
 #include "common/app.hpp"
+#include "common/progress.hpp"
 #include "shale/noise.hpp"
 #include "shale/shading.hpp"
 
@@ -169,12 +169,6 @@ void bounce(const Scene& scene, Path& path, const Vec3& random) {
   path.origin += skin * path.direction;
 }
 
-void show_progress(int done, int total) {
-  std::string bar(static_cast<std::size_t>(40 * done / total), '#');
-  bar.resize(40, '.');
-  std::cerr << "\r[" << bar << "] " << done << '/' << total << (done == total ? "\n" : "");
-}
-
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -191,7 +185,7 @@ int main(int argc, char** argv) {
       for (int i = 0; i < 8; ++i) {
         for (int c = 0; c < 3; ++c) sequence[i][c] = std::fmod(done * sqrt(primes[i][c]), 1.0);
       }
-      show_progress(done, samples);
+      example::show_progress(done, samples);
     };
 
     Uniform<Vec2> step_aside{"step_aside"};
@@ -215,7 +209,7 @@ int main(int argc, char** argv) {
       return Vec4(path.radiance, 1);
     });
     const Texture2D sum = app.accumulate("trace", trace, samples, prepare);
-    show_progress(samples, samples);
+    example::show_progress(samples, samples);
 
     return app.render("display", fragment_shader([&](Vec2 uv) {
                         const Vec4 total = texture(sum, uv);

@@ -1,6 +1,7 @@
 // A distance field, marched. What is recorded with a name stays a function in the shader, and
 // SH_NAME keeps a variable's name. Run with --dump to read the result.
 #include "common/app.hpp"
+#include "shale/diff.hpp"
 #include "shale/shading.hpp"
 
 using namespace shale;
@@ -103,7 +104,7 @@ int main(int argc, char** argv) {
       SH_NAME(normal);
       SH_NAME(paint);
       SH_IF (t < to_floor) {
-        normal = normalize(shading::gradient(objects, p, 0.002));
+        normal = normalize(diff::gradient(objects).call<Vec3>(p));
         paint = select(cage(p) < blob(p), Vec3(0.02, 0.3, 0.36), Vec3(0.8, 0.18, 0.02));
       }
 

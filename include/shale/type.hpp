@@ -41,8 +41,13 @@ struct Port {
   /// For a `Ptr`, the size of an element in bytes; otherwise 0.
   std::uint32_t pointee_size = 0;
   resource::Interpolation interpolation{};
+  /// For a `Ptr` whose elements hold no float, and so have no derivative. It tells no ports apart.
+  bool points_to_integers = false;
 
-  bool operator==(const Port&) const = default;
+  bool operator==(const Port& other) const {
+    return name == other.name && type == other.type && flat == other.flat &&
+           pointee_size == other.pointee_size && interpolation == other.interpolation;
+  }
 };
 
 enum class Stage : std::uint8_t { none, vertex, fragment, compute };

@@ -90,6 +90,11 @@ void optimize_for_target(Unit& unit, const Request& request) {
     runner.settle(module);
     lower_memory(unit, request);
   }
+  if (module.has(Op::scale)) {
+    // Most of them meet a constant, and become plain products.
+    runner.settle(module);
+    runner.in_each("scales", module, lower::expand_scales);
+  }
   runner.after("interface", module, lower::lower_interface(module, has));
   if (!has.control_flow) {
     runner.settle(module);
@@ -240,6 +245,9 @@ Unit::Unit(const ir::Module& program, const Request& request, opt::Runner its_ru
   if (!has.spec_constants && lower::fold_spec_constants(module)) runner.after("constants", module);
   runner.context.entry = module.entry;
   runner.context.has_vector_registers = has.vector_registers;
+  runner.in_each("marks", module, [&](ir::Function& f) {
+    return lower::drop_derivative_marks(f, module.entry.stage);
+  });
   if (!request.options.bounds_checks) runner.in_each("unchecking", module, lower::trust_indices);
   if (module.entry.stage != Stage::compute) return;
   if (!has.compute) {

@@ -141,7 +141,8 @@ void Interpreter::execute_together(std::span<Invocation, 4> quad, unsigned membe
     }
     return slope;
   };
-  const bool is_across = it.op == Op::ddx || it.op == Op::ddx_fine || it.op == Op::ddx_coarse;
+  const bool is_across = it.op == Op::ddx || it.op == Op::ddx_fine || it.op == Op::ddx_coarse ||
+                         it.op == Op::level_ddx;
   if (!samples) return write(quad[member], id, derivative(is_across ? 1 : 2).bits);
   Constant operands[4];
   read_operands(quad[member], id, operands);

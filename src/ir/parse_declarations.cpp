@@ -66,6 +66,7 @@ class DeclarationParser {
     port.interpolation.per_sample = in_.accept("sample");
     if (in_.accept("pointer")) {
       port.pointee_size = in_.number();
+      port.points_to_integers = in_.accept("integers");
       if (port.type != vector_type(ScalarType::u32, 2) || port.pointee_size % 4 != 0) {
         in_.fail("a pointer is a uvec2, and its elements are a multiple of 4 bytes");
       }

@@ -114,6 +114,7 @@ class FunctionWriter {
     if (it.interpolation.centroid) out_ += " centroid";
     if (it.interpolation.per_sample) out_ += " sample";
     if (it.pointee_size != 0) append_all(out_, " pointer ", it.pointee_size);
+    if (it.points_to_integers) out_ += " integers";
     if (value_name != nullptr) append_all(out_, " as ", in_quotes(*value_name));
     out_ += '\n';
   }

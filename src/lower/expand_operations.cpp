@@ -5,7 +5,7 @@
 
 #include "lower/bit_formulas.hpp"
 #include "lower/lower.hpp"
-#include "lower/term.hpp"
+#include "lower/minors.hpp"
 
 namespace shale::lower {
 namespace {
@@ -51,21 +51,6 @@ Term round_to_even(Term a) {
   const Term below = a(Op::floor);
   const Term rest = a - below;
   return below + to_float(rest > 0.5 || (rest >= 0.5 && (below * 0.5)(Op::fract) > 0));
-}
-
-/// The determinant of the rows and columns that the masks keep.
-Term minor_of(const std::vector<Term>& columns, unsigned rows, unsigned kept_columns) {
-  const auto c = static_cast<unsigned>(std::countr_zero(kept_columns));
-  std::optional<Term> sum;
-  bool is_subtracted = false;
-  for (unsigned r = 0; r < columns.size(); ++r) {
-    if ((rows >> r & 1U) == 0) continue;
-    if (std::has_single_bit(rows)) return columns[c][r];
-    const Term part = columns[c][r] * minor_of(columns, rows ^ 1U << r, kept_columns ^ 1U << c);
-    sum = !sum ? part : is_subtracted ? *sum - part : *sum + part;
-    is_subtracted = !is_subtracted;
-  }
-  return *sum;
 }
 
 /// What Capabilities::bit_functions stands for, apart from fma and packing.
@@ -173,11 +158,6 @@ class Expander {
     for (unsigned i = 0; i < count; ++i) columns[i] = make(i);
     return {builder_, builder_.from_columns({columns, count})};
   }
-  static std::vector<Term> columns_of(Term matrix) {
-    std::vector<Term> columns;
-    for (unsigned c = 0; c < matrix.type().columns; ++c) columns.push_back(matrix.column(c));
-    return columns;
-  }
 
   Term inverse(Term matrix) {
     const std::vector<Term> m = columns_of(matrix);
@@ -185,12 +165,7 @@ class Expander {
     const unsigned all = first_lanes(n);
     const Term scale = m[0].number(1) / minor_of(m, all, all);
     return gather_columns(n, [&](unsigned c) {
-      return gather(n,
-                    [&](unsigned r) {
-                      const Term part = minor_of(m, all ^ 1U << c, all ^ 1U << r);
-                      return (r + c) % 2 == 0 ? part : -part;
-                    }) *
-             scale;
+      return gather(n, [&](unsigned r) { return cofactor(m, c, r); }) * scale;
     });
   }
 

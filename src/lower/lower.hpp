@@ -42,6 +42,11 @@ bool lower_switches(ir::Function& function, const Capabilities& has);
 /// Builds the operations that a target lacks out of those that it has.
 bool expand_operations(ir::Function& function, Stage stage, const Capabilities& has);
 
+/// Removes what was recorded only for differentiating. Comes first.
+bool drop_derivative_marks(ir::Function& function, Stage stage);
+/// Builds each `scale` from a product and selects.
+bool expand_scales(ir::Function& function);
+
 /// Makes bool inputs and outputs numbers, and gives the depth and point size a value on every path.
 bool lower_interface(ir::Module& module, const Capabilities& has);
 

@@ -74,6 +74,11 @@ class Simplifier {
     }
     return true;
   }
+  [[nodiscard]] bool is_finite_and_not_zero(Operand x) const {
+    const Constant value = function_.constant_of(x);
+    return std::all_of(value.bits, value.bits + x.size(),
+                       [](std::uint32_t bits) { return std::isnormal(from_bits<float>(bits)); });
+  }
   [[nodiscard]] bool undoes(Operand x, Op op) const {
     return from(x, op) && function_.type_of(in(x)) == type_;
   }
@@ -117,6 +122,10 @@ class Simplifier {
         RULE("x * 0 is 0", loose && is(b, 0), b);
         RULE("(x * j) * k is x * (j * k)", loose && fixed(b) && with_fixed(a, op), op, free_part(a), fold(op, fixed_part(a), b));
         RULE("sqrt(x) * sqrt(x) is x", loose && a == b && from(a, Op::sqrt), in(a));
+        break;
+      case Op::scale:
+        RULE("zero wins", is(b, 0), b);
+        RULE("zero has nothing to win over", loose || (fixed(b) && is_finite_and_not_zero(b)), Op::mul, a, b);
         break;
       case Op::mad:
         RULE("x * y + 0 is x * y", is(c, 0), Op::mul, a, b);

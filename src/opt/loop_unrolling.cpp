@@ -54,7 +54,8 @@ bool has_work_to_lift(const Function& function, const Counter& counter, BlockId 
   return cost >= least_cost;
 }
 
-std::optional<Candidate> consider(const Function& function, BlockId opener, bool lifts) {
+std::optional<Candidate> consider(const Function& function, BlockId opener,
+                                  const Context& context) {
   const std::optional<Counter> counter = find_counter(function, opener);
   const std::optional<std::uint32_t> turns =
       counter ? count_turns(function, *counter, most_turns) : std::nullopt;
@@ -72,8 +73,8 @@ std::optional<Candidate> consider(const Function& function, BlockId opener, bool
     }
   }
   if (size * *turns > larger_budget) return std::nullopt;
-  if (size * *turns > usual_budget && !indexes_array &&
-      !(lifts && has_work_to_lift(function, *counter, merge)))
+  if (size * *turns > usual_budget && !indexes_array && !context.unrolls_more &&
+      !(context.lifted != nullptr && has_work_to_lift(function, *counter, merge)))
     return std::nullopt;
   return Candidate{*counter, function[merge].previous, merge, *turns,
                    size * (std::max(*turns, 1U) - 1)};
@@ -135,7 +136,7 @@ bool unroll_loops(Function& function, const Context& context) {
     std::optional<Candidate> loop;
     if (function[block].exit == Exit::open_loop) {
       follow_up(function[block].next);
-      loop = consider(function, block, context.lifted != nullptr);
+      loop = consider(function, block, context);
     }
     if (!loop ||
         (loop->growth > 0 && function.instruction_count() + loop->growth > largest_function)) {

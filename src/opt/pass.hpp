@@ -28,6 +28,8 @@ struct Context {
   bool narrows_vectors = true;
   /// If not, vector code is no faster, and must not keep more values alive.
   bool has_vector_registers = true;
+  /// Loops cost reverse mode far more than straight code does.
+  bool unrolls_more = false;
   /// Null where nobody would run the work, which turns uniform-lifting off.
   LiftedWork* lifted = nullptr;
   /// How many vec4s of derived uniforms the target has room for.

@@ -53,6 +53,8 @@ class Runner {
   /// Saves the finished shader beside the dumps.
   void save_shader(std::string_view extension, std::string_view contents) const;
 
+  /// Whatever the options and the environment have said.
+  void enable_all_but(std::string_view pass) { enabled_ = ~set_of({pass}); }
   [[nodiscard]] bool is_enabled(const Pass& pass) const { return enabled_[index_of(pass)]; }
   [[nodiscard]] bool keeps_prints() const { return keeps_prints_; }
 

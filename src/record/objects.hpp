@@ -47,6 +47,13 @@ inline Object child_of(Object object, std::uint32_t index) {
                                                   : member_of(object, index);
 }
 
+inline bool has_floats(const Shape& shape) {
+  if (shape.kind == Shape::Kind::array) return has_floats(*shape.element);
+  if (shape.kind != Shape::Kind::structure) return shape.type.scalar == ScalarType::f32;
+  return std::any_of(shape.members, shape.members + shape.count,
+                     [](const Member& member) { return has_floats(*member.shape); });
+}
+
 /// Calls `visit(leaf, port)` for each leaf, with names like "light.colour" and "weights[2]".
 template <class Visit>
 void for_each_port(Object object, const std::string& name, const Visit& visit, bool flat = false,
@@ -56,8 +63,9 @@ void for_each_port(Object object, const std::string& name, const Visit& visit, b
   interpolation = ir::combined(interpolation, shape.interpolation);
   if (is_leaf(object)) {
     const bool is_pointer = shape.kind == Shape::Kind::pointer;
-    visit(object, Port{name, shape.type, flat,
-                       is_pointer ? 4 * words_in(*shape.element, latest_site) : 0, interpolation});
+    visit(object,
+          Port{name, shape.type, flat, is_pointer ? 4 * words_in(*shape.element, latest_site) : 0,
+               interpolation, is_pointer && !has_floats(*shape.element)});
     return;
   }
   for (std::uint32_t i = 0; i < shape.count; ++i) {

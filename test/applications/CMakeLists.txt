@@ -7,7 +7,8 @@ target_include_directories(test-applications PRIVATE ${PROJECT_SOURCE_DIR}/examp
 target_compile_definitions(test-applications PRIVATE DATA_DIR="${CMAKE_CURRENT_SOURCE_DIR}/data")
 
 # An example that was skipped is missed when its test runs.
-foreach(example embedding fountain galaxy histogram matrix-product nbody renderer viewer vulkan webgl)
+foreach(example embedding fit-launch fit-material fountain galaxy histogram matrix-product nbody
+                renderer viewer vulkan webgl)
   if(TARGET shale-${example})
     add_dependencies(test-applications shale-${example})
   endif()

@@ -180,6 +180,23 @@ TEST(KernelPrograms, HistogramReadsAPicture) {
   EXPECT_THAT(missing.output, HasSubstr("absent.png"));
 }
 
+TEST(KernelPrograms, FitMaterialFindsTheMaterial) {
+  const TemporaryFolder folder;
+  const Outcome outcome = run_command(example("fit-material", {"--output", folder / "a fit"}));
+  EXPECT_NEAR(number_after("found: colour", outcome), 0.9, 0.03);
+  EXPECT_NEAR(number_after("roughness", outcome), 0.3, 0.02);
+  const Image target = Image::load(folder / "a fit/target.png");
+  EXPECT_GT(share_differing(Image::load(folder / "a fit/start.png"), target, 0.03F), 0.4);
+  EXPECT_LT(share_differing(Image::load(folder / "a fit/result.png"), target, 0.03F), 0.01);
+  EXPECT_THAT(read_text(folder / "a fit/loss.svg"), HasSubstr("steelblue"));
+}
+
+TEST(KernelPrograms, FitLaunchHitsItsTargets) {
+  const TemporaryFolder folder;
+  const Outcome outcome = run_command(example("fit-launch", {"--output", folder / "throws.svg"}));
+  EXPECT_EQ(count_of("misses by 0.00", outcome.output), 3) << outcome.output;
+}
+
 TEST(KernelPrograms, FountainDrawsTheSameOnBothTargets) {
   const auto draw = [](const char* target, const char* steps) {
     return picture_from("fountain", {"--drops", "5000", "--width", "96", "--height", "64",

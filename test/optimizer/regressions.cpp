@@ -94,5 +94,16 @@ TEST(Regressions, AnArmThatJumpsIsCopiedToAContinueWithNoEdgeAdded) {
   EXPECT_THAT(cpu::evaluate(optimize(program), {5}), testing::ElementsAre(5 + 20 + 40));
 }
 
+TEST(Regressions, AnOptimizedProgramCanHaveItsCallsInlined) {
+  const auto stepped = record("stepped", [](Float x) {
+    SH_IF (x > 0) SH_RETURN(sin(x) * exp(x) * cos(x));
+    return x;
+  });
+  const Program optimized =
+      optimize(record([&](Float x) { return std::tuple(x + 1, stepped(x), stepped(-x)); }));
+  EXPECT_EQ(cpu::evaluate(optimize(optimized, {.verify = true, .inline_functions = true}), {-2}),
+            cpu::evaluate(optimized, {-2}));
+}
+
 }  // namespace
 }  // namespace shale::test
