@@ -1,4 +1,5 @@
 find_package(benchmark CONFIG REQUIRED)
+find_package(glm CONFIG REQUIRED)
 find_package(GLEW REQUIRED)
 find_package(OpenGL REQUIRED COMPONENTS OpenGL)
 
@@ -23,9 +24,12 @@ target_compile_definitions(shale-count PRIVATE SHALE_PROFILE_DIR="${PROJECT_BINA
 
 add_executable(shale-bench)
 shale_add_folders(shale-bench time)
+target_sources(shale-bench PRIVATE time/workloads/scalar.cpp)
+set_source_files_properties(time/workloads/scalar.cpp PROPERTIES COMPILE_OPTIONS "-O3;-march=native")
 shale_warnings(shale-bench)
 target_link_libraries(shale-bench PRIVATE
-  shale-bench-common shale-bench-peer shale::gl benchmark::benchmark GLEW::GLEW OpenGL::OpenGL)
+  shale-bench-common shale-bench-peer shale::gl shale::cpu
+  benchmark::benchmark glm::glm GLEW::GLEW OpenGL::OpenGL)
 target_compile_definitions(shale-bench PRIVATE
   SHALE_SOURCE_DIR="${PROJECT_SOURCE_DIR}" SHALE_COMPILER="${CMAKE_CXX_COMPILER}")
 

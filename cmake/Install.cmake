@@ -10,12 +10,14 @@ endif()
 install(TARGETS ${libraries} EXPORT shale-targets)
 install(DIRECTORY include/shale TYPE INCLUDE)
 install(EXPORT shale-targets NAMESPACE shale:: DESTINATION ${package_dir})
-if(SHALE_BUILD_CROSS)
-  # In a file of its own, which is read only by those who ask for it.
-  install(TARGETS shale-cross EXPORT shale-cross-targets)
-  install(EXPORT shale-cross-targets NAMESPACE shale:: DESTINATION ${package_dir})
-  list(APPEND libraries shale-cross)
-endif()
+# Each is in a file of its own, which is read only by those who ask for it.
+foreach(component shale-cross shale-cpu)
+  if(TARGET ${component})
+    install(TARGETS ${component} EXPORT ${component}-targets)
+    install(EXPORT ${component}-targets NAMESPACE shale:: DESTINATION ${package_dir})
+    list(APPEND libraries ${component})
+  endif()
+endforeach()
 
 configure_package_config_file(cmake/shale-config.cmake.in shale-config.cmake
                               INSTALL_DESTINATION ${package_dir})

@@ -1,10 +1,12 @@
 find_package(GTest REQUIRED)
+find_package(hwy CONFIG REQUIRED)
 
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 add_library(shale-test-support STATIC ${support})
 shale_internals(shale-test-support)
 target_include_directories(shale-test-support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(shale-test-support PUBLIC shale::gl GTest::gmock PRIVATE shale-khronos)
+target_link_libraries(shale-test-support
+  PUBLIC shale::gl shale::cpu GTest::gmock PRIVATE shale-khronos hwy::hwy)
 target_compile_definitions(shale-test-support PUBLIC
   SHALE_SOURCE_DIR="${PROJECT_SOURCE_DIR}" SHALE_BIN_DIR="$<TARGET_FILE_DIR:shale>/../bin")
 # Test code spends its time in the library, so optimizing it would only slow the build.

@@ -51,6 +51,8 @@ void add_limited_row(const std::string& measure, double most,
 void add_compile_benchmarks();
 void add_driver_benchmarks();
 void add_kernel_benchmarks();
+/// These need llvmpipe to be on one thread, with no cache of shaders.
+void add_executor_benchmarks();
 
 const gl::Context& context();
 /// A program from hand-written stages: each a GL shader type and its text.

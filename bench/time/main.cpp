@@ -50,13 +50,20 @@ int main(int argc, char** argv) {
   using namespace shale::bench;
   std::string repetitions = "--benchmark_repetitions=3";
   std::vector<char*> arguments{argv[0], repetitions.data()};
-  arguments.insert(arguments.end(), argv + 1, argv + argc);
+  const bool is_of_executor = argc > 1 && argv[1] == std::string_view("cpu");
+  arguments.insert(arguments.end(), argv + (is_of_executor ? 2 : 1), argv + argc);
   int count = static_cast<int>(arguments.size());
   benchmark::Initialize(&count, arguments.data());
   if (benchmark::ReportUnrecognizedArguments(count, arguments.data())) return 2;
-  add_compile_benchmarks();
-  add_driver_benchmarks();
-  add_kernel_benchmarks();
+  if (is_of_executor) {
+    setenv("LP_NUM_THREADS", "1", 1);
+    setenv("MESA_SHADER_CACHE_DISABLE", "true", 1);
+    add_executor_benchmarks();
+  } else {
+    add_compile_benchmarks();
+    add_driver_benchmarks();
+    add_kernel_benchmarks();
+  }
   std::fprintf(stderr, "Running on %s. The whole set takes a few minutes.\n",
                context().renderer().c_str());
   Progress progress;

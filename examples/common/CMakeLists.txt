@@ -24,4 +24,4 @@ target_compile_options(shale-example-page PRIVATE -O0)
 
 add_library(shale-example-common STATIC app.cpp scene.cpp)
 shale_warnings(shale-example-common)
-target_link_libraries(shale-example-common PUBLIC shale-example-page shale::gl glm::glm)
+target_link_libraries(shale-example-common PUBLIC shale-example-page shale::gl shale::cpu glm::glm)

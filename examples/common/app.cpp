@@ -7,6 +7,7 @@
 #include <iostream>
 
 #include "common/page.hpp"
+#include "shale/executor.hpp"
 
 namespace example {
 
@@ -66,7 +67,7 @@ void App::add_flag(const std::string& name, int& value, int low, int high,
 int App::run(int argc, char** argv, const std::function<Image()>& draw) {
   std::vector<std::string> targets{"arb",     "glsl120",    "glsl330",
                                    "glsl430", "glsl_es300", "spirv_gl"};
-  if (kind_ == Kind::full_screen) targets.emplace_back("cpu");
+  if (kind_ == Kind::full_screen) targets.insert(targets.end(), {"cpu", "reference"});
   if (kind_ == Kind::kernels) targets = {"glsl430", "spirv_gl"};
   if (const auto status = parse_flags(argc, argv, description_, targets, numbers_, flags_)) {
     return *status;
@@ -125,12 +126,20 @@ Image App::grid(int columns, int rows,
   return whole;
 }
 
+std::function<Image()> App::renderer_on_cpu(const std::string& name, const Program& fragment,
+                                            Size size) const {
+  if (flags_.target == "reference")
+    return [=, optimized = optimize(fragment, options_for(name))] {
+      return cpu::render(optimized, size.width, size.height);
+    };
+  return [=, executor = cpu::Executor(fragment, options_for(name))] {
+    return executor.render(size.width, size.height);
+  };
+}
+
 Texture2D App::pass(const std::string& name, const Program& fragment, Size size) const {
   if (page_) return page_->pass(name, fragment, size);
-  if (on_cpu()) {
-    const Program optimized = optimize(fragment, options_for(name));
-    return {name, cpu::render(optimized, size.width, size.height), clamped};
-  }
+  if (on_cpu()) return {name, renderer_on_cpu(name, fragment, size)(), clamped};
   const gl::RenderTarget target(size.width, size.height);
   pipeline(name, fragment).draw(target);
   return target.colour();
@@ -149,11 +158,11 @@ Texture2D App::accumulate(const std::string& name, const Program& fragment, int 
                           const std::function<void(int)>& prepare) const {
   if (page_) return page_->accumulate(name, fragment, count, prepare);
   if (on_cpu()) {
-    const Program optimized = optimize(fragment, options_for(name));
+    const std::function<Image()> render = renderer_on_cpu(name, fragment, size());
     Image sum(width(), height());
     for (int done = 0; done < count; ++done) {
       prepare(done);
-      add_to(sum, cpu::render(optimized, width(), height()));
+      add_to(sum, render());
     }
     return {name, sum, clamped};
   }

@@ -14,7 +14,7 @@ namespace example {
 class Page;
 
 enum class Kind : std::uint8_t {
-  /// Only full-screen passes, so `--target cpu` can run it on the interpreter, and `--page` in a
+  /// Only full-screen passes, so `--target cpu` can run it on the processor, and `--page` in a
   /// browser.
   full_screen,
   /// Draws in a headless context.
@@ -36,7 +36,9 @@ class App {
   /// Parses the flags, calls `draw` and saves its picture. Returns the exit status.
   int run(int argc, char** argv, const std::function<shale::Image()>& draw);
 
-  [[nodiscard]] bool on_cpu() const { return flags_.target == "cpu"; }
+  [[nodiscard]] bool on_cpu() const {
+    return flags_.target == "cpu" || flags_.target == "reference";
+  }
   /// Not for use on the interpreter.
   [[nodiscard]] shale::Target target() const { return shale::target_named(flags_.target); }
   /// The size to draw at, which includes the supersampling.
@@ -73,6 +75,9 @@ class App {
                                             const std::function<void(int)>& prepare) const;
 
  private:
+  [[nodiscard]] std::function<shale::Image()> renderer_on_cpu(const std::string& name,
+                                                              const shale::Program& fragment,
+                                                              Size size) const;
   void dump_text(const std::string& name, const shale::gl::Pipeline& pipeline) const;
 
   std::string name_, description_;

@@ -17,6 +17,10 @@ constexpr std::uint32_t first_storage_number = 1U << 20;
 
 }  // namespace
 
+void refuse_pointer(CallSite site) {
+  fail(site, "this pointer has no buffer behind it. Derive it from a kernel's Ptr parameter.");
+}
+
 void Interpreter::access_memory(Invocation& invocation, ValueId id, std::uint32_t* element,
                                 unsigned first_value) {
   const Function& function = invocation.function();
@@ -70,8 +74,7 @@ void Interpreter::access_buffer(Invocation& invocation, ValueId id) {
   const std::uint32_t argument = pointer.bits[0] - 1;
   const std::uint32_t storage = pointer.bits[0] - first_storage_number;
   if (argument >= buffers_.size() && storage >= pointed_at_.size()) {
-    fail(function.site(id),
-         "this pointer has no buffer behind it. Derive it from a kernel's Ptr parameter.");
+    refuse_pointer(function.site(id));
   }
   const std::span<std::uint32_t> buffer =
       argument < buffers_.size() ? buffers_[argument] : pointed_at_[storage]->words();

@@ -29,10 +29,8 @@ Interpreter::Interpreter(const Module& module)
       frame.callees.add(frame_of[function.callees[id].get()]);
     if (&function != &module.main()) frame_of[&function] = &frame;
   }
-  initial_[builtin_offsets_[raw(Builtin::front_facing)]] = 1;
-  initial_[builtin_offsets_[raw(Builtin::sample_mask_in)]] = 1;
-  std::fill_n(&initial_[builtin_offsets_[raw(Builtin::sample_position)]], 2, to_bits(0.5F));
-  initial_[builtin_offsets_[raw(Builtin::subgroup_size)]] = subgroup_size;
+  for (unsigned which = 0; which < builtin_count; ++which)
+    std::fill_n(&initial_[builtin_offsets_[which]], 4, usual_bits(static_cast<Builtin>(which)));
   for (Frame& frame : frames_) lay_out_values(frame);
   load_uniforms();
 }

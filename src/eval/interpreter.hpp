@@ -8,16 +8,10 @@
 #include <span>
 
 #include "eval/bindings.hpp"
+#include "eval/invocations.hpp"
 #include "ir/module.hpp"
 
 namespace shale::eval {
-
-/// Neighbours in a kernel's group share a subgroup. A quad of fragments has one to itself.
-inline constexpr unsigned subgroup_size = 32;
-
-constexpr bool involves_subgroup(ir::Op op) {
-  return ir::info(op).rule == ir::Rule::subgroup || op == ir::Op::subgroup_barrier;
-}
 
 /// Where a function's values lie in an invocation's memory. There is no recursion, so one place for
 /// each will do. A shared array's offset is in the memory of the group.
@@ -82,7 +76,7 @@ class Interpreter {
   std::uint32_t* builtin(Invocation& invocation, ir::Builtin which) const;
 
   /// Lets an invocation that has been started run with no effect, no error and no endless loop.
-  static void mute(Invocation& invocation) { invocation.spare_turns = 10'000; }
+  static void mute(Invocation& invocation) { invocation.spare_turns = most_spare_turns; }
 
   /// Runs to the end. Derivatives are zero.
   void run_alone(Invocation& invocation);

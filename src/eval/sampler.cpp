@@ -74,24 +74,24 @@ int wrapped(int position, int size, Wrap wrap) {
 
 class Sampling {
  public:
-  Sampling(detail::TextureData& texture, const Sampler& sampler, const Constant& offset,
-           const Constant& coordinate)
-      : texture_(texture),
-        sampler_(sampler),
-        levels_(texture.levels()),
-        is_cube_(detail::is_cube(texture.kind)),
-        axes_(is_cube_ ? 2 : static_cast<std::size_t>(detail::dimensions(texture.kind))),
-        direction_(point_of(coordinate, detail::dimensions(texture.kind))),
+  Sampling(const Texels& texels, const Constant& offset, const Constant& coordinate)
+      : texture_(texels.holder),
+        sampler_(texels.sampler),
+        levels_(texels.levels),
+        level_count_(texels.level_count),
+        is_cube_(detail::is_cube(texture_.kind)),
+        axes_(is_cube_ ? 2 : static_cast<std::size_t>(detail::dimensions(texture_.kind))),
+        direction_(point_of(coordinate, detail::dimensions(texture_.kind))),
         face_(is_cube_ ? face_of(direction_) : 0),
         point_(is_cube_ ? on_face(face_, direction_) : direction_),
         reference_(coordinate.as_float(coordinate.type.rows - 1U)) {
     for (unsigned i = 0; i < axes_; ++i) offset_[i] = offset.as_int(i);
-    if (!detail::is_array(texture.kind)) return;
+    if (!detail::is_array(texture_.kind)) return;
     const int stride = is_cube_ ? 6 : 1;
     const float layer =
-        coordinate.as_float(static_cast<unsigned>(detail::dimensions(texture.kind)));
+        coordinate.as_float(static_cast<unsigned>(detail::dimensions(texture_.kind)));
     const int first = stride * std::clamp(floor_to_int(std::nearbyint(layer)), 0,
-                                          texture.layer_count / stride - 1);
+                                          texture_.layer_count / stride - 1);
     first_layer_ = static_cast<std::size_t>(first);
   }
 
@@ -107,11 +107,19 @@ class Sampling {
     return std::log2(longest) / 2;
   }
 
+  [[nodiscard]] float level_read(ir::Op op, const Constant* operands, const Constant* dx,
+                                 const Constant* dy) const {
+    if (!sampler_.mipmaps) return 0;
+    const float bias = op == ir::Op::sample_bias ? operands[2].as_float(0) : 0;
+    const float asked = op == ir::Op::sample_lod    ? operands[2].as_float(0)
+                        : op == ir::Op::sample_grad ? level_for(operands[2], operands[3])
+                        : dx == nullptr             ? 0
+                                                    : level_for(*dx, *dy) + bias;
+    const float level = asked > 0 ? std::min(asked, static_cast<float>(level_count_ - 1)) : 0;
+    return sampler_.filter == Filter::nearest ? std::max(std::ceil(level + 0.5F) - 1, 0.0F) : level;
+  }
+
   [[nodiscard]] Pixel at_level(float level) const {
-    level = level > 0 && sampler_.mipmaps
-                ? std::min(level, static_cast<float>(texture_.level_count() - 1))
-                : 0;
-    if (sampler_.filter == Filter::nearest) level = std::max(std::ceil(level + 0.5F) - 1, 0.0F);
     const auto finer = static_cast<std::size_t>(level);
     const float weight = level - static_cast<float>(finer);
     if (weight == 0) return filtered(levels_[finer]);
@@ -205,6 +213,7 @@ class Sampling {
   const detail::TextureData& texture_;
   Sampler sampler_;
   const std::vector<Level>& levels_;
+  int level_count_;
   bool is_cube_;
   std::size_t axes_;
   Point direction_;
@@ -225,56 +234,78 @@ std::optional<Position> inside(const Level& level, const Constant& position) {
   return at;
 }
 
-Pixel fetch(detail::TextureData& texture, const Constant& position, int level_or_sample) {
-  const bool has_samples = detail::image_type(texture.kind).is_multisampled;
-  const int count = has_samples ? static_cast<int>(texture.layers().size()) : texture.level_count();
+Pixel fetch(const Texels& texels, const Constant& position, int level_or_sample) {
+  const bool has_samples = detail::image_type(texels.holder.kind).is_multisampled;
+  const int count = has_samples ? static_cast<int>(texels.levels[0].size()) : texels.level_count;
   if (level_or_sample < 0 || level_or_sample >= count) return {};
   const auto number = static_cast<std::size_t>(level_or_sample);
-  const Level& level = texture.levels()[has_samples ? 0 : number];
+  const Level& level = texels.levels[has_samples ? 0 : number];
   const std::optional<Position> at = inside(level, position);
   if (!at) return {};
   return level[has_samples ? number : static_cast<std::size_t>((*at)[2])].at((*at)[0], (*at)[1]);
 }
 
-Pixel sample(const Sampling& sampling, ir::Op op, const Constant* operands, const Constant* dx,
-             const Constant* dy) {
-  if (op == ir::Op::gather) return sampling.gathered(operands[2].bits[0] & 3U);
-  if (op == ir::Op::sample_lod) return sampling.at_level(operands[2].as_float(0));
-  if (op == ir::Op::sample_grad)
-    return sampling.at_level(sampling.level_for(operands[2], operands[3]));
-  const float bias = op == ir::Op::sample_bias ? operands[2].as_float(0) : 0;
-  return sampling.at_level(dx == nullptr ? 0 : sampling.level_for(*dx, *dy) + bias);
+Constant size_asked(const detail::TextureData& view, const detail::TextureData& holder,
+                    ir::Type type, int level) {
+  const bool has_one_level = view.is_image || detail::image_type(view.kind).is_multisampled;
+  Position size = holder.size_at(has_one_level ? view.level : level);
+  if (detail::is_cube(view.kind)) size[2] /= 6;
+  Constant result{type, {}};
+  for (unsigned i = 0; i < type.rows; ++i) result.bits[i] = ir::to_bits(size[i]);
+  return result;
+}
+
+detail::TextureData& holder_of(detail::TextureData& texture, std::uint32_t index) {
+  return texture.extents.empty() ? texture.holder() : texture.element(index);
 }
 
 }  // namespace
 
-Constant look_up(detail::TextureData& texture, const ir::Operation& operation,
-                 const Constant* operands, const Constant* dx, const Constant* dy) {
-  Constant result{operation.type, {}};
-  detail::TextureData* holder = &texture.holder();
-  if (!texture.extents.empty()) {
-    const std::uint32_t index = operands[ir::info(operation.op).operand_count].bits[0];
-    if (index >= texture.extents[0]) return result;
-    holder = &texture.element(index);
-  }
-  if (operation.op == ir::Op::texture_size) {
-    const bool has_one_level = texture.is_image || detail::image_type(texture.kind).is_multisampled;
-    Position size = holder->size_at(has_one_level ? texture.level : operands[0].as_int(0));
-    if (detail::is_cube(texture.kind)) size[2] /= 6;
-    for (unsigned i = 0; i < result.type.rows; ++i) result.bits[i] = ir::to_bits(size[i]);
-    return result;
-  }
+Texels::Texels(detail::TextureData& named, std::uint32_t index)
+    : Texels(named, holder_of(named, index)) {}
+Texels::Texels(detail::TextureData& named, detail::TextureData& its_holder)
+    : view(named),
+      holder(its_holder),
+      sampler(named.sampler_for(holder)),
+      levels(its_holder.levels()),
+      level_count(holder.level_count()) {}
+
+float level_read(const Texels& texels, ir::Op op, const Constant* operands, const Constant* dx,
+                 const Constant* dy) {
+  return Sampling(texels, operands[0], operands[1]).level_read(op, operands, dx, dy);
+}
+
+Constant look_up(const Texels& texels, const ir::Operation& operation, const Constant* operands,
+                 const Constant* dx, const Constant* dy) {
+  const ir::Op op = operation.op;
+  if (op == ir::Op::texture_size)
+    return size_asked(texels.view, texels.holder, operation.type, operands[0].as_int(0));
   Pixel texel;
-  if (ir::is_sampling(operation.op)) {
-    const Sampling sampling(*holder, texture.sampler_for(*holder), operands[0], operands[1]);
-    texel = sample(sampling, operation.op, operands, dx, dy);
+  if (ir::is_sampling(op)) {
+    const Sampling sampling(texels, operands[0], operands[1]);
+    texel = op == ir::Op::gather ? sampling.gathered(operands[2].bits[0] & 3U)
+                                 : sampling.at_level(sampling.level_read(op, operands, dx, dy));
   } else {
-    const std::lock_guard lock(holder->mutex);
-    texel = fetch(*holder, operands[0],
-                  operation.op == ir::Op::image_load ? texture.level : operands[1].as_int(0));
+    texel = fetch(texels, operands[0],
+                  op == ir::Op::image_load ? texels.view.level : operands[1].as_int(0));
   }
+  Constant result{operation.type, {}};
   for (unsigned i = 0; i < result.type.rows; ++i) result.bits[i] = ir::to_bits(texel[i]);
   return result;
+}
+
+Constant look_up(detail::TextureData& texture, const ir::Operation& operation,
+                 const Constant* operands, const Constant* dx, const Constant* dy) {
+  const std::uint32_t index =
+      texture.extents.empty() ? 0 : operands[ir::info(operation.op).operand_count].bits[0];
+  if (!texture.extents.empty() && index >= texture.extents[0]) return {operation.type, {}};
+  detail::TextureData& holder = holder_of(texture, index);
+  // A size must not fetch the texels from a device.
+  if (operation.op == ir::Op::texture_size)
+    return size_asked(texture, holder, operation.type, operands[0].as_int(0));
+  std::unique_lock lock(holder.mutex, std::defer_lock);
+  if (!ir::is_sampling(operation.op)) lock.lock();
+  return look_up(Texels(texture, index), operation, operands, dx, dy);
 }
 
 Constant write_image(detail::TextureData& image, const ir::Operation& operation,

@@ -59,6 +59,12 @@ std::uint32_t earliest_waiting(std::span<const Invocation> all) {
 
 }  // namespace
 
+void refuse_barrier(CallSite site) {
+  fail(site,
+       "only some invocations of a group reach this barrier. Move it out of any branch or "
+       "early return that differs between them.");
+}
+
 void Interpreter::run_alone(Invocation& invocation) {
   for (run_to_meeting(invocation); invocation.state == State::waiting; run_to_meeting(invocation)) {
     if (awaited(invocation) != Op::barrier) exchange({&invocation, 1}, 1);
@@ -126,24 +132,17 @@ void Interpreter::execute_together(std::span<Invocation, 4> quad, unsigned membe
   const Instruction& it = function[id];
   const bool samples = info(it.op).rule == Rule::texture;
   const Operand varying = function.operand(id, samples ? 1 : 0);
-  // `axis` is 1 for x and 2 for y. GLSL leaves it undefined where a neighbour is elsewhere; the
-  // other row or column stands in.
-  const unsigned from_corner = it.op == Op::ddx_coarse || it.op == Op::ddy_coarse ? 0 : member;
   const auto derivative = [&](unsigned axis) {
     Constant slope{function.type_of(varying), {}};
-    for (const unsigned low : {from_corner & ~axis, (from_corner & ~axis) ^ (3 - axis)}) {
-      if ((members >> low & members >> (low | axis) & 1U) == 0) continue;
-      const Constant from = read(quad[low], varying);
-      const Constant to = read(quad[low | axis], varying);
-      for (unsigned i = 0; i < varying.size(); ++i)
-        slope.bits[i] = to_bits(to.as_float(i) - from.as_float(i));
-      break;
-    }
+    const std::optional<unsigned> low =
+        lower_neighbour(members, is_coarse(it.op) ? 0 : member, axis);
+    if (!low) return slope;
+    const Constant from = read(quad[*low], varying), to = read(quad[*low | axis], varying);
+    for (unsigned i = 0; i < varying.size(); ++i)
+      slope.bits[i] = to_bits(to.as_float(i) - from.as_float(i));
     return slope;
   };
-  const bool is_across = it.op == Op::ddx || it.op == Op::ddx_fine || it.op == Op::ddx_coarse ||
-                         it.op == Op::level_ddx;
-  if (!samples) return write(quad[member], id, derivative(is_across ? 1 : 2).bits);
+  if (!samples) return write(quad[member], id, derivative(axis_of(it.op)).bits);
   Constant operands[4];
   read_operands(quad[member], id, operands);
   const Constant dx = derivative(1);
@@ -164,9 +163,7 @@ void Interpreter::run_group(std::span<Invocation> group) {
     if (waiting == group.end()) return;
     if (!std::ranges::all_of(group,
                              [&](const Invocation& one) { return waits_with(one, *waiting); })) {
-      fail(waiting->function().site(waiting->next),
-           "only some invocations of a group reach this barrier. Move it out of any branch or "
-           "early return that differs between them.");
+      refuse_barrier(waiting->function().site(waiting->next));
     }
     for (Invocation& invocation : group) step_over(invocation);
   }

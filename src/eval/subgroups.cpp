@@ -109,6 +109,12 @@ struct Exchange {
 
 }  // namespace
 
+Constant Meeting::result(const Instruction& it, unsigned member, std::uint32_t choice) const {
+  const bool takes_helpers = it.op == Op::quad_broadcast || it.op == Op::quad_swap;
+  return Exchange{it, values, (takes_helpers ? present : present & ~muted) | 1U << member}.result(
+      member, choice);
+}
+
 void Interpreter::note_progress(Invocation& invocation) {
   std::vector<std::size_t>& progress = invocation.progress;
   progress.clear();
@@ -134,20 +140,18 @@ void Interpreter::exchange(std::span<Invocation> subgroup, std::uint32_t waiting
   const ValueId id = any.next;
   const Instruction& it = function[id];
   if (it.op == Op::subgroup_barrier) return;
-  const bool takes_helpers = it.op == Op::quad_broadcast || it.op == Op::quad_swap;
   Constant values[subgroup_size];
-  std::uint32_t members = 0;
+  Meeting meeting{{values, subgroup.size()}, waiting, 0};
   for (unsigned i = 0; i < subgroup.size(); ++i) {
     if ((waiting >> i & 1U) == 0) continue;
     if (it.operand_count > 0) values[i] = read(subgroup[i], function.operand(id, 0));
-    if (takes_helpers || !is_mute(subgroup[i])) members |= 1U << i;
+    if (is_mute(subgroup[i])) meeting.muted |= 1U << i;
   }
   for (unsigned i = 0; i < subgroup.size(); ++i) {
     if ((waiting >> i & 1U) == 0) continue;
     const std::uint32_t choice =
         it.operand_count > 1 ? read(subgroup[i], function.operand(id, 1)).bits[0] : 0;
-    const Exchange among{it, {values, subgroup.size()}, members | 1U << i};
-    write(subgroup[i], id, among.result(i, choice).bits);
+    write(subgroup[i], id, meeting.result(it, i, choice).bits);
   }
 }
 

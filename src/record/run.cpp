@@ -26,6 +26,11 @@ void check_renderable(const Program& program) {
       " program: ", ir::describe(in), " -> ", ir::describe(out)));
 }
 
+void check_kernel(const Program& program) {
+  if (program.stage() != Stage::compute)
+    throw Error("cpu::run needs a program made by compute_shader()");
+}
+
 void flatten_arguments(const std::vector<Port>& parameters,
                        std::span<const KernelArgument> arguments,
                        std::vector<std::uint32_t>& components) {
@@ -87,8 +92,7 @@ std::array<std::uint32_t, 3> count_groups(Extent extent, std::array<unsigned, 3>
 
 void interpret_kernel(const Program& kernel, Extent extent,
                       std::initializer_list<KernelArgument> arguments) try {
-  if (kernel.stage() != Stage::compute)
-    throw Error("cpu::run needs a program made by compute_shader()");
+  check_kernel(kernel);
   const ir::Module& module = kernel.shale_data().shader_module();
   std::vector<std::uint32_t> components;
   flatten_arguments(module.main().inputs, arguments, components);

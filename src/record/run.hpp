@@ -9,6 +9,8 @@ namespace shale::detail {
 /// Fails unless the program takes nothing or one Vec2, and returns a Vec4.
 void check_renderable(const Program& program);
 
+void check_kernel(const Program& program);
+
 /// Checks a kernel's arguments against its parameters, and gives the components of all of them.
 /// A pointer is its buffer's number among the buffers, from 1, and an offset of 0.
 void flatten_arguments(const std::vector<Port>& parameters,

@@ -4,6 +4,7 @@
 
 #include "common.hpp"
 #include "shale/reductions.hpp"
+#include "support/executors.hpp"
 
 namespace shale::test {
 namespace {
@@ -281,8 +282,8 @@ TEST(Bits, OnTheHost) {
 TEST(Bits, OnTheInterpreterAndThroughText) {
   for (const Formula& formula : formulas) {
     const Program shader = shader_for(formula);
-    expect_picture(formula, cpu::render(shader, row_count, 2));
-    expect_picture(formula, cpu::render(from_text(to_text(optimize(shader))), row_count, 2));
+    expect_picture(formula, render_both_ways(shader, row_count, 2));
+    expect_picture(formula, render_both_ways(from_text(to_text(optimize(shader))), row_count, 2));
   }
 }
 

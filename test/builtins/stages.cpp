@@ -1,5 +1,6 @@
 // Derivatives, interpolation and built-in variables, and their misuse.
 #include "common.hpp"
+#include "support/executors.hpp"
 
 namespace shale::test {
 namespace {
@@ -34,7 +35,7 @@ void expect_fine(const Image& picture) {
 }
 
 TEST(Derivatives, OnTheInterpreterAndTheHost) {
-  const Image picture = cpu::render(fine_shader(), 4, 2);
+  const Image picture = render_both_ways(fine_shader(), 4, 2);
   expect_fine(picture);
   EXPECT_EQ(picture.at(3, 1)[3], 0.5);
   EXPECT_EQ(fwidthCoarse(Float(3)).value() + fwidthFine(Float(3)).value(), 0);
@@ -108,7 +109,7 @@ Program sample_shader() {
 }
 
 TEST(Samples, TheInterpreterHasOne) {
-  EXPECT_THAT(cpu::render(sample_shader(), 1, 1).at(0, 0), ElementsAre(1, 1, 0, 1));
+  EXPECT_THAT(render_both_ways(sample_shader(), 1, 1).at(0, 0), ElementsAre(1, 1, 0, 1));
 }
 
 SHALE_ON_RUNNERS_WHERE(LaterStages, has_kernels);

@@ -2,6 +2,7 @@
 #include <cstring>
 
 #include "common.hpp"
+#include "support/executors.hpp"
 
 namespace shale::test {
 namespace {
@@ -184,7 +185,7 @@ TEST(Subgroups, MeetAgainAfterLoopsAndCalls) {
     out[index] = total * 100 + count_here();
   });
   std::vector<int> out(40);
-  cpu::run(kernel, 40, out);
+  run_both_ways(kernel, 40, out);
   for (int i = 0; i < 40; ++i) {
     const int quarter = i < 32 ? 8 : 2;
     const int quarters[] = {0, 3, 3 + 2, 3 + 2 + 1};
@@ -207,7 +208,7 @@ void expect_swapped(const Image& picture) {
   EXPECT_THAT(picture.at(2, 1), testing::ElementsAre(13, 2, 3, 0));
 }
 
-TEST(Subgroups, QuadsOnTheInterpreter) { expect_swapped(cpu::render(quad_shader(), 3, 2)); }
+TEST(Subgroups, QuadsOnTheInterpreter) { expect_swapped(render_both_ways(quad_shader(), 3, 2)); }
 
 /// HLSL lacks some of these operations, so test/cross has its share.
 bool has_subgroups(const Runner& runner) {

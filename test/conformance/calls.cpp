@@ -1,5 +1,6 @@
 // What a function may do besides arithmetic, on each driver and against the interpreter.
 #include "common.hpp"
+#include "support/executors.hpp"
 
 using namespace shale;
 using namespace shale::test;
@@ -12,7 +13,7 @@ namespace {
 SHALE_ON_EVERY_RUNNER(Calls);
 
 void expect_picture_of_interpreter(Runner& runner, const Program& shader) {
-  const std::vector<double> expected = Frame{{cpu::render(shader, 4, 4)}}.numbers();
+  const std::vector<double> expected = Frame{{render_both_ways(shader, 4, 4)}}.numbers();
   for (const Options& options :
        {Options{.level = 0}, Options{}, Options{.inline_functions = true}}) {
     EXPECT_THAT(
@@ -62,7 +63,7 @@ TEST_P(Calls, LiftWorkOnUniformsOutOfCalleesAndOutOfCalls) {
   for (const float x : {1.0F, -0.5F}) {
     light = Vec3(x, 2, 2);
     EXPECT_THAT(redraw().numbers(),
-                Pointwise(DoubleNear(1e-2), Frame{{cpu::render(shader, 1, 1)}}.numbers()));
+                Pointwise(DoubleNear(1e-2), Frame{{render_both_ways(shader, 1, 1)}}.numbers()));
   }
 }
 
@@ -218,7 +219,7 @@ TEST_P(KernelCalls, WaitAtBarriersAndKeepSharedArraysApart) {
   std::vector<float> device{1, 2, 3, 4};
   std::vector<float> host = device;
   runner().run({kernel, 4}, device);
-  cpu::run(kernel, 4, host);
+  run_both_ways(kernel, 4, host);
   EXPECT_THAT(device, ElementsAre(3, 4, 1, 2));
   EXPECT_EQ(host, device);
 }

@@ -1,6 +1,7 @@
 // Odd sizes and seams of textures, derivatives and the stages' interfaces on the driver, and what a
 // target must refuse.
 #include "common.hpp"
+#include "support/executors.hpp"
 
 using namespace shale;
 using namespace shale::test;
@@ -89,7 +90,7 @@ TEST_P(Drawing, MatchesTheInterpreterOrIsRefused) {
   });
   const Runner::Redraw draw = runner().prepare({all, side, side});
   for (const Picture* picture : drawable) {
-    const Image expected = cpu::render(fragment_shader(picture->shade), side, side);
+    const Image expected = render_both_ways(fragment_shader(picture->shade), side, side);
     // OpenGL asks for only eight bits in a filter's weights.
     EXPECT_LT(largest_difference(draw().colours[0], expected), 0.01) << picture->code;
     chosen += 1;

@@ -7,6 +7,7 @@
 #include "cases.hpp"
 #include "common.hpp"
 #include "precision.hpp"
+#include "support/executors.hpp"
 
 using namespace shale;
 using namespace shale::test;
@@ -204,6 +205,27 @@ TEST(Functions, OnTheInterpreter) {
       return cpu::evaluate(program, {});
     });
   }
+}
+
+TEST(Functions, OnTheExecutor) {
+  Uniforms in;
+  std::size_t count = 0;
+  const Program kernel = compute_shader({1, 1, 1}, [&](Ptr<Float> out) {
+    // So that the work is not done once for all lanes.
+    Operand a, b, c;
+    SH_IF (global_id().x() == 0U)
+      std::tie(a, b, c) = std::tuple<Operand, Operand, Operand>(in.a, in.b, in.c);
+    for (const Float& number : Machine{}.run(cases, a, b, c)) out[count++] = number;
+  });
+  with_each_instruction_set([&] {
+    const cpu::Executor executor{kernel, {.level = 0}};
+    check(cases, {}, [&](const Row& row) {
+      in.set(row);
+      std::vector<float> numbers(count);
+      executor.run(1, numbers);
+      return Numbers(numbers.begin(), numbers.end());
+    });
+  });
 }
 
 TEST(Functions, InTheConstantFolder) {

@@ -3,6 +3,7 @@
 #include <random>
 
 #include "common.hpp"
+#include "support/executors.hpp"
 #include "texture_formulas.hpp"
 
 using namespace shale;
@@ -264,7 +265,7 @@ TEST(LookUps, OnTheInterpreter) {
     for (const int level : {0, 2}) {
       check_look_ups(subject, {}, [&](const Probe& probe) {
         return side_by_side(subject, [&](const LookUp& look_up) {
-          return cpu::render(optimize(quad_shader(look_up, probe), {.level = level}), 2, 2);
+          return render_both_ways(optimize(quad_shader(look_up, probe), {.level = level}), 2, 2);
         });
       });
     }
@@ -278,7 +279,7 @@ TEST(Interpreter, CarriesOnAfterALookUpInAKernel) {
     out[1] = 5;
   });
   std::vector<float> out(2);
-  cpu::run(kernel, 1, out);
+  run_both_ways(kernel, 1, out);
   EXPECT_THAT(out, testing::ElementsAre(map.image().at(0, 0)[0], 5));
 }
 

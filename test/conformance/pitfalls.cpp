@@ -3,6 +3,7 @@
 #include <set>
 
 #include "common.hpp"
+#include "support/executors.hpp"
 
 using namespace shale;
 using namespace shale::test;
@@ -245,6 +246,7 @@ TEST(Pitfalls, OnTheHostAndTheInterpreter) {
       EXPECT_EQ(pitfall.body(loops).value(), pitfall.right);
       const Program program = record([&] { return pitfall.body(loops); });
       EXPECT_EQ(cpu::evaluate(program, {}).at(0), pitfall.right);
+      render_both_ways(fragment_shader([&] { return Vec4(pitfall.body(loops)); }), 1, 1);
       for (const Options& options : all_options())
         EXPECT_EQ(cpu::evaluate(optimize(program, options), {}).at(0), pitfall.right)
             << describe(options);

@@ -22,16 +22,16 @@ struct Example {
 };
 
 const Example examples[] = {
-    {"rings", "cpu"},
+    {"rings", "reference"},
     {"blinn_phong", "glsl330"},
-    {"mandelbrot", "cpu", {"--iterations", "30"}, 0.005},
-    {"raymarch", "cpu", {"--steps", "12"}, 0.005},
-    {"materials", "cpu"},
-    {"procedural", "cpu"},
+    {"mandelbrot", "reference", {"--iterations", "30"}, 0.005},
+    {"raymarch", "reference", {"--steps", "12"}, 0.005},
+    {"materials", "reference"},
+    {"procedural", "reference"},
     {"shadows", "glsl330"},
-    {"glass", "cpu", {}, 0.005},
-    {"bloom", "cpu", {"--radius", "3"}},
-    {"path_tracer", "cpu", {"--samples", "12", "--bounces", "3"}, 0.005},
+    {"glass", "reference", {}, 0.005},
+    {"bloom", "reference", {"--radius", "3"}},
+    {"path_tracer", "reference", {"--samples", "12", "--bounces", "3"}, 0.005},
     {"deferred", "glsl430", {}, 0.005, {Target::glsl430, Target::spirv_gl}}};
 
 test::Outcome run(const std::string& name, std::vector<std::string> arguments) {
@@ -89,6 +89,8 @@ TEST_P(Gallery, DrawsTheSamePictureOnEveryTarget) {
       others.emplace_back(name, std::async(std::launch::async, picture, example, name));
     }
   }
+  if (example.reference == "reference")
+    others.emplace_back("cpu", std::async(std::launch::async, picture, example, "cpu"));
   const Image expected = picture(example, example.reference);
   ASSERT_EQ(expected.width(), 48);
   ASSERT_EQ(expected.height(), 32);

@@ -1,5 +1,5 @@
 # These build whole projects, so they have a label by which a sanitizer run can leave them out.
-set(ways find-package pkg-config fetch-content)
+set(ways find-package pkg-config fetch-content cpu)
 if(SHALE_BUILD_CROSS)
   list(APPEND ways cross)
 endif()

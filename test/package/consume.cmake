@@ -1,5 +1,5 @@
 # Builds and runs a copy of consumer/, outside the tree, getting Shale in the WAY given. The way
-# `cross` builds translator/ instead.
+# `cross` builds translator/ instead, and `cpu` baker/.
 cmake_minimum_required(VERSION 3.21)
 
 function(run)
@@ -18,8 +18,9 @@ function(install_shale)
   file(RENAME ${work}/first-prefix ${prefix})
 endfunction()
 
-# The consumer does not ask for shale::cross, so it must do without this.
-set(no_spirv_cross -DCMAKE_DISABLE_FIND_PACKAGE_spirv_cross_c_shared=ON --no-warn-unused-cli)
+# The consumer does not ask for shale::cross or shale::cpu, so it must do without these.
+set(no_extras -DCMAKE_DISABLE_FIND_PACKAGE_spirv_cross_c_shared=ON
+    -DCMAKE_DISABLE_FIND_PACKAGE_hwy=ON --no-warn-unused-cli)
 
 function(expect_failure words)
   execute_process(COMMAND ${ARGN} RESULT_VARIABLE status OUTPUT_QUIET ERROR_VARIABLE errors)
@@ -35,7 +36,7 @@ function(build_consumer)
   set(ENV{CCACHE_BASEDIR} ${work})
   cmake_host_system_information(RESULT cores QUERY NUMBER_OF_LOGICAL_CORES)
   run(${CMAKE_COMMAND} -S ${work}/consumer -B ${work}/build -G ${GENERATOR}
-      -DCMAKE_CXX_COMPILER=${COMPILER} ${no_spirv_cross} ${ARGN})
+      -DCMAKE_CXX_COMPILER=${COMPILER} ${no_extras} ${ARGN})
   run(${CMAKE_COMMAND} --build ${work}/build --parallel ${cores})
   run(${work}/build/compiles)
   run(${work}/build/product "${work}/build/shader files")
@@ -82,7 +83,7 @@ elseif(WAY STREQUAL "cross")
   set(configure ${CMAKE_COMMAND} -S ${work}/translator -B ${work}/build -G ${GENERATOR}
       -DCMAKE_CXX_COMPILER=${COMPILER} -DCMAKE_PREFIX_PATH=${prefix} "-DCMAKE_CXX_FLAGS=${FLAGS}")
   expect_failure("HLSL and Metal need shale::cross" ${configure})
-  expect_failure("shale::cross needs SPIRV-Cross" ${configure} -DCOMPONENTS=cross ${no_spirv_cross})
+  expect_failure("shale::cross needs SPIRV-Cross" ${configure} -DCOMPONENTS=cross ${no_extras})
   run(${configure} -DCMAKE_DISABLE_FIND_PACKAGE_spirv_cross_c_shared=OFF)
   run(${CMAKE_COMMAND} --build ${work}/build)
   run(${work}/build/product)
@@ -95,6 +96,22 @@ elseif(WAY STREQUAL "cross")
   run(${COMPILER} -std=c++20 ${work}/translator/generator.cpp ${flags} -o ${work}/generator)
   run(${work}/generator ${work}/files)
   run(${CMAKE_COMMAND} -E compare_files ${work}/files/metal.metal ${work}/build/files/metal.metal)
+elseif(WAY STREQUAL "cpu")
+  install_shale()
+  file(COPY ${CMAKE_CURRENT_LIST_DIR}/baker DESTINATION ${work})
+  set(configure ${CMAKE_COMMAND} -S ${work}/baker -B ${work}/build -G ${GENERATOR}
+      -DCMAKE_CXX_COMPILER=${COMPILER} -DCMAKE_PREFIX_PATH=${prefix} "-DCMAKE_CXX_FLAGS=${FLAGS}")
+  expect_failure("shale::cpu needs Highway" ${configure} -DCMAKE_DISABLE_FIND_PACKAGE_hwy=ON)
+  run(${configure} -DCMAKE_DISABLE_FIND_PACKAGE_hwy=OFF)
+  run(${CMAKE_COMMAND} --build ${work}/build)
+  run(${work}/build/bakes)
+
+  set(ENV{PKG_CONFIG_PATH} ${prefix}/${LIBDIR}/pkgconfig)
+  set(ENV{LD_LIBRARY_PATH} "${prefix}/${LIBDIR}:$ENV{LD_LIBRARY_PATH}")
+  output_of(package_flags ${PKG_CONFIG} --cflags --libs shale-cpu)
+  separate_arguments(flags UNIX_COMMAND "${FLAGS} ${package_flags}")
+  run(${COMPILER} -std=c++20 ${work}/baker/bakes.cpp ${flags} -o ${work}/bakes)
+  run(${work}/bakes)
 elseif(WAY STREQUAL "fetch-content")
   # A repository of the sources as they are now, committed or not.
   foreach(part CMakeLists.txt cmake include src backends)

@@ -1,6 +1,7 @@
 #include <numeric>
 
 #include "scene.hpp"
+#include "support/executors.hpp"
 
 namespace shale::test {
 namespace {
@@ -8,7 +9,7 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-/// Runs a kernel with no parameters on the interpreter, and then from the same start on a runner.
+/// Runs a kernel with no parameters on the processor, and then from the same start on a runner.
 void on_both(Runner& runner, const Launch& launch, const std::function<void()>& reset,
              const std::function<void()>& check) {
   reset();
@@ -16,6 +17,9 @@ void on_both(Runner& runner, const Launch& launch, const std::function<void()>& 
   check();
   reset();
   cpu::run(optimize(launch.kernel), launch.extent);
+  check();
+  reset();
+  cpu::Executor{launch.kernel}.run(launch.extent);
   check();
   reset();
   runner.run(launch);

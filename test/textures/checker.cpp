@@ -1,4 +1,5 @@
 #include "textures/checker.hpp"
+#include "support/executors.hpp"
 
 namespace shale::test {
 
@@ -28,7 +29,7 @@ void Checker::values(const std::vector<Image::Pixel>& expected,
 
   const Program program = fragment_shader([&] { return four_per_pixel(lanes()); });
   const auto interpreted = [&](const Program& each) {
-    return Frame{{cpu::render(each, static_cast<int>(expected.size()), 1)}}.numbers();
+    return Frame{{render_both_ways(each, static_cast<int>(expected.size()), 1)}}.numbers();
   };
   EXPECT_THAT(interpreted(program), are_wanted) << "on the interpreter";
   const std::string text = to_text(program);
@@ -37,7 +38,9 @@ void Checker::values(const std::vector<Image::Pixel>& expected,
 }
 
 Image Checker::draw(const Program& fragment, int width, int height) const {
-  if (runner_ == nullptr) return cpu::render(fragment, width, height);
+  if (runner_ == nullptr)
+    return uses_executor_ ? cpu::Executor{fragment}.render(width, height)
+                          : cpu::render(fragment, width, height);
   return runner_->draw({fragment, width, height}).colours.at(0);
 }
 
@@ -45,7 +48,7 @@ void Checker::run(const Program& kernel, Extent extent, const Options& options) 
   if (runner_ != nullptr) return runner_->run({kernel, extent, options});
   const std::string text = to_text(kernel);
   EXPECT_EQ(to_text(from_text(text)), text);
-  cpu::run(kernel, extent);
+  uses_executor_ ? cpu::Executor(kernel, options).run(extent) : cpu::run(kernel, extent);
 }
 
 bool Checker::refuses(const Program& program, Refusals refusals) const {

@@ -10,6 +10,12 @@ class Checker {
  public:
   /// With no runner: the host, the interpreter, and the interpreter after a trip through IR text.
   explicit Checker(Runner* runner = nullptr) : runner_(runner) {}
+  /// Draws and runs kernels with the executor.
+  static Checker on_executor() {
+    Checker checker;
+    checker.uses_executor_ = true;
+    return checker;
+  }
 
   /// Expects the lanes of what `body` gives. Its argument is 0, but the compiler cannot know that.
   void values(const std::vector<Image::Pixel>& expected,
@@ -27,6 +33,7 @@ class Checker {
 
  private:
   Runner* runner_;
+  bool uses_executor_ = false;
 };
 
 /// Pixel (x, y) is (x, y, tag, 1).
@@ -37,9 +44,11 @@ inline constexpr Sampler unfiltered{Filter::nearest, Wrap::clamp};
 
 }  // namespace shale::test
 
-/// Declares Suite.Name, on the host, and Suite##OnRunners.Name. The body can use `check`.
-#define SHALE_TEXTURE_TEST(Suite, Name)                                            \
-  void Suite##Name(const shale::test::Checker& check);                             \
-  TEST(Suite, Name) { Suite##Name(shale::test::Checker()); }                       \
-  TEST_P(Suite##OnRunners, Name) { Suite##Name(shale::test::Checker(&runner())); } \
+/// Declares Suite.Name, on the host, Suite##OnExecutor.Name and Suite##OnRunners.Name. The body can
+/// use `check`.
+#define SHALE_TEXTURE_TEST(Suite, Name)                                               \
+  void Suite##Name(const shale::test::Checker& check);                                \
+  TEST(Suite, Name) { Suite##Name(shale::test::Checker()); }                          \
+  TEST(Suite##OnExecutor, Name) { Suite##Name(shale::test::Checker::on_executor()); } \
+  TEST_P(Suite##OnRunners, Name) { Suite##Name(shale::test::Checker(&runner())); }    \
   void Suite##Name(const shale::test::Checker& check)

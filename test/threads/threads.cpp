@@ -2,6 +2,8 @@
 #include <latch>
 #include <thread>
 
+#include "shale/executor.hpp"
+#include "shale/resources.hpp"
 #include "shale/shale.hpp"
 #include "support/common.hpp"
 
@@ -70,6 +72,34 @@ TEST(Threads, ARecordingBelongsToItsThread) {
     return x * on_host;
   });
   EXPECT_EQ(cpu::evaluate(program, {2}), std::vector<double>{12});
+}
+
+TEST(Threads, ShareAnExecutor) {
+  const Texture2D map{"map", Image(8, 8), {.mipmaps = true}};
+  const UStorageImage2D visits{"visits", TexelFormat::r32ui, 1, 1};
+  cpu::Executor scene{fragment_shader(
+      [&](Vec2 uv) { return texture(map, 3 * uv) + texelFetch(map, IVec2(uv), 1) + uv.x(); })};
+  cpu::Executor counter{compute_shader({100, 1, 1}, [&](Ptr<UInt> total) {
+    SharedArray<UInt, 1> members;
+    atomicAdd(members[0], 1U);
+    barrier();
+    atomicAdd(total[0], UInt(members[0]));
+    imageAtomicAdd(visits, IVec2(0), 1U);
+  })};
+  const cpu::Executor twice{record([](Float x) { return 2 * x; })};
+  scene.set_threads(3);
+  counter.set_threads(3);
+  std::vector<std::jthread> threads;
+  for (int i = 0; i < 3; ++i) {
+    threads.emplace_back([&] {
+      EXPECT_EQ(scene.render(64, 64).at(0, 0)[0], 0.5F / 64);
+      EXPECT_EQ(twice.map<float>(std::vector<float>(999, 2)), std::vector<float>(999, 4));
+    });
+  }
+  std::vector<unsigned> total(1);
+  counter.run(2000, total);
+  EXPECT_EQ(total[0], 200'000U);
+  EXPECT_EQ(visits.image().at(0, 0)[0], 2000);
 }
 
 }  // namespace

@@ -99,7 +99,7 @@ TEST_P(LiveGallery, MatchesTheInterpreterOnBothApis) {
   const std::string size = page.name == "rings" ? size_flag(height) : size_flag();
   std::vector<std::string> command{SHALE_BIN_DIR "/example-" + page.name,
                                    "--target",
-                                   "cpu",
+                                   "reference",
                                    "--size",
                                    size,
                                    "--output",
