@@ -1,6 +1,8 @@
 // Runs the executor on the widest and the narrowest vectors that Highway has here.
 #pragma once
 
+#include <algorithm>
+
 #include "shale/executor.hpp"
 #include "support/common.hpp"
 
@@ -20,7 +22,9 @@ void run_both_ways(const Program& kernel, Extent extent, std::vector<T>& buffer)
   with_each_instruction_set([&] {
     std::vector<T> again = before;
     cpu::Executor{kernel}.run(extent, again);
-    EXPECT_EQ(again, buffer) << "on the executor";
+    EXPECT_TRUE(
+        std::ranges::equal(std::as_bytes(std::span(again)), std::as_bytes(std::span(buffer))))
+        << "the executor gives " << testing::PrintToString(again);
   });
 }
 
