@@ -126,9 +126,17 @@ void discard(CallSite site = {});
   for (::shale::detail::Case it{std::initializer_list<::shale::detail::Label>{__VA_ARGS__}}; \
        it.next_side();)
 
+/// A branch that runs in the shader. A plain `else` may follow it, and C++ runs both arms to record
+/// them:
+///   SH_IF (x > 0) { y = 1; } else { y = 2; }
 #define SH_IF(...) SHALE_IF(SHALE_UNIQUE(SHALE_COUNTER), __VA_ARGS__)
+/// A loop that runs in the shader:
+///   SH_WHILE (length(p) > 1) { p /= 2; }
 #define SH_WHILE(...) SHALE_LOOP(SHALE_UNIQUE(SHALE_COUNTER), (__VA_ARGS__), 0)
+/// The same, but its body runs once before the condition is first tested.
 #define SH_DO_WHILE(...) SHALE_DO_WHILE(SHALE_UNIQUE(SHALE_COUNTER), __VA_ARGS__)
+/// A loop that runs in the shader. Its three parts are separated by commas:
+///   SH_FOR (Int i = 0, i < n, ++i) { sum += a[i]; }
 #define SH_FOR(init, condition, ...)                     \
   switch (init; 0)                                       \
   default:                                               \
@@ -141,7 +149,9 @@ void discard(CallSite site = {});
 #define SH_CASE(first, ...) \
   SHALE_CASE(SHALE_UNIQUE(SHALE_COUNTER), first __VA_OPT__(, ) __VA_ARGS__)
 #define SH_DEFAULT SHALE_CASE(SHALE_UNIQUE(SHALE_COUNTER), )
+/// Leaves the innermost loop of the shader. C++'s own `break` would only stop the recording.
 #define SH_BREAK ::shale::detail::break_loop()
+/// Goes on to the next turn of the innermost loop of the shader.
 #define SH_CONTINUE ::shale::detail::continue_loop()
 /// Leaves the innermost program, not the C++ function.
 #define SH_RETURN(...) \
