@@ -2,7 +2,8 @@
 #include <CLI/CLI.hpp>
 #include <iostream>
 
-#include "viewer/scene.hpp"
+#include "viewer/panels.hpp"
+#include "viewer/rebuild.hpp"
 #include "viewer/window.hpp"
 
 using namespace shale;
@@ -11,6 +12,7 @@ namespace {
 
 struct Flags {
   std::string mesh, image, output, screenshot = "viewer.png";
+  std::string watched, compiler = SHALE_COMPILER;
   viewer::Choice choice;
   viewer::Orbit orbit;
   viewer::Pose pose;
@@ -23,6 +25,11 @@ void declare(CLI::App& parser, Flags& flags) {
   parser.add_option("mesh", flags.mesh, "An OBJ or glTF file; the default is a knot");
   parser.add_option("--image", flags.image, "A picture for the shader called textured");
   parser.add_option("--shader", flags.choice.shader, "The shader; a wrong name lists them");
+  parser
+      .add_option("--watch", flags.watched,
+                  "A C++ file with shale::Program material(), rebuilt when it is saved")
+      ->excludes("--shader");
+  parser.add_option("--compiler", flags.compiler, "What builds that file");
   parser.add_option("--target", flags.choice.target, "What it is compiled for")
       ->check(CLI::IsMember(viewer::target_names));
   parser.add_option("--level", flags.choice.level, "How much to optimize")->check(CLI::Range(0, 2));
@@ -55,6 +62,9 @@ void set_up(viewer::Scene& scene, const Flags& flags) {
   scene.pose = flags.pose;
   scene.check_pose();
   if (!flags.image.empty()) std::cerr << scene.load_image(flags.image);
+}
+
+void set_uniforms(const viewer::Scene& scene, const Flags& flags) {
   for (const std::string& assignment : flags.uniforms) scene.set_uniform(assignment);
 }
 
@@ -62,6 +72,9 @@ void write_picture(const Flags& flags) {
   const gl::Context context = gl::Context::headless();
   viewer::Scene scene;
   set_up(scene, flags);
+  if (!flags.watched.empty())
+    scene.load_material(viewer::rebuild(flags.watched, flags.compiler, [] { return false; }));
+  set_uniforms(scene, flags);
   if (scene.shaders().empty()) throw Error(scene.refusal());
   const gl::RenderTarget picture(flags.width, flags.height);
   scene.draw(picture);
@@ -74,12 +87,18 @@ void show_window(const Flags& flags) {
   const gl::Context context = gl::Context::current();
   viewer::Scene scene;
   set_up(scene, flags);
-  window.run(scene, flags.screenshot);
+  viewer::Panels panels(scene);
+  std::optional<viewer::Watcher> watcher;
+  if (!flags.watched.empty())
+    panels.adopt(*watcher.emplace(flags.watched, flags.compiler, viewer::Window::wake).take());
+  set_uniforms(scene, flags);
+  window.run(scene, panels, watcher ? &*watcher : nullptr, flags.screenshot);
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
+  if (argc == 4 && argv[1] == viewer::record_flag) return viewer::record_material(argv[2], argv[3]);
   CLI::App parser("Shows a mesh under Shale's shaders, with the generated code beside it.");
   Flags flags;
   declare(parser, flags);

@@ -126,12 +126,23 @@ void steer(Orbit& orbit) {
 }  // namespace
 
 void Panels::open(const std::string& path) {
-  const bool is_mesh = is_obj(path) || is_gltf(path);
-  try {
-    note_ = is_mesh ? scene_.load_mesh(path) : scene_.load_image(path);
-    note_is_error_ = false;
+  report([&] {
+    const bool is_mesh = is_obj(path) || is_gltf(path);
+    std::string note = is_mesh ? scene_.load_mesh(path) : scene_.load_image(path);
     if (is_gltf(path)) scene_.choice.shader = own_materials;
     if (!is_mesh) scene_.choice.shader = "textured";
+    return note;
+  });
+}
+
+void Panels::adopt(const Watcher::Result& build) {
+  report([&] { return scene_.load_material(build.material_or_throw()); });
+}
+
+void Panels::report(const std::function<std::string()>& load) {
+  try {
+    note_ = load();
+    note_is_error_ = false;
     drawn_.clear();
   } catch (const Error& error) {
     note_ = std::string("error: ") + error.what() + '\n';

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "viewer/scene.hpp"
+#include "viewer/watcher.hpp"
 
 namespace viewer {
 
@@ -15,8 +16,12 @@ class Panels {
   void show();
   /// Loads a mesh or an image, by its extension, and shows what came of it.
   void open(const std::string& path);
+  /// Shows the material of a build, or why there is none.
+  void adopt(const Watcher::Result& build);
 
  private:
+  /// `load` changes the scene, and returns a note about it.
+  void report(const std::function<std::string()>& load);
   void show_choices();
   void show_passes();
   void show_picture();

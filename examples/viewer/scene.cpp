@@ -106,6 +106,36 @@ std::string Scene::load_image(const std::string& path) {
   return std::to_string(image.width()) + " x " + std::to_string(image.height()) + " pixels\n";
 }
 
+std::string Scene::load_material(const Program& shade) {
+  const std::vector<Material> before = materials_;
+  const Choice chosen = choice;
+  const auto last = std::ranges::find(before, watched_material, &Material::name);
+  std::erase_if(materials_, [](const Material& it) { return it.name == watched_material; });
+  materials_.push_back({watched_material, shade});
+  choice.shader = watched_material;
+  compiled_.reset();
+  try {
+    if (shaders().empty()) throw Error(refusal_);
+  } catch (const Error&) {
+    materials_ = before;
+    choice = chosen;
+    compiled_.reset();
+    throw;
+  }
+
+  auto old_defaults = std::exchange(watched_defaults_, {});
+  const std::vector<UniformInfo> old_uniforms =
+      last == before.end() ? std::vector<UniformInfo>() : last->shade.uniforms();
+  for (const UniformInfo& uniform : shade.uniforms()) {
+    watched_defaults_[uniform.name()] = uniform.get();
+    const auto old = std::ranges::find(old_uniforms, uniform.name(), &UniformInfo::name);
+    if (old != old_uniforms.end() && old->type() == uniform.type() &&
+        old->array_size() == uniform.array_size() && old->get() != old_defaults[old->name()])
+      uniform.set(old->get());
+  }
+  return "rebuilt\n";
+}
+
 std::vector<std::string> Scene::shader_names() const {
   std::vector<std::string> names;
   for (const Material& material : materials_) names.push_back(material.name);

@@ -15,6 +15,9 @@ inline const std::vector<std::string> target_names{"arb",     "glsl120",    "gls
 /// The shader that is generated from each of a glTF file's materials.
 inline const std::string own_materials = "gltf";
 
+/// The one that comes from a watched file.
+inline const std::string watched_material = "watched";
+
 /// These go by the extension, in either case.
 bool is_obj(const std::string& path);
 bool is_gltf(const std::string& path);
@@ -41,6 +44,9 @@ class Scene {
   /// These leave the scene as it was if they throw. They return a line or two about the file.
   std::string load_mesh(const std::string& path);
   std::string load_image(const std::string& path);
+  /// Chooses it, in place of the last that was watched. A uniform that has been set keeps its
+  /// value.
+  std::string load_material(const shale::Program& shade);
 
   [[nodiscard]] std::vector<std::string> shader_names() const;
   [[nodiscard]] const std::vector<Animation>& animations() const { return model_.rig.animations; }
@@ -76,6 +82,8 @@ class Scene {
   shale::Texture2D image_;
   Studio studio_;
   std::vector<Material> materials_;
+  /// What the watched file gives each of its uniforms.
+  std::map<std::string, std::vector<double>> watched_defaults_;
   /// The uniforms that the shaders of a file's own materials share.
   std::vector<shale::UniformInfo> studio_uniforms_;
   Stages stages_;

@@ -88,10 +88,14 @@ Window::~Window() {
   glfwDestroyWindow(window_);
 }
 
-void Window::run(Scene& scene, const std::string& screenshot_path) {
-  Panels panels(scene);
+void Window::wake() { glfwPostEmptyEvent(); }
+
+void Window::run(Scene& scene, Panels& panels, Watcher* watcher,
+                 const std::string& screenshot_path) {
   while (glfwWindowShouldClose(window_) == 0) {
     for (const std::string& path : std::exchange(events.dropped, {})) panels.open(path);
+    if (const auto build = watcher != nullptr ? watcher->take() : std::nullopt)
+      panels.adopt(*build);
     // ImGui takes a frame to answer an event, and another to lay out what that opened.
     for (int frame = 0; frame < 2; ++frame) draw_frame(panels);
     for (const int key : std::exchange(events.keys, {})) {

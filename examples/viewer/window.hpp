@@ -7,7 +7,9 @@ struct GLFWwindow;
 
 namespace viewer {
 
+class Panels;
 class Scene;
+class Watcher;
 
 class Window {
  public:
@@ -17,8 +19,10 @@ class Window {
   Window& operator=(const Window&) = delete;
   ~Window();
 
-  /// Returns when the user closes the window.
-  void run(Scene& scene, const std::string& screenshot_path);
+  /// Returns when the user closes the window. `watcher` may be null.
+  void run(Scene& scene, Panels& panels, Watcher* watcher, const std::string& screenshot_path);
+  /// Has it draw a frame. Any thread may call this.
+  static void wake();
 
  private:
   GLFWwindow* window_;

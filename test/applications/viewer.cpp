@@ -236,10 +236,8 @@ TEST_F(Viewer, EachLitShaderLooksTheSameOnArbAndInGlsl) {
 /// Works the viewer's window, which is at the top left of the screen.
 class User {
  public:
-  explicit User(const std::string& screenshot)
-      : screenshot_(screenshot),
-        viewer_(
-            example("viewer", {"--width", "760", "--height", "520", "--screenshot", screenshot})) {
+  explicit User(const std::string& screenshot, Arguments flags = {})
+      : screenshot_(screenshot), viewer_(command(screenshot, std::move(flags))) {
     xdotool({"search", "--sync", "--onlyvisible", "--name", "Shale viewer", "windowmove", "0", "0",
              "windowfocus", "--sync"});
   }
@@ -272,8 +270,13 @@ class User {
   }
   Image look() {
     xdotool({"key", "F12"});
-    viewer_.read_line();
+    await("wrote ");
     return Image::load(screenshot_);
+  }
+  /// Skips what it says before the first line that has these words.
+  void await(const std::string& words) {
+    while (viewer_.read_line().find(words) == std::string::npos) {
+    }
   }
   int quit() {
     xdotool({"key", "F10"});
@@ -281,6 +284,10 @@ class User {
   }
 
  private:
+  static Arguments command(const std::string& screenshot, Arguments flags) {
+    flags.insert(flags.end(), {"--width", "760", "--height", "520", "--screenshot", screenshot});
+    return example("viewer", flags);
+  }
   static void xdotool(Arguments arguments) {
     arguments.insert(arguments.begin(), {"timeout", "180", "xdotool"});
     const Outcome outcome = run_command(arguments);
@@ -379,6 +386,68 @@ TEST_F(Viewer, AnswersTheMouseAndTheKeyboard) {
   EXPECT_THAT(changes(), picture_only);
   EXPECT_THAT(user.click(150, pose + row), HasSubstr("--time 1."));
   EXPECT_EQ(user.quit(), 0);
+}
+
+TEST_F(Viewer, RebuildsAWatchedFileAndSurvivesEachKindOfFailure) {
+  const std::string path = folder / "my material; $(exit).cpp";
+  // As an editor that saves by renaming does.
+  const auto save = [&](const std::string& statement, const std::string& colour,
+                        const char* green = "0") {
+    std::filesystem::rename(
+        file("draft",
+             "#include <csignal>\n#include <shale/shale.hpp>\nusing namespace shale;\nProgram "
+             "material() {\n" +
+                 statement + "\nUniform<Float> gain{\"gain\", 0}, green{\"green\", " + green +
+                 "};\n"
+                 "return record([&](Vec3, Vec3, Vec3, Vec2) { return " +
+                 colour + "; });\n}\n"),
+        path);
+  };
+  save("", "Vec3(gain, green, 0)");
+  const VirtualDisplay display;
+  User user(folder / "window.png",
+            {file("square.obj", square), "--watch", path, "--set", "gain=1"});
+  const auto middle = [&] { return user.look().at(445, 260); };
+  user.await("rebuilt");
+  EXPECT_THAT(middle(), shows(1, 0, 0));
+  save("", "Vec3(0, green, gain)", "1");
+  user.await("rebuilt");
+  EXPECT_THAT(middle(), shows(0, 1, 1));
+
+  const std::pair<const char*, const char*> failures[] = {
+      {"misspelt();", "material; $(exit).cpp:5"},
+      {"throw std::runtime_error(\"no luck\");", "no luck"},
+      {"std::raise(SIGABRT);", "material() crashed"},
+      {"for (volatile bool on = true; on;) {}", "did not finish"},
+      {"return record([](Int n) { return n; });", "error: "}};
+  for (const auto& [statement, message] : failures) {
+    save(statement, "Vec3(gain)");
+    user.await(message);
+    EXPECT_THAT(middle(), shows(0, 1, 1)) << statement;
+  }
+  save("", "Vec3(gain, 0, gain)");
+  user.await("rebuilt");
+  EXPECT_THAT(middle(), shows(1, 0, 1));
+  EXPECT_EQ(user.quit(), 0);
+}
+
+TEST_F(Viewer, WatchesFromAnInstall) {
+  const std::string prefix = folder / "an install";
+  ASSERT_EQ(run_command({"cmake", "--install", SHALE_BIN_DIR "/..", "--prefix", prefix}).status, 0);
+  const auto draw = [&](const std::string& source) {
+    return run_command({prefix + "/bin/shale-viewer", file("square.obj", square), "--watch",
+                        file("a.cpp",
+                             "#include <shale/noise.hpp>\n#include <shale/shale.hpp>\nusing "
+                             "namespace shale;\n" +
+                                 source),
+                        "--width", "8", "--height", "8", "--output", folder / "out.png"})
+        .output;
+  };
+  ASSERT_THAT(draw("Program material() { return record([](Vec3 p, Vec3, Vec3, Vec2) { return "
+                   "Vec3(0, 2 + noise::worley(p).nearest, 0); }); }"),
+              HasSubstr("wrote"));
+  EXPECT_THAT(Image::load(folder / "out.png").at(4, 4), shows(0, 1, 0));
+  EXPECT_THAT(draw("Program paint();"), HasSubstr("must define shale::Program material()"));
 }
 
 }  // namespace

@@ -1,5 +1,5 @@
-# Builds every cpp block of the README and the docs. A block with `int main` is a program. Any
-# other is a function's body, whose lines up to the last SH_STRUCT go at global scope.
+# Builds every cpp block of the README and the docs. A block with `int main` is a program, and one
+# with the viewer's `material` a file. Any other is a function's body, whose lines up to the last SH_STRUCT go at global scope.
 find_package(glm CONFIG REQUIRED)
 file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${pages})
@@ -38,7 +38,10 @@ foreach(page IN LISTS pages)
     string(SUBSTRING "${rest}" 0 ${length} code)
     string(FIND "${rest}" "```cpp\n" start)
 
-    if(code MATCHES "int main")
+    if(code MATCHES "\nProgram material\\(")
+      add_generated_source(test-docs ${name} "${code}")
+      continue()
+    elseif(code MATCHES "int main")
       add_executable(docs-${name})
       add_generated_source(docs-${name} ${name} "${code}")
       target_link_libraries(docs-${name} PRIVATE shale::gl glm::glm)
