@@ -29,8 +29,30 @@ std::vector<Row> rows_of(const Function& function, const Printer& printer) {
   return rows;
 }
 
-/// Inlining numbers statements anew.
-bool keeps_ids(const Step& step) { return !step.name.ends_with("-inlining"); }
+/// These two number statements anew.
+bool keeps_ids(const Step& step) {
+  return !step.name.ends_with("-inlining") && !step.name.ends_with("-flattening");
+}
+
+/// What two rows must share to be the same statement. Without lasting ids, that is their text with
+/// each label replaced by a hash of what it stands for.
+std::vector<std::string> keys_of(const std::vector<Row>& rows, bool has_same_ids) {
+  std::vector<std::string> keys;
+  std::unordered_map<std::string_view, std::size_t> meanings;
+  for (const Row& row : rows) {
+    std::string& key = keys.emplace_back();
+    std::string_view rest = row.text, defined;
+    for (std::size_t at = 0; !has_same_ids && (at = rest.find('%')) != std::string_view::npos;) {
+      const std::string_view label =
+          rest.substr(at, rest.find_first_not_of("0123456789", at + 1) - at);
+      if (label.data() == row.text.data()) defined = label;
+      append_all(key, rest.substr(0, at + 1), label == defined ? 0 : meanings[label]);
+      rest.remove_prefix(at + label.size());
+    }
+    meanings[defined] = std::hash<std::string>()(key += rest);
+  }
+  return keys;
+}
 
 /// A statement that has gone is put before the new one with its id, or else after the nearest
 /// earlier one that is left.
@@ -38,25 +60,28 @@ std::vector<Row> compare(const std::vector<Row>& before, std::vector<Row> after,
                          bool has_same_ids) {
   std::unordered_map<std::string_view, std::vector<std::size_t>> unmatched;
   std::unordered_map<std::string_view, std::size_t> definitions;
+  const std::vector<std::string> old_keys = keys_of(before, has_same_ids),
+                                 new_keys = keys_of(after, has_same_ids);
   const auto label_of = [](std::string_view text) { return text.substr(0, text.find(':')); };
   for (std::size_t i = after.size(); i-- > 0;) {
     if (has_same_ids && after[i].text.starts_with('%')) definitions[label_of(after[i].text)] = i;
-    unmatched[after[i].text].push_back(i);
+    unmatched[new_keys[i]].push_back(i);
     after[i].change = Change::added;
   }
   // By the position in `after` that they come before.
   std::multimap<std::size_t, Row> removed;
   std::size_t position = 0;
-  for (const Row& row : before) {
-    if (std::vector<std::size_t>& twins = unmatched[row.text]; !twins.empty()) {
+  for (auto key = old_keys.begin(); const Row& row : before) {
+    if (std::vector<std::size_t>& twins = unmatched[*key++]; !twins.empty()) {
       after[twins.back()].change = Change::kept;
       position = twins.back() + 1;
       twins.pop_back();
       continue;
     }
     if (const auto found = definitions.find(label_of(row.text)); found != definitions.end()) {
-      removed.emplace(found->second,
-                      Row{row.text, row.place, after[found->second].block, Change::removed});
+      removed.emplace(found->second, Row{row.text, row.place, after[found->second].block,
+                                         Change::removed, false, true});
+      after[found->second].is_rewrite = true;
       position = found->second + 1;
       continue;
     }

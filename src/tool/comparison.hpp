@@ -14,6 +14,8 @@ struct Row {
   ir::BlockId block;
   Change change = Change::kept;
   bool is_terminator = false;
+  /// It is the old or the new form of a statement that has kept its id.
+  bool is_rewrite = false;
 };
 
 struct FunctionChanges {

@@ -190,8 +190,15 @@ struct Scratch {
   std::string path = fs::temp_directory_path() / "shale-report-XXXXXX";
 };
 
+/// Each stage of a pair has a folder that is named only after the stage.
+std::string title_of(const fs::path& input) {
+  const fs::path path = (fs::absolute(input) / "").lexically_normal().parent_path(),
+                 name = path.filename();
+  return name == "vertex" || name == "fragment" ? path.parent_path().filename() / name : name;
+}
+
 void run(Arguments arguments, const CLI::App& app) {
-  const std::string title = fs::path(arguments.input).filename();
+  const std::string title = title_of(arguments.input);
   if (fs::is_directory(arguments.input)) {
     if (arguments.report.empty())
       throw Error(concat(in_quotes(arguments.input),

@@ -94,11 +94,19 @@ std::string as_lines(std::string_view text) {
   return html;
 }
 
-std::size_t count_rows(std::span<const FunctionChanges> functions, Change change) {
-  std::size_t count = 0;
-  for (const FunctionChanges& each : functions)
-    count += static_cast<std::size_t>(std::ranges::count(each.rows, change, &Row::change));
-  return count;
+struct Counts {
+  std::size_t added = 0, removed = 0, rewritten = 0;
+};
+
+Counts count_changes(std::span<const FunctionChanges> functions) {
+  Counts counts;
+  for (const FunctionChanges& each : functions) {
+    for (const Row& row : each.rows) {
+      if (row.change == Change::added) ++(row.is_rewrite ? counts.rewritten : counts.added);
+      if (row.change == Change::removed && !row.is_rewrite) ++counts.removed;
+    }
+  }
+  return counts;
 }
 
 class StepWriter {
@@ -118,10 +126,11 @@ class StepWriter {
       where = each.title;
     }
     if (changed.size() != 1 || functions.size() == 1) where = "";
+    const Counts counts = count_changes(functions);
     append_all(out_, "<section hidden data-name=\"", escape_markup(step.name),
-               "\" data-size=", size, " data-added=", count_rows(functions, Change::added),
-               " data-removed=", count_rows(functions, Change::removed), " data-where=\"",
-               escape_markup(where), "\">\n");
+               "\" data-size=", size, " data-added=", counts.added,
+               " data-removed=", counts.removed, " data-rewritten=", counts.rewritten,
+               " data-where=\"", escape_markup(where), "\">\n");
     if (functions.size() == 1) {
       write_body(functions[0]);
     } else {
@@ -158,10 +167,10 @@ class StepWriter {
                         " has gone</p>\n");
     append_all(out_, is_open ? "<details open>" : "<details>", "<summary>",
                escape_markup(it.heading));
-    if (const std::size_t added = count_rows({&it, 1}, Change::added); added > 0)
-      append_all(out_, " <span class=added>+", added, "</span>");
-    if (const std::size_t removed = count_rows({&it, 1}, Change::removed); removed > 0)
-      append_all(out_, " <span class=removed>&minus;", removed, "</span>");
+    const auto [added, removed, rewritten] = count_changes({&it, 1});
+    if (added > 0) append_all(out_, " <span class=added>+", added, "</span>");
+    if (removed > 0) append_all(out_, " <span class=removed>&minus;", removed, "</span>");
+    if (rewritten > 0) append_all(out_, " <span class=rewritten>~", rewritten, "</span>");
     out_ += "</summary>\n";
     write_body(it);
     out_ += "</details>\n";
@@ -184,7 +193,8 @@ class StepWriter {
 }  // namespace
 
 std::string make_report(const Dump& dump, std::string_view title) {
-  std::string body = concat("<title>", escape_markup(title), " - Shale</title>\n");
+  std::string body = concat("<title>", escape_markup(title), dump.language.empty() ? "" : ", ",
+                            escape_markup(dump.language), " - Shale</title>\n");
   StepWriter writer(body);
   for (const Step& step : dump.steps) writer.write(step);
   if (!dump.shader.empty())

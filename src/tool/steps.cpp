@@ -21,6 +21,16 @@ Step read_step(const fs::path& path) {
   }
 }
 
+std::string language_of(const fs::path& file, std::string_view text) {
+  constexpr std::string_view directive = "#version";
+  if (text.starts_with(directive))
+    return concat("GLSL", text.substr(directive.size(), text.find('\n') - directive.size()));
+  return file.extension() == ".spv"    ? "SPIR-V"
+         : file.extension() == ".arb"  ? "ARB"
+         : file.extension() == ".wgsl" ? "WGSL"
+                                       : "";
+}
+
 }  // namespace
 
 Dump read_dump(const std::string& folder) {
@@ -42,6 +52,7 @@ Dump read_dump(const std::string& folder) {
   for (const std::string& path : files.steps) dump.steps.push_back(read_step(path));
   if (!files.shader.empty() && !files.shader.ends_with(".spv"))
     dump.shader = read_file(files.shader);
+  dump.language = language_of(files.shader, dump.shader);
   return dump;
 }
 

@@ -90,7 +90,7 @@ TEST_F(ShaleOpt, TheReportStepsThroughThePassesInABrowser) {
                     ContainsRegex("shale_opt.cpp:[0-9]+"), HasSubstr("class=\"removed\""),
                     Not(HasSubstr("<title>broken"))));
   ASSERT_EQ(run({input_, "--report", page}).output, "");
-  EXPECT_THAT(browse(page, "'End'"),
+  EXPECT_THAT(browse(page, "...Array(30).fill('ArrowDown')"),
               HasSubstr("<section data-name=\"final shader\"><pre>#version 330"));
 }
 
