@@ -85,6 +85,20 @@ void check_room(const Module& module, Inlining which) {
   }
 }
 
+/// A pure call may follow an output, and inlining it can then split their block.
+void move_outputs_to_returns(Function& function) {
+  Table<ValueId> early;
+  for (const BlockId block : function.blocks()) {
+    if (function[block].returns()) {
+      for (const ValueId id : std::exchange(early, {})) function.move(id, block);
+      continue;
+    }
+    for (const ValueId id : function.instructions(block)) {
+      if (function[id].op == Op::output) early.push_back(id);
+    }
+  }
+}
+
 std::shared_ptr<Function> expanded(const Function& source, Inlining which) {
   bool has_work = false;
   for (const CalleeId id : source.callees.ids()) has_work |= is_inlined(*source.callees[id], which);
@@ -94,6 +108,7 @@ std::shared_ptr<Function> expanded(const Function& source, Inlining which) {
   Builder builder(*function);
   CallExpander(source, builder, which).clone_body();
   function->link();
+  move_outputs_to_returns(*function);
   return function;
 }
 

@@ -77,7 +77,7 @@ class BodyParser {
       for (const ValueId id : function_.instructions(block)) {
         const Op op = function_[id].op;
         if (op == Op::output) outputs.push_back(id);
-        is_early |= !outputs.empty() && op != Op::output && (op == Op::call || has_effect(id));
+        is_early |= !outputs.empty() && op != Op::output && has_effect(id);
       }
       for (const ValueId id : is_early ? outputs : std::vector<ValueId>()) {
         builder_.move_before(id);

@@ -35,10 +35,9 @@ class Scheduler {
   /// Returns how many instructions there are.
   std::uint32_t rank_from_roots() {
     std::uint32_t count = 0;
-    Table<ValueId> reads, calls;
+    Table<ValueId> reads;
     for (const BlockId block : function_.blocks()) {
       reads.clear();
-      calls.clear();
       for (const ValueId id : function_.instructions(block)) {
         ++count;
         const Op op = function_[id].op;
@@ -50,9 +49,7 @@ class Scheduler {
         // A call may discard, after which a derivative has lost its neighbours.
         if (effect == Effect::reads || (effect == Effect::convergent && function_.has(Op::call)))
           reads.push_back(id);
-        if (op == Op::call) calls.push_back(id);
         if (effect != Effect::writes) continue;
-        if (op == Op::output && !calls.empty()) visit_before_outputs(id, std::exchange(calls, {}));
         for (const Operand operand : function_.operands(id)) visit(operand.value);
         for (const ValueId read : reads) visit_with_users(read);
         reads.clear();
@@ -63,14 +60,6 @@ class Scheduler {
     // Last, as they may refer forward, to reads whose writes were not yet in place.
     visit_phi_operands();
     return count;
-  }
-
-  /// Inlining a call may split its block, and the outputs belong in the last part.
-  void visit_before_outputs(ValueId first, const Table<ValueId>& calls) {
-    for (ValueId id = first; id != ValueId::none; id = function_[id].next) {
-      if (function_[id].op == Op::output) visit(function_.operand(id, 0).value);
-    }
-    for (const ValueId call : calls) visit(call);
   }
 
   void visit_with_users(ValueId read) {

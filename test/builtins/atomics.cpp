@@ -64,7 +64,9 @@ void check_float_atomics(Runner* runner, const Options& options) {
     if (has_fences) memoryBarrier();
   });
   std::vector<PlainTally> tallies{{0.5, 0}};
-  run_on(runner, {beside_integers, 32, options}, tallies);
+  // It also writes to the storage buffers, so it must run only once.
+  runner != nullptr ? runner->run({beside_integers, 32, options}, tallies)
+                    : cpu::run(beside_integers, 32, tallies);
   EXPECT_THAT(tallies[0], testing::FieldsAre(8.5, 32));
   EXPECT_THAT(stored.read<PlainTally>()[0], testing::FieldsAre(25, 66));
   EXPECT_THAT(plain.read<float>(), testing::ElementsAre(0, 8));

@@ -66,8 +66,8 @@ TEST(KernelRefusals, GiveTheLineAndTheReason) {
     return error_of([&] { diff::reverse(compute_shader({4, 1, 1}, body)); });
   };
   const int line = __LINE__ + 1;
-  const std::string shifting =
-      refusal([](Ptr<Float> x) { x[global_id().x()] = x[global_id().x() + 1U]; });
+  const auto shift = [](Ptr<Float> x) { x[global_id().x()] = x[global_id().x() + 1U]; };
+  const std::string shifting = refusal(shift);
   EXPECT_THAT(shifting, HasSubstr("overwrites what another invocation may read"));
   EXPECT_THAT(shifting, HasSubstr("kernels.cpp:" + std::to_string(line)));
   EXPECT_THAT(refusal([](Ptr<Float> x) { x[local_index()] *= 2; }),

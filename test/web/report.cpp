@@ -53,8 +53,7 @@ TEST_F(Report, ShowsAStepsFirstChangeAtAReadableSizeOnAPhone) {
   const std::string scrolled = "document.querySelector('main').scrollTop";
   go_to(visit, "value-numbering");
   EXPECT_GT(visit.evaluate(scrolled), 640);
-  EXPECT_EQ(visit.evaluate("document.querySelector('section:not([hidden])').dataset.rewritten"),
-            "1");
+  EXPECT_EQ(visit.text_of("#summary"), "0 added, 0 removed, 2 rewritten.");
   EXPECT_GE(
       visit.evaluate(
           "document.querySelector('section:not([hidden]) text').getBoundingClientRect().height"),
@@ -69,7 +68,10 @@ TEST_F(Report, ShowsAStepsFirstChangeAtAReadableSizeOnAPhone) {
 }
 
 TEST_F(Report, SeesNoChangeInAStepThatOnlyRenumbers) {
-  Visit visit(report_on(waves(), Target::arb), WebApi::webgpu);
+  const Uniform<Array<Vec4, 2>> lamps{"lamps"};
+  const Program lit =
+      fragment_shader([&](Vec2 uv) { return lamps[0] * sin(uv.x()) + lamps[1] * uv.y(); });
+  Visit visit(report_on(lit, Target::arb), WebApi::webgpu);
   go_to(visit, "flattening");
   EXPECT_EQ(visit.text_of("#summary"), "No statement has changed.");
 }
