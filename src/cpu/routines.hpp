@@ -7,21 +7,18 @@ namespace shale::cpu {
 
 /// The routines that are written in vector instructions. Each reads `from` and writes `to`, in idle
 /// lanes too. A bool is 0 or 1, and `_i` and `_u` mark integers.
-#define SHALE_ARITHMETIC_OPCODES(X)                                                                \
-  X(move)                                                                                          \
-  X(select)                                                                                        \
-  X(add)                                                                                           \
-  X(subtract)                                                                                      \
-  X(subtract_from)                                                                                 \
-  X(mul)                                                                                           \
-  X(div) X(scale) X(mad) X(mul_subtract) X(subtract_product) X(dot2) X(dot3) X(length2) X(length3) \
-      X(mod) X(min) X(max) X(clamp) X(saturate) X(negate) X(abs) X(sign) X(floor) X(ceil) X(trunc) \
-          X(round_even) X(fract) X(mix) X(step) X(smoothstep) X(sqrt) X(inversesqrt) X(lt) X(le)   \
-              X(eq) X(ne) X(add_i) X(subtract_i) X(mul_i) X(min_i) X(max_i) X(min_u) X(max_u)      \
-                  X(abs_i) X(lt_i) X(lt_u) X(eq_i) X(bit_and) X(bit_or) X(bit_xor) X(shl) X(shr_i) \
-                      X(shr_u) X(from_i) X(from_u) X(to_i) X(to_u)
+// clang-format off
+#define SHALE_ARITHMETIC_OPCODES(X) \
+  X(move) X(select) X(add) X(subtract) X(subtract_from) X(mul) X(div) X(scale) X(mad) \
+  X(mul_subtract) X(subtract_product) X(dot2) X(dot3) X(length2) X(length3) X(mod) X(min) X(max) \
+  X(clamp) X(saturate) X(negate) X(abs) X(sign) X(floor) X(ceil) X(trunc) X(round_even) X(fract) \
+  X(mix) X(step) X(smoothstep) X(sqrt) X(inversesqrt) X(lt) X(le) X(eq) X(ne) X(add_i) \
+  X(subtract_i) X(mul_i) X(min_i) X(max_i) X(min_u) X(max_u) X(abs_i) X(lt_i) X(lt_u) X(eq_i) \
+  X(bit_and) X(bit_or) X(bit_xor) X(shl) X(shr_i) X(shr_u) X(from_i) X(from_u) X(to_i) X(to_u)
 #define SHALE_MATHS_OPCODES(X) \
-  X(pow) X(exp) X(exp2) X(log) X(log2) X(sin) X(cos) X(tan) X(asin) X(acos) X(atan) X(atan2) X(tanh)
+  X(pow) X(exp) X(exp2) X(log) X(log2) X(sin) X(cos) X(tan) X(asin) X(acos) X(atan) X(atan2) \
+  X(tanh)
+// clang-format on
 
 enum class Opcode : std::uint8_t {
 #define SHALE_NAME(name) name,
