@@ -24,4 +24,9 @@ target_compile_options(shale-example-page PRIVATE -O0)
 
 add_library(shale-example-common STATIC app.cpp scene.cpp)
 shale_warnings(shale-example-common)
-target_link_libraries(shale-example-common PUBLIC shale-example-page shale::gl shale::cpu glm::glm)
+target_link_libraries(shale-example-common PUBLIC shale-example-page shale::gl glm::glm)
+# The gallery is also built for platforms that have no Highway.
+if(TARGET shale::cpu)
+  target_link_libraries(shale-example-common PRIVATE shale::cpu)
+  target_compile_definitions(shale-example-common PRIVATE SHALE_HAS_CPU)
+endif()

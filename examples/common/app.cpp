@@ -67,7 +67,10 @@ void App::add_flag(const std::string& name, int& value, int low, int high,
 int App::run(int argc, char** argv, const std::function<Image()>& draw) {
   std::vector<std::string> targets{"arb",     "glsl120",    "glsl330",
                                    "glsl430", "glsl_es300", "spirv_gl"};
-  if (kind_ == Kind::full_screen) targets.insert(targets.end(), {"cpu", "reference"});
+  if (kind_ == Kind::full_screen) targets.emplace_back("reference");
+#ifdef SHALE_HAS_CPU
+  if (kind_ == Kind::full_screen) targets.emplace_back("cpu");
+#endif
   if (kind_ == Kind::kernels) targets = {"glsl430", "spirv_gl"};
   if (const auto status = parse_flags(argc, argv, description_, targets, numbers_, flags_)) {
     return *status;
@@ -128,12 +131,15 @@ Image App::grid(int columns, int rows,
 
 std::function<Image()> App::renderer_on_cpu(const std::string& name, const Program& fragment,
                                             Size size) const {
-  if (flags_.target == "reference")
-    return [=, optimized = optimize(fragment, options_for(name))] {
-      return cpu::render(optimized, size.width, size.height);
+#ifdef SHALE_HAS_CPU
+  if (flags_.target == "cpu") {
+    return [=, executor = cpu::Executor(fragment, options_for(name))] {
+      return executor.render(size.width, size.height);
     };
-  return [=, executor = cpu::Executor(fragment, options_for(name))] {
-    return executor.render(size.width, size.height);
+  }
+#endif
+  return [=, optimized = optimize(fragment, options_for(name))] {
+    return cpu::render(optimized, size.width, size.height);
   };
 }
 

@@ -43,7 +43,7 @@ std::optional<int> parse_flags(int argc, char** argv, const std::string& descrip
       ->check(CLI::Range(1, 4));
   parser.add_option("--output", flags.output, "The PNG file to write");
   parser.add_option("--dump", flags.dump, "A folder for the shaders' text and their pass graphs");
-  if (std::ranges::count(targets, "cpu") > 0) {
+  if (std::ranges::count(targets, "reference") > 0) {
     parser
         .add_option("--page", flags.page, "An HTML file to write instead, which runs the shaders")
         ->excludes("--target", "--output", "--dump");

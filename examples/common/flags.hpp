@@ -28,7 +28,7 @@ struct PageFlags {
 };
 
 /// These fill `flags`, and return an exit status if the program should stop: after --help or a
-/// mistake. There is a --page if the targets include "cpu", as both need full-screen passes.
+/// mistake. There is a --page if the targets include "reference", as both need full-screen passes.
 std::optional<int> parse_flags(int argc, char** argv, const std::string& description,
                                const std::vector<std::string>& targets,
                                const std::vector<NumberFlag>& numbers, Flags& flags);
