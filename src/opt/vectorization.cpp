@@ -61,7 +61,7 @@ class Vectorizer {
       for (const Operand operand : function_.operands(met[i])) {
         const Instruction& source = function_[operand.value];
         if (source.block == it.block && source.type.rows == 1 && source.op != Op::phi &&
-            count < met.size() && std::count(met.begin(), met.begin() + count, operand.value) == 0)
+            count < met.size() && std::count(met.data(), met.data() + count, operand.value) == 0)
           met[count++] = operand.value;
       }
     }
