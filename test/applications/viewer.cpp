@@ -433,7 +433,8 @@ TEST_F(Viewer, RebuildsAWatchedFileAndSurvivesEachKindOfFailure) {
 
 TEST_F(Viewer, WatchesFromAnInstall) {
   const std::string prefix = folder / "an install";
-  ASSERT_EQ(run_command({"cmake", "--install", SHALE_BIN_DIR "/..", "--prefix", prefix}).status, 0);
+  const std::string build = SHALE_BIN_DIR "/..";
+  ASSERT_EQ(run_command({"cmake", "--install", build, "--prefix", prefix}).status, 0);
   const auto draw = [&](const std::string& source) {
     return run_command({prefix + "/bin/shale-viewer", file("square.obj", square), "--watch",
                         file("a.cpp",
