@@ -33,7 +33,7 @@ class Printer {
         machine_(machine),
         is_vertex_(layout.stage == Stage::vertex) {}
 
-  std::string run() {
+  std::string run(ir::Origins* origins) {
     const std::size_t registers = machine_.temporaries.size();
     out_ = is_vertex_ ? "!!ARBvp1.0\n" : "!!ARBfp1.0\n";
     if (!is_vertex_ && std::ranges::any_of(layout_.outputs, &Layout::Variable::location))
@@ -50,7 +50,14 @@ class Printer {
     for (std::size_t i = 0; i < registers; ++i)
       append_all(out_, i == 0 ? "TEMP r" : ", r", i, i + 1 == registers ? ";\n" : "");
     if (std::ranges::any_of(machine_.code, &Instruction::uses_address)) out_ += "ADDRESS A0;\n";
-    for (const Instruction& instruction : machine_.code) print(instruction);
+    for (const Instruction& instruction : machine_.code) {
+      const std::size_t start = out_.size();
+      print(instruction);
+      if (origins == nullptr) continue;
+      for (const ir::StatementId origin : instruction.origins) {
+        if (origin.exists()) origins->push_back({{start, out_.size()}, &function_, origin});
+      }
+    }
     return std::move(out_ += "END\n");
   }
 
@@ -154,12 +161,12 @@ class Printer {
 
 }  // namespace
 
-std::string emit(const ir::Function& function, Layout& layout) {
+std::string emit(const ir::Function& function, Layout& layout, ir::Origins* origins) {
   check_varyings(layout);
   const Machine machine =
       arrange(select_instructions(function, lower::Entries(function, layout)), layout.stage);
   Printer printer(function, layout, machine);
-  std::string text = printer.run();
+  std::string text = printer.run(origins);
   layout.arb = {
       static_cast<int>(machine.code.size()),
       static_cast<int>(std::ranges::count_if(machine.code, &Instruction::uses_texture_unit)),

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "ir/origins.hpp"
 #include "lower/entries.hpp"
 
 namespace shale::arb {
@@ -74,7 +75,16 @@ struct Instruction {
   const Layout::TextureEntry* texture = nullptr;
   /// Where packing had reached in the old order when it placed this.
   std::uint32_t turn = 0;
+  /// The statements whose work it does. Any after the fourth are forgotten.
+  std::array<ir::StatementId, 4> origins{};
 
+  void add_origins_of(const Instruction& other) {
+    for (const ir::StatementId origin : other.origins) {
+      const auto place = std::ranges::find_if(
+          origins, [&](ir::StatementId held) { return held == origin || !held.exists(); });
+      if (place != origins.end()) *place = origin;
+    }
+  }
   [[nodiscard]] const OpcodeInfo& info() const { return opcode_table[ir::raw(opcode)]; }
   [[nodiscard]] bool uses_texture_unit() const { return info().uses_texture_unit; }
 };

@@ -93,6 +93,7 @@ class Folder {
     narrow(direct, positions);
     direct.target = move.target;
     direct.saturates |= move.saturates;
+    direct.add_origins_of(move);
     move = direct;
   }
 
@@ -118,6 +119,7 @@ class Folder {
       }
       sum.opcode = Opcode::DPH;
       sum.sources = {a, b};
+      sum.add_origins_of(*dot);
       return true;
     }
     return false;

@@ -67,6 +67,7 @@ class Packer {
       std::vector<std::uint32_t> awaited;
       find_awaited(partner, followers, awaited);
       states_[members[count++] = partner] = State::held;
+      merged.add_origins_of(code_[partner]);
       mergers_.push_back({next_, partner});
       for (const std::uint32_t each : awaited) place(each, 0);
     }

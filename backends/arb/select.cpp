@@ -47,6 +47,7 @@ class Selector {
       for (const ValueId value : function_.instructions(id)) visit(value);
       const ir::Block& block = function_[id];
       if (block.jump != ir::Jump::discard) continue;
+      statement_ = id;
       const Place condition = block.parent == ir::BlockId::none
                                   ? number(1, 1)
                                   : source(function_[block.parent].condition);
@@ -193,6 +194,7 @@ class Selector {
 
   void emit(Opcode opcode, Home home, Place a, Place b = {}, Place c = {}) {
     machine_.code.push_back({opcode, home.place, {a, b, c}, home.saturates});
+    machine_.code.back().origins[0] = statement_;
     if (machine_.code.back().info().pins_target && home.place.is_temporary())
       machine_.temporaries[home.place.index].is_pinned = true;
   }
@@ -317,6 +319,7 @@ class Selector {
   }
 
   void visit(ValueId id) {
+    statement_ = id;
     const ir::Instruction& it = function_[id];
     if (is_alias(it)) return alias(id);
     if (it.type != ir::no_type) columns_[id][0] = home_of(id).place;
@@ -382,6 +385,8 @@ class Selector {
   ir::IdMap<ValueId, std::array<Place, 4>> columns_;
   std::unordered_map<std::string, std::uint32_t> name_indices_;
   Machine machine_;
+  /// The one that instructions are being selected for.
+  ir::StatementId statement_;
 };
 
 }  // namespace

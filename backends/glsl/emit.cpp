@@ -31,12 +31,13 @@ constexpr printer::Syntax syntax{.type_name = type_name,
 }  // namespace
 
 std::string emit(const ir::Module& module, const Layout& layout,
-                 std::span<const lower::BufferUse> buffers, const target::Capabilities& has) {
+                 std::span<const lower::BufferUse> buffers, const target::Capabilities& has,
+                 ir::Origins* origins) {
   const Globals globals(module, layout, buffers, has, syntax);
   Text text(printer::expected_size(module));
   declare_globals(text, globals);
   for (const ir::Function& function : module.functions()) {
-    printer::Plan plan(text, globals, function);
+    printer::Plan plan(text, globals, function, origins);
     Expressions expressions(plan);
     Statements statements(plan, expressions);
     printer::print_function(statements);

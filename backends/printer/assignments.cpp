@@ -133,6 +133,7 @@ void Statements::moves(std::span<const Move> all, BlockId block) {
     begin_line();
     assign({function_.whole(move.phi)}, move.source);
     out_.end_line(";");
+    plan.credits.give(out_.line_start(), move.phi, move.source);
   };
   if (all.size() <= 1) return all.empty() ? void() : print_move(all[0]);
 
@@ -186,6 +187,7 @@ void Statements::moves(std::span<const Move> all, BlockId block) {
       out_ += " = ";
       print.operand(source);
       out_.end_line(";");
+      plan.credits.give(out_.line_start(), phi, source);
       release(stuck);
     }
   }
@@ -194,6 +196,7 @@ void Statements::moves(std::span<const Move> all, BlockId block) {
     locals_.print(phi);
     append_all(out_, " = ", temporary);
     out_.end_line(";");
+    plan.credits.give(out_.line_start(), phi);
   }
 }
 

@@ -24,6 +24,7 @@ class ControlFlow {
         inlining_(statements.plan.inlining),
         variables_(statements.plan.variables),
         locals_(statements.plan.locals),
+        credits_(statements.plan.credits),
         print_(statements.print),
         next_head_(variables_.loop_heads().begin()) {}
 
@@ -121,6 +122,11 @@ class ControlFlow {
     statements_.line(result.empty() ? "return;" : concat("return ", result, ';'));
   }
   void jump(BlockId id) {
+    const std::size_t start = out_.size();
+    print_jump(id);
+    if (out_.size() > start) credits_.give(start, inlining_.returned_in(id), id);
+  }
+  void print_jump(BlockId id) {
     const Block& block = function_[id];
     if (const Operand result = inlining_.returned_by(id); result.exists()) {
       statements_.begin_line();
@@ -154,7 +160,7 @@ class ControlFlow {
     --statements_.depth;
     if (closed.form == Form::short_branch && closed.variables == locals_.count() &&
         out_.join_lines(closed.start, !is_c_))
-      return;
+      return credits_.trim();
     statements_.line(is_c_ && closed.form == Form::single_turn ? "} while (false);" : "}");
   }
 
@@ -179,6 +185,7 @@ class ControlFlow {
       print_.operand(initial);
     }
     out_.end_line(";");
+    credits_.give(out_.line_start(), phi, initial);
   }
 
   BlockId open_if(BlockId id) {
@@ -191,6 +198,7 @@ class ControlFlow {
       out_ += "} while (";
       print_.operand(-block.condition);
       out_.end_line(");");
+      credits_.give(out_.line_start(), id, block.next);
       return function_[block.parent].merge;
     }
     declare_phis(block.merge, id);
@@ -210,6 +218,7 @@ class ControlFlow {
     out_ += "if (";
     print_.operand(is_inverted ? -block.condition : block.condition);
     open(branch, ") {");
+    credits_.give(out_.line_start(), id);
     return arm;
   }
 
@@ -245,6 +254,7 @@ class ControlFlow {
     out_ += "switch (";
     print_.operand(chain->selector);
     open({Form::selection}, ") {");
+    credits_.give(out_.line_start(), id);
     switches_.push_back({std::move(*chain)});
     return begin_case();
   }
@@ -287,6 +297,7 @@ class ControlFlow {
       print_constant(out_, {function_.type_of(open.chain.selector), {it.labels[i]}}, globals_);
     }
     out_.end_line(open.has_braces ? ": {" : ":");
+    if (!it.labels.empty()) credits_.give(out_.line_start(), function_[it.first].previous);
     ++statements_.depth;
     return it.first;
   }
@@ -373,6 +384,11 @@ class ControlFlow {
       open({.form = Form::loop, .closing_test = test},
            test == BlockId::none ? "while (true) {" : "do {");
     }
+    credits_.give(out_.line_start(), id, head.counter, head.step,
+                  declares_counter ? start : Operand{});
+    if (head.stay.exists())
+      credits_.give(out_.line_start(), header, function_[header].next,
+                    function_[header].else_block());
     if (globals_.flags_discards && may_be_endless(function_, id))
       statements_.line(concat("if (", discarded_flag, is_c_ ? ") break;" : ") { break; }"));
     return head.stay.exists() ? function_[header].merge : header;
@@ -386,6 +402,7 @@ class ControlFlow {
   const Inlining& inlining_;
   const Variables& variables_;
   Locals& locals_;
+  Credits& credits_;
   Expressions& print_;
   const LoopHead* next_head_;
   Table<Open> open_;

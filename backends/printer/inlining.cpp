@@ -224,12 +224,17 @@ bool Inlining::has_statements(BlockId block) const {
   return false;
 }
 
-Operand Inlining::returned_by(BlockId block) const {
-  if (is_main_ || !function_[block].returns()) return {};
+ValueId Inlining::returned_in(BlockId block) const {
+  if (is_main_ || !function_[block].returns()) return ValueId::none;
   for (const ValueId id : function_.instructions(block)) {
-    if (is_returned(function_[id])) return function_.operand(id, 0);
+    if (is_returned(function_[id])) return id;
   }
-  return {};
+  return ValueId::none;
+}
+
+Operand Inlining::returned_by(BlockId block) const {
+  const ValueId output = returned_in(block);
+  return output == ValueId::none ? Operand{} : function_.operand(output, 0);
 }
 
 }  // namespace shale::printer

@@ -23,7 +23,9 @@ class Inlining {
     return values_[id].reads_shared || !function_.names.empty();
   }
   [[nodiscard]] bool has_statements(ir::BlockId block) const;
-  /// What a callee's `return` at the end of this block gives, if anything.
+  /// The output that a callee's `return` at the end of this block stands for, if any.
+  [[nodiscard]] ir::ValueId returned_in(ir::BlockId block) const;
+  /// What that gives.
   [[nodiscard]] ir::Operand returned_by(ir::BlockId block) const;
 
   /// Calls `visit` with each variable or leaf that printing `operand` would name.

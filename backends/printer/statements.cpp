@@ -124,6 +124,15 @@ void Statements::call_with_results(ValueId id) {
 }
 
 void Statements::instruction(ValueId id) {
+  const std::size_t start = out_.size();
+  print_instruction(id);
+  plan.credits.give(start, id);
+  if (function_[id].op != Op::call) return;
+  for (ValueId result = next_result_[id]; result != ValueId::none; result = next_result_[result])
+    plan.credits.give(start, result);
+}
+
+void Statements::print_instruction(ValueId id) {
   const Instruction& it = function_[id];
   begin_line();
   if (info(it.op).effect == Effect::writes && effect(id)) return;

@@ -78,6 +78,7 @@ class Statements {
   void update(Place place, ir::ValueId id);
   bool update_lanes(Place place, ir::ValueId vector);
   bool compound(Place place, ir::ValueId id);
+  void print_instruction(ir::ValueId id);
   void call_with_results(ir::ValueId id);
 
   /// Of a callee: where each output but the first goes.

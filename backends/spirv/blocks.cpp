@@ -16,11 +16,13 @@ constexpr std::size_t most_labels = 16'383;
 
 class BlockWriter {
  public:
-  BlockWriter(Module& module, const Function& function, Instructions& instructions, bool with_lines)
+  BlockWriter(Module& module, const Function& function, Instructions& instructions, bool with_lines,
+              Origins* origins)
       : module_(module),
         code_(module.code),
         function_(function),
         instructions_(instructions),
+        origins_(origins),
         first_label_(module.new_ids(function.block_count())),
         edge_labels_(function.block_count()),
         edge_values_(function.operand_count()) {
@@ -253,25 +255,50 @@ class BlockWriter {
     code_.add(spv::OpLine, files_[raw(location.file())], location.line(), 0);
   }
 
+  /// The code from word `start` to here comes from `statement`.
+  void credit(std::size_t start, StatementId statement) {
+    if (origins_ == nullptr || start == code_.words.size()) return;
+    origins_->push_back(
+        {{sizeof(Word) * start, sizeof(Word) * code_.words.size()}, &function_, statement});
+  }
+
   /// Returns the next block to write.
   BlockId visit(BlockId id) {
     const Block& block = function_[id];
     instructions_.enter(id);
     if (id != function_.entry()) begin(label_of(id));
+    std::size_t start = code_.words.size();
     if (function_.is_loop_header(id)) {
       open_loop(id);
+      credit(start, block.previous);
     } else if (!switches_.empty() && switches_.back().chain.merge == id) {
       close_switch();
     } else {
-      function_.for_each_phi(id, [&](ValueId phi) { instructions_.define(phi, join(phi, 0)); });
+      function_.for_each_phi(id, [&](ValueId phi) {
+        instructions_.define(phi, join(phi, 0));
+        credit(std::exchange(start, code_.words.size()), phi);
+      });
     }
     const ValueId test =
         function_.has(Op::is_case) ? analysis::case_test_of(function_, id) : ValueId::none;
     for (const ValueId value : function_.instructions(id)) {
       if (function_[value].op == Op::phi || value == test) continue;
       note_line(function_.location(value));
+      start = code_.words.size();
       instructions_.write(value);
+      credit(start, value);
     }
+    start = code_.words.size();
+    const BlockId next = end(id, test);
+    // The branch that ends an arm or a turn belongs to the construct.
+    const BlockId cause = block.opens() || block.jump != Jump::none ? id : block.parent;
+    if (cause != BlockId::none) credit(start, cause);
+    return next;
+  }
+
+  /// Writes the branch that ends a block, and returns the next block to write.
+  BlockId end(BlockId id, ValueId test) {
+    const Block& block = function_[id];
     if (test != ValueId::none) return open_switch(id);
     if (block.exit == Exit::open_if) return branch(id);
     if (!switches_.empty() && switches_.back().chain.cases[switches_.back().position].last == id)
@@ -287,6 +314,7 @@ class BlockWriter {
   Section& code_;
   const Function& function_;
   Instructions& instructions_;
+  Origins* origins_;
   Word first_label_, current_label_ = 0;
   /// The label from which each block's edge leaves, and the id of each operand of each phi.
   IdMap<BlockId, Word> edge_labels_;
@@ -300,8 +328,8 @@ class BlockWriter {
 }  // namespace
 
 void write_blocks(Module& module, const Function& function, Instructions& instructions, Word label,
-                  bool with_lines) {
-  BlockWriter(module, function, instructions, with_lines).run(label);
+                  bool with_lines, Origins* origins) {
+  BlockWriter(module, function, instructions, with_lines, origins).run(label);
 }
 
 }  // namespace shale::spirv

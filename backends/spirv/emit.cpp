@@ -8,7 +8,8 @@ namespace shale::spirv {
 
 std::vector<std::uint32_t> emit(const ir::Module& program, Layout& layout,
                                 std::span<const lower::BufferUse> buffers,
-                                const target::Capabilities& has, bool with_lines) {
+                                const target::Capabilities& has, bool with_lines,
+                                ir::Origins* origins) {
   Module module;
   module.code.words.reserve(64 + 8 * std::size_t{program.main().value_count()});
   Globals globals(module, program, layout, buffers, has);
@@ -17,7 +18,7 @@ std::vector<std::uint32_t> emit(const ir::Module& program, Layout& layout,
     const Word label = module.new_id();
     module.code.add(spv::OpLabel, label);
     Instructions instructions(module, function, globals, signatures);
-    write_blocks(module, function, instructions, label, with_lines);
+    write_blocks(module, function, instructions, label, with_lines, origins);
     module.code.add(spv::OpFunctionEnd);
     instructions.write_names();
   };
@@ -39,7 +40,12 @@ std::vector<std::uint32_t> emit(const ir::Module& program, Layout& layout,
   write_body(program.main());
   globals.ports.declare_entry_point(main);
   list_requirements(module, has, layout);
-  return module.finish();
+  std::vector<Word> words = module.finish();
+  if (origins == nullptr) return words;
+  const std::size_t before_code = sizeof(Word) * (words.size() - module.code.words.size());
+  for (ir::Origin& it : *origins)
+    it.bytes = {before_code + it.bytes.begin, before_code + it.bytes.end};
+  return words;
 }
 
 }  // namespace shale::spirv

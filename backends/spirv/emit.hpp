@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ir/module.hpp"
+#include "ir/origins.hpp"
 #include "lower/lower.hpp"
 #include "shale/layout.hpp"
 
@@ -10,6 +11,7 @@ namespace shale::spirv {
 /// Also lists in `layout` the extensions and features that the module needs.
 std::vector<std::uint32_t> emit(const ir::Module& program, Layout& layout,
                                 std::span<const lower::BufferUse> buffers,
-                                const target::Capabilities& has, bool with_lines);
+                                const target::Capabilities& has, bool with_lines,
+                                ir::Origins* origins);
 
 }  // namespace shale::spirv

@@ -11,14 +11,15 @@
 namespace shale::wgsl {
 
 std::string emit(const ir::Module& module, Layout& layout,
-                 std::span<const lower::BufferUse> buffers, const target::Capabilities& has) {
+                 std::span<const lower::BufferUse> buffers, const target::Capabilities& has,
+                 ir::Origins* origins) {
   const Globals globals(module, layout, buffers, has);
   check_limits(globals);
   list_requirements(globals, layout);
   Text text(printer::expected_size(module));
   declare_globals(text, globals);
   for (const ir::Function& function : module.functions()) {
-    printer::Plan plan(text, globals, function);
+    printer::Plan plan(text, globals, function, origins);
     Expressions expressions(plan, globals);
     Statements statements(plan, expressions, globals);
     printer::print_function(statements);

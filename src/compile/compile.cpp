@@ -202,25 +202,28 @@ Shader emit(Unit& unit, const Request& request) {
     shader.nesting = {analysis::greatest_depth(unit.module, {.cases = cases}),
                       analysis::greatest_depth(unit.module, {.cases = cases, .after_jumps = true})};
   }
+  ir::Origins noted;
+  ir::Origins* const origins = unit.runner.dumps() ? &noted : nullptr;
   switch (unit.has.language) {
     case Language::arb:
-      shader.text = arb::emit(unit.module.main(), shader.layout);
-      unit.runner.save_shader("arb", shader.text);
+      shader.text = arb::emit(unit.module.main(), shader.layout, origins);
+      unit.runner.save_shader("arb", shader.text, noted);
       break;
     case Language::glsl:
       target::list_requirements(unit.module, unit.has, shader.layout);
-      shader.text = glsl::emit(unit.module, shader.layout, unit.buffers, unit.has);
-      unit.runner.save_shader("glsl", shader.text);
+      shader.text = glsl::emit(unit.module, shader.layout, unit.buffers, unit.has, origins);
+      unit.runner.save_shader("glsl", shader.text, noted);
       break;
     case Language::wgsl:
-      shader.text = wgsl::emit(unit.module, shader.layout, unit.buffers, unit.has);
-      unit.runner.save_shader("wgsl", shader.text);
+      shader.text = wgsl::emit(unit.module, shader.layout, unit.buffers, unit.has, origins);
+      unit.runner.save_shader("wgsl", shader.text, noted);
       break;
     case Language::spirv:
       shader.words = spirv::emit(unit.module, shader.layout, unit.buffers, unit.has,
-                                 request.options.line_info);
+                                 request.options.line_info, origins);
       unit.runner.save_shader(
-          "spv", {reinterpret_cast<const char*>(shader.words.data()), 4 * shader.words.size()});
+          "spv", {reinterpret_cast<const char*>(shader.words.data()), 4 * shader.words.size()},
+          noted);
       shader.lowered = std::move(unit.module);
       break;
   }

@@ -63,6 +63,21 @@ IdMap<BlockId, std::string> tables_of(const Function& function, const Printer& p
   return attributes;
 }
 
+/// A function's blocks and edges. The name of each node starts with `prefix`.
+std::string print_blocks(const Function& function, std::string_view prefix,
+                         const IdMap<BlockId, std::string>& block_attributes) {
+  const auto node = [&](BlockId block) { return concat(prefix, 'b', function[block].order); };
+  std::string out;
+  for (const BlockId block : boost::make_iterator_range(vertices(function))) {
+    append_all(out, "  ", node(block), " [", block_attributes[block], "]\n");
+    for (const Edge edge : boost::make_iterator_range(out_edges(block, function))) {
+      append_all(out, "  ", node(edge.from), " -> ", node(edge.to), " [",
+                 edge_attributes(function, edge), "]\n");
+    }
+  }
+  return out;
+}
+
 std::string list_of(const std::vector<Port>& ports, const std::vector<const std::string*>& names) {
   constexpr std::size_t longest = 80;
   std::string list;
@@ -115,29 +130,14 @@ std::string as_digraph(std::string_view attributes, std::string_view contents) {
                 "  edge [fontname=\"Helvetica\" fontsize=10 arrowsize=0.7]\n", contents, "}\n");
 }
 
-std::string print_blocks(const Function& function, std::string_view prefix,
-                         const IdMap<BlockId, std::string>& block_attributes) {
-  const auto node = [&](BlockId block) { return concat(prefix, 'b', function[block].order); };
-  std::string out;
-  for (const BlockId block : boost::make_iterator_range(vertices(function))) {
-    append_all(out, "  ", node(block), " [", block_attributes[block], "]\n");
-    for (const Edge edge : boost::make_iterator_range(out_edges(block, function))) {
-      append_all(out, "  ", node(edge.from), " -> ", node(edge.to), " [",
-                 edge_attributes(function, edge), "]\n");
-    }
-  }
-  return out;
-}
-
-std::string print_calls(const Module& module, const ModuleNumbers& numbers,
-                        const std::unordered_set<const Function*>& highlighted) {
+std::string print_calls(const Module& module, const ModuleNumbers& numbers) {
   std::string out;
   for (const Function& function : module.functions()) {
-    append_all(out, "  fn", numbers.of(function),
-               R"( [shape=box style="rounded,filled" height=0.3 color="#57606a" fillcolor=")",
-               highlighted.contains(&function) ? "#fff8c5" : "#ddf4ff", "\" label=<",
-               escape_markup(numbers.title_of(function)),
-               &function == &module.main() ? " (main)" : "", ">]\n");
+    append_all(
+        out, "  fn", numbers.of(function),
+        R"( [shape=box style="rounded,filled" height=0.3 color="#57606a" fillcolor="#ddf4ff" label=<)",
+        escape_markup(numbers.title_of(function)), &function == &module.main() ? " (main)" : "",
+        ">]\n");
     std::map<std::uint32_t, std::uint32_t> calls_of;
     function.for_each_call(
         [&](ValueId call) { ++calls_of[numbers.of(function.callee_of(function[call]))]; });

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <string>
-#include <unordered_set>
 
 #include "ir/printer.hpp"
 
@@ -10,12 +9,8 @@ namespace shale::ir {
 
 /// A whole graph, around nodes and edges.
 std::string as_digraph(std::string_view attributes, std::string_view contents);
-/// A function's blocks and edges. The name of each node starts with `prefix`.
-std::string print_blocks(const Function& function, std::string_view prefix,
-                         const IdMap<BlockId, std::string>& block_attributes);
 /// A node for each function, and an edge to each that it calls.
-std::string print_calls(const Module& module, const ModuleNumbers& numbers,
-                        const std::unordered_set<const Function*>& highlighted = {});
+std::string print_calls(const Module& module, const ModuleNumbers& numbers);
 
 /// As in `fn2 "shade" (vec3 normal, float) -> (vec4)`. Long lists are cut short.
 std::string heading_of(const Function& function, const ModuleNumbers& numbers);

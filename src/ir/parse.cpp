@@ -68,9 +68,11 @@ ParsedModule parse_text(std::string_view text, const Bindings& bindings, Purpose
   for (const auto& texture : state.textures) main->textures.intern(texture);
   for (const auto& buffer : state.buffers) main->buffers.intern(buffer);
 
-  ParsedModule result{Module(state.entry, main), {}};
-  for (ParsedFunction& parsed : state.functions)
+  ParsedModule result{Module(state.entry, main), {}, {}};
+  for (ParsedFunction& parsed : state.functions) {
     result.labels.emplace(parsed.function.get(), std::move(parsed.labels));
+    result.numbers.emplace(parsed.function.get(), size_of(result.numbers));
+  }
   return result;
 }
 

@@ -10,6 +10,8 @@ struct ParsedModule {
   Module module;
   /// The labels that the text gave.
   FunctionMap<Labels> labels;
+  /// The N of each function's `fnN` in the text.
+  FunctionMap<std::uint32_t> numbers;
 };
 
 /// A dump of a lowered module can be shown, but not run or compiled again.

@@ -12,7 +12,7 @@ class Renumberer {
  public:
   explicit Renumberer(Function& source) : source_(source), importer_(source, result_) {}
 
-  Function&& run() {
+  Table<ValueId> run() {
     source_.link();
     source_.leaf_table_ = {};
     Schedule schedule = find_schedule(source_);
@@ -25,7 +25,8 @@ class Renumberer {
     source_.operands_ = {};
     take_blocks(schedule);
     static_cast<Interface&>(result_) = std::move(source_);
-    return std::move(result_);
+    source_ = std::move(result_);
+    return std::move(schedule.order);
   }
 
  private:
@@ -131,6 +132,6 @@ class Renumberer {
   std::uint32_t operand_total_ = 0;
 };
 
-void renumber(Function& function) { function = Renumberer(function).run(); }
+Table<ValueId> renumber(Function& function) { return Renumberer(function).run(); }
 
 }  // namespace shale::ir

@@ -11,7 +11,8 @@ enum class Spilling : std::uint8_t { where_costly, never };
 bool to_ssa(Function& function, Spilling spilling = Spilling::where_costly);
 
 /// Makes a function in SSA form compact. Values are numbered densely, leaves first and then in the
-/// order of its Schedule; blocks are numbered in order; unused resources are gone.
-void renumber(Function& function);
+/// order of its Schedule; blocks are numbered in order; unused resources are gone. Returns the id
+/// that each value had.
+Table<ValueId> renumber(Function& function);
 
 }  // namespace shale::ir

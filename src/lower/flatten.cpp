@@ -44,6 +44,7 @@ class Flattener {
       builder_.location = discard_location_;
       builder_.jump_if(discards_, Jump::discard);
     }
+    builder_.location = output_location_;
     for (const auto& [builtin, value] : builtins_)
       builder_.emit({Op::set_builtin, no_type, builtin}, {value});
     for (std::uint32_t port = 0; port < source_.outputs.size(); ++port) {
@@ -271,6 +272,7 @@ class Flattener {
     for (const Operand operand : source_.operands(id)) operands_.push_back(value(operand));
     if (ir::info(it.op).rule == Rule::array) return access(id);
     if (it.op == Op::output) {
+      output_location_ = builder_.location;
       outputs_.resize(source_.outputs.size());
       Operand& output = outputs_[it.index];
       output =
@@ -374,7 +376,7 @@ class Flattener {
   IdMap<ArrayId, std::vector<Operand>> elements_;
   IdMap<BlockId, Arrivals> arrivals_;
   Term always_, predicate_, discards_;
-  Location discard_location_;
+  Location discard_location_, output_location_;
   std::vector<OpenIf> ifs_;
   std::vector<OpenLoop> loops_;
   std::vector<Operand> operands_, outputs_;

@@ -7,6 +7,7 @@
 #include "analysis/calls.hpp"
 #include "eval/bindings.hpp"
 #include "ir/module.hpp"
+#include "ir/origins.hpp"
 #include "support/diagnostics.hpp"
 
 namespace shale::opt {
@@ -20,6 +21,9 @@ struct LiftedWork {
   unsigned slots = 0;
   std::uint32_t call_work = 0;
 };
+
+/// Why a pass did what it did to each statement of the function that it ran on.
+using Reasons = std::vector<std::pair<ir::StatementId, std::string>>;
 
 struct Context {
   ir::EntryPoint entry{};
@@ -39,21 +43,23 @@ struct Context {
   /// False where a UInt is a float, in which `a - b` may be below zero on its way to a sum.
   bool lifts_unsigned = true;
   MessageHandler trace = nullptr;
+  /// Set while a pass runs for a dump.
+  Reasons* reasons = nullptr;
   std::string_view pass_name{};
   /// A pass whose role is `folds` sets this if a value may have become a constant in some lane.
   mutable bool exposed_constant = false;
 
-  /// Traces what is about to happen to an instruction, or to a block's construct, and why.
+  /// Tells the trace and the dump what is about to happen to an instruction, or to a block's
+  /// construct, and why.
   template <class Id, class... Parts>
   void note(const ir::Function& function, Id id, const Parts&... parts) const {
-    if (trace) [[unlikely]] {
+    if (trace || reasons != nullptr) [[unlikely]] {
       send(function, id, concat(parts...));
     }
   }
 
  private:
-  void send(const ir::Function& function, ir::ValueId id, const std::string& what) const;
-  void send(const ir::Function& function, ir::BlockId id, const std::string& what) const;
+  void send(const ir::Function& function, ir::StatementId id, const std::string& what) const;
 };
 
 using PassFunction = bool(ir::Function& function, const Context& context);

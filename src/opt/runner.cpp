@@ -6,7 +6,6 @@
 #include <cstdlib>
 
 #include "analysis/summary.hpp"
-#include "ir/print.hpp"
 #include "ir/ssa.hpp"
 #include "support/files.hpp"
 
@@ -73,18 +72,6 @@ bool wakes(const Pass& pass, const Pass& other) {
   return true;
 }
 
-/// A comment for the end of a dump's text.
-std::string describe_changes(const ir::Module& module, const ir::Function& function,
-                             const Table<ir::ValueId>& changes) {
-  const auto functions = module.functions();
-  const auto place =
-      std::ranges::find(functions, &function, [](const ir::Function& f) { return &f; });
-  if (place == functions.end()) return {};
-  std::string line = concat("# changed in fn", place - functions.begin(), ':');
-  for (const ir::ValueId id : changes) append_all(line, " %", raw(id));
-  return line + '\n';
-}
-
 /// Returns whether it has changed.
 bool update_summary(const ir::Module& module, ir::Function& function) {
   if (&function == &module.main()) return false;
@@ -94,14 +81,18 @@ bool update_summary(const ir::Module& module, ir::Function& function) {
 
 }  // namespace
 
-void Context::send(const ir::Function& function, ir::ValueId id, const std::string& what) const {
-  trace(concat(prefix_for(function.site(id)), pass_name, ": %", raw(id), " (",
-               ir::info(function[id].op).name, "): ", what));
-}
-
-void Context::send(const ir::Function& function, ir::BlockId id, const std::string& what) const {
-  trace(concat(prefix_for(function.site(function[id].location)), pass_name, ": b",
-               function[id].order, ": ", what));
+void Context::send(const ir::Function& function, ir::StatementId id,
+                   const std::string& what) const {
+  if (reasons != nullptr) reasons->emplace_back(id, what);
+  if (!trace) return;
+  if (id.ends_block()) {
+    const ir::Block& block = function[id.block()];
+    trace(concat(prefix_for(function.site(block.location)), pass_name, ": b", block.order, ": ",
+                 what));
+  } else {
+    trace(concat(prefix_for(function.site(id.value())), pass_name, ": %", raw(id.value()), " (",
+                 ir::info(function[id.value()].op).name, "): ", what));
+  }
 }
 
 Runner::Runner(const Options& options, Stage stage, Dump where)
@@ -130,24 +121,16 @@ Runner::Runner(const Options& options, Stage stage, Dump where)
 
 void Runner::open_dump_folder(const Options& options, Stage stage, std::string_view subfolder) {
   if (!options.dump_dir.empty()) {
-    dump_folder_.emplace(path_in(options.dump_dir, subfolder));
+    dump_.emplace(path_in(options.dump_dir, subfolder));
   } else if (const std::string_view root = environment("SHALE_DUMP"); !root.empty()) {
-    dump_folder_.emplace(
+    dump_.emplace(
         new_dump_folder(root, stage == Stage::none ? "program" : ir::stage_names[ir::raw(stage)]));
   }
 }
 
-void Runner::save_shader(std::string_view extension, std::string_view contents) const {
-  if (dump_folder_) dump_folder_->add_shader(extension, contents);
-}
-
-void Runner::dump(std::string_view step, const ir::Module& module, std::string_view comment) {
-  if (!dump_folder_) return;
-  const std::string title = dump_folder_->next_title(step);
-  dump_folder_->add_step(
-      title, ir::print_dot(module, ir::Labelling::ids, title),
-      ir::print_text(module, ir::Labelling::ids, detail::host_bindings(), ir::Texels::left_out)
-          .append(comment));
+void Runner::save_shader(std::string_view extension, std::string_view contents,
+                         const ir::Origins& origins) {
+  if (dump_) dump_->add_shader(extension, contents, origins);
 }
 
 bool Runner::after(std::string_view step, ir::Module& module, bool changed) {
@@ -155,7 +138,7 @@ bool Runner::after(std::string_view step, ir::Module& module, bool changed) {
     if (verifies_) ir::verify(function, ir::Form::ssa, step);
     function.link();
   }
-  if (changed) dump(step, module);
+  if (changed && dump_) dump_->add_step(step, module);
   return changed;
 }
 
@@ -164,10 +147,10 @@ ir::Module Runner::begin(const ir::Module& recorded, Calls calls) {
   for (const ir::Function& function : recorded.functions()) {
     if (verifies_) ir::verify(function, ir::Form::recorded, "recording");
   }
-  dump("recorded", recorded);
+  if (dump_) dump_->add_recorded(recorded);
   ir::Module module = ir::working_copy(
       recorded, inlines_ || calls == Calls::inlined ? ir::Inlining::all : ir::Inlining::unnamed);
-  if (module.function_count() < recorded.function_count()) dump("inlining", module);
+  if (dump_) dump_->add_working_copy(module);
   in_each("ssa", module, [&](ir::Function& function) {
     if (!keeps_prints_) ir::remove_prints(function);
     const bool changed = ir::to_ssa(function);
@@ -184,7 +167,8 @@ bool Runner::run(const Pass& pass, ir::Module& module, ir::Function& function,
   context.pass_name = pass.name;
   std::unique_ptr<const ir::Function> before;
   if (verifies_) before = std::make_unique<ir::Function>(function);
-  if (verifies_ || dump_folder_) function.take_changes();
+  if (verifies_ || dump_) function.take_changes();
+  if (dump_) context.reasons = &dump_->begin_pass(function);
   using Clock = std::chrono::steady_clock;
   const Clock::time_point start = statistics != nullptr ? Clock::now() : Clock::time_point();
   const bool changed =
@@ -200,14 +184,11 @@ bool Runner::run(const Pass& pass, ir::Module& module, ir::Function& function,
   // Its callers are verified when they next settle.
   if (verifies_) ir::verify(function, ir::Form::ssa, pass.name);
   function.link();
-  if (!verifies_ && !dump_folder_) return changed;
+  if (!verifies_ && !dump_) return changed;
   const Table<ir::ValueId> changes = function.take_changes();
   if (before) ir::verify_changes(*before, function, changes, pass.name);
-  if (changed && dump_folder_) {
-    // A sweep leaves behind the functions that are no longer called, until it has ended.
-    const ir::Module in_use(module.entry, module.shared_main());
-    dump(pass.name, in_use, describe_changes(in_use, function, changes));
-  }
+  context.reasons = nullptr;
+  if (changed && dump_) dump_->add_pass(pass.name, module, function, changes);
   return changed;
 }
 
@@ -367,7 +348,8 @@ void Runner::optimize_fully(ir::Module& module) {
 void Runner::end(ir::Module& module) {
   module.relist();
   for (ir::Function& function : module.functions()) {
-    ir::renumber(function);
+    Table<ir::ValueId> old_ids = ir::renumber(function);
+    if (dump_) dump_->note_old_ids(function, std::move(old_ids));
     if (verifies_) ir::verify(function, ir::Form::ssa, "renumbering");
   }
   // The calls are now in an order that does not depend on the C++ compiler.

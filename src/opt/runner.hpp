@@ -6,9 +6,8 @@
 
 #include "ir/inline.hpp"
 #include "ir/verify.hpp"
-#include "opt/pass.hpp"
+#include "opt/dump_writer.hpp"
 #include "shale/compile.hpp"
-#include "support/dump_folder.hpp"
 
 namespace shale::opt {
 
@@ -50,8 +49,10 @@ class Runner {
     for (ir::Function& function : module.functions()) changed |= step(function);
     return after(name, module, changed);
   }
-  /// Saves the finished shader beside the dumps.
-  void save_shader(std::string_view extension, std::string_view contents) const;
+  [[nodiscard]] bool dumps() const { return dump_.has_value(); }
+  /// Saves the finished shader in the dump, if there is one.
+  void save_shader(std::string_view extension, std::string_view contents,
+                   const ir::Origins& origins);
 
   /// Whatever the options and the environment have said.
   void enable_all_but(std::string_view pass) { enabled_ = ~set_of({pass}); }
@@ -77,11 +78,10 @@ class Runner {
   bool run(const Pass& pass, ir::Module& module, ir::Function& function,
            const analysis::Calls* calls = nullptr);
   void open_dump_folder(const Options& options, Stage stage, std::string_view subfolder);
-  void dump(std::string_view step, const ir::Module& module, std::string_view comment = {});
 
   PassSet enabled_;
   bool inlines_, verifies_, keeps_prints_;
-  std::optional<DumpFolder> dump_folder_;
+  std::optional<DumpWriter> dump_;
 };
 
 }  // namespace shale::opt

@@ -67,6 +67,13 @@ std::string find_shader(const fs::path& folder, const std::vector<std::string>& 
   return {};
 }
 
+void append_ir_text(std::string& graph, std::string_view text) {
+  for (const char c : text) {
+    if (graph.back() == '\n') graph += text_marker;
+    graph += c;
+  }
+}
+
 void write_new_file(const fs::path& path, std::string_view contents) {
   if (is_taken(path)) {
     throw Error(concat("cannot dump to ", in_quotes(from_path(path)),
@@ -119,6 +126,17 @@ std::string text_in_step_file(const std::string& path) {
   return text;
 }
 
+std::optional<std::string> read_source_file(const std::string& path) {
+  constexpr std::uintmax_t most_bytes = 4 << 20;
+  try {
+    const fs::path file = to_path(path);
+    if (!fs::is_regular_file(file) || fs::file_size(file) > most_bytes) return std::nullopt;
+    return read_file(path);
+  } catch (const std::runtime_error&) {
+    return std::nullopt;  // a program often runs where its source is out of reach
+  }
+}
+
 DumpFolder::DumpFolder(std::string path) : path_(std::move(path)) {
   try {
     fs::create_directories(to_path(path_));
@@ -135,18 +153,20 @@ std::string DumpFolder::next_title(std::string_view step) const {
 }
 
 void DumpFolder::add_step(const std::string& title, std::string graph, std::string_view ir_text) {
-  for (const char c : ir_text) {
-    if (graph.back() == '\n') graph += text_marker;
-    graph += c;
-  }
+  append_ir_text(graph, ir_text);
   if (steps_++ == 0) append_all(graph, list_marker, '\n');
-  write_new_file(to_path(path_) / (title + ".dot"), graph);
+  last_step_ = path_in(path_, title + ".dot");
+  write_new_file(to_path(last_step_), graph);
 }
 
-void DumpFolder::add_shader(std::string_view extension, std::string_view contents) const {
+void DumpFolder::add_shader(std::string_view extension, std::string_view contents,
+                            std::string_view comments) const {
   fs::path path = to_path(path_) / concat("shader.", extension);
   if (is_taken(path)) path.replace_filename(concat("shader.shale.", extension));
   write_new_file(path, contents);
+  std::string last = read_file(last_step_);
+  append_ir_text(last, comments);
+  write_file(last_step_, last);
   const std::string first = path_in(path_, first_step);
   write_file(first, read_file(first) + listing_of(path, contents));
 }

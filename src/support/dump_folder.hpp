@@ -3,6 +3,7 @@
 // lists the finished shader with a digest of it.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -19,10 +20,12 @@ class DumpFolder {
   /// `graph` must be a dot graph with that title.
   void add_step(const std::string& title, std::string graph, std::string_view ir_text);
   /// Writes shader.EXTENSION, or shader.shale.EXTENSION if the user has a file of that name.
-  void add_shader(std::string_view extension, std::string_view contents) const;
+  /// Adds `comments` to the last step's IR text.
+  void add_shader(std::string_view extension, std::string_view contents,
+                  std::string_view comments) const;
 
  private:
-  std::string path_;
+  std::string path_, last_step_;
   unsigned steps_ = 0;
 };
 
@@ -41,6 +44,10 @@ DumpFiles find_dump(const std::string& folder);
 /// The IR text that a step's file carries. Other lines are left blank, so that an error in the text
 /// has the file's line number.
 std::string text_in_step_file(const std::string& path);
+
+/// A file that a program's lines are in. Nothing unless it is a plain file of at most 4 MiB that
+/// can be read.
+std::optional<std::string> read_source_file(const std::string& path);
 
 /// 7 as "007".
 std::string three_digits(unsigned number);
