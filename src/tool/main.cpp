@@ -18,7 +18,7 @@ struct Arguments {
   std::string input, output = "-", emit = "text", report;
   std::vector<std::string> passes;
   Options options;
-  bool prints_layout = false, prints_statistics = false, traces = false;
+  bool prints_layout = false, prints_statistics = false, traces = false, leaves_out_source = false;
 };
 
 std::string describe_passes() {
@@ -72,7 +72,12 @@ void declare(CLI::App& app, Arguments& arguments) {
                "Prints what each pass does, and why, to standard error");
   app.add_flag("--verify", options.verify, "Checks the program after every pass");
   app.add_option("--dump", options.dump_dir, "Writes a Graphviz file for each step to this folder");
-  app.add_option("--report", arguments.report, "Writes an HTML page that steps through the passes");
+  CLI::Option* report =
+      app.add_option("--report", arguments.report,
+                     "Writes an HTML page that links the C++, each pass's work and the shader");
+  app.add_flag("--no-source", arguments.leaves_out_source,
+               "Leaves the text of the C++ out of the report")
+      ->needs(report);
   app.footer(describe_passes());
 }
 
@@ -198,12 +203,12 @@ std::string title_of(const fs::path& input) {
 }
 
 void run(Arguments arguments, const CLI::App& app) {
-  const std::string title = title_of(arguments.input);
+  ReportRequest report{arguments.input, title_of(arguments.input), !arguments.leaves_out_source};
   if (fs::is_directory(arguments.input)) {
     if (arguments.report.empty())
       throw Error(concat(in_quotes(arguments.input),
                          " is a folder. To view a dump, add --report out.html"));
-    return write_file(arguments.report, make_report(read_dump(arguments.input), title));
+    return write_file(arguments.report, make_report(report));
   }
   const Program program = read_program(arguments.input);
   if (arguments.traces)
@@ -218,9 +223,11 @@ void run(Arguments arguments, const CLI::App& app) {
   }
   const std::string result = transform(program, arguments);
   if (!arguments.report.empty()) {
-    Dump dump = read_dump(arguments.options.dump_dir);
-    if (!arguments.emit.starts_with("spirv")) dump.shader = result;
-    write_file(arguments.report, make_report(dump, title));
+    report.folder = arguments.options.dump_dir;
+    report.trusts_digests = false;
+    if (arguments.emit == "hlsl" || arguments.emit == "msl")
+      report.translation = list_text(arguments.emit == "hlsl" ? "HLSL" : "Metal", result);
+    write_file(arguments.report, make_report(report));
   }
   if (arguments.output != "-") return write_file(arguments.output, result);
   if (arguments.report.empty() &&

@@ -1,211 +1,201 @@
+// Gathers what the page shows as JSON. page/model.js describes its form.
 #include "tool/report.hpp"
 
-#include <graphviz/gvc.h>
+#include <nlohmann/json.hpp>
 
-#include <unordered_map>
-
-#include "ir/dot.hpp"
 #include "support/diagnostics.hpp"
+#include "tool/call_graph.hpp"
 #include "tool/comparison.hpp"
+#include "tool/sources.hpp"
+
+namespace shale::ir {
+
+NLOHMANN_JSON_SERIALIZE_ENUM(Exit, {{Exit::next, "next"},
+                                    {Exit::open_if, "if"},
+                                    {Exit::open_else, "else"},
+                                    {Exit::close_if, "close"},
+                                    {Exit::open_loop, "loop"},
+                                    {Exit::close_loop, "close"},
+                                    {Exit::end, "end"}})
+
+}  // namespace shale::ir
 
 namespace shale::tool {
+
+NLOHMANN_JSON_SERIALIZE_ENUM(Change, {{Change::kept, "kept"},
+                                      {Change::added, "added"},
+                                      {Change::removed, "removed"},
+                                      {Change::replaced, "replaced"},
+                                      {Change::rewritten, "rewritten"},
+                                      {Change::hoisted, "hoisted"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(SourceFile::State, {{SourceFile::State::same, "same"},
+                                                 {SourceFile::State::changed, "changed"},
+                                                 {SourceFile::State::unchecked, "unchecked"},
+                                                 {SourceFile::State::missing, "missing"},
+                                                 {SourceFile::State::not_cpp, "notCpp"},
+                                                 {SourceFile::State::left_out, "leftOut"}})
+
 namespace {
 
-using namespace ir;
+using nlohmann::json;
 
-/// Graphviz's time grows much faster than the graph, so past these a function is shown as text.
-constexpr std::size_t most_drawn_blocks = 120;
-constexpr std::size_t most_drawn_rows = 600;
-constexpr std::size_t most_drawn_calls = 300;
-constexpr std::size_t most_listed_rows = 20'000;
-
-const char* mark_of(const Row& row) {
-  return row.change == Change::added ? "+ " : row.change == Change::removed ? "- " : "  ";
+/// Users' names and source need not be UTF-8.
+std::string as_text(const json& data) {
+  return data.dump(-1, ' ', false, json::error_handler_t::replace);
 }
 
-class Graphviz {
+/// A list in which each item stands once. Most of a program is the same from step to step, so the
+/// page grows with what changes.
+class Distinct {
  public:
-  Graphviz() : context_(gvContext()) {}
-  Graphviz(const Graphviz&) = delete;
-  Graphviz& operator=(const Graphviz&) = delete;
-  ~Graphviz() { gvFreeContext(context_); }
+  template <class Make>
+  std::size_t place_of(std::string key, const Make& make) {
+    const auto [entry, is_new] = places_.try_emplace(std::move(key), items.size());
+    if (is_new) items.push_back(make());
+    return entry->second;
+  }
 
-  std::string to_svg(const std::string& dot) {
-    const std::unique_ptr<Agraph_t, int (*)(Agraph_t*)> graph(agmemread(dot.c_str()), agclose);
-    if (!graph || gvLayout(context_, graph.get(), "dot") != 0)
-      throw Error("Graphviz could not lay out a graph");
-    char* data = nullptr;
-    unsigned length = 0;
-    const bool is_drawn = gvRenderData(context_, graph.get(), "svg", &data, &length) == 0;
-    const std::string svg = is_drawn ? std::string(data, length) : "";
-    gvFreeRenderData(data);
-    gvFreeLayout(context_, graph.get());
-    if (!is_drawn) throw Error("Graphviz could not draw a graph as SVG");
-    return svg.substr(svg.find("<svg"));
+  json items = json::array();
+
+ private:
+  std::unordered_map<std::string, std::size_t> places_;
+};
+
+class Gatherer {
+ public:
+  explicit Gatherer(const ReportRequest& request) : request_(request) {}
+
+  json run() {
+    const DumpFiles dump = open_dump(request_.folder);
+    for (const std::string& path : dump.steps) add_step(read_step(path));
+    return {{"title", request_.title},          {"shader", describe_shader(dump.shader)},
+            {"files", std::move(files_.items)}, {"rows", std::move(rows_.items)},
+            {"views", std::move(views_.items)}, {"callGraphs", std::move(call_graphs_.drawings)},
+            {"steps", std::move(steps_)}};
   }
 
  private:
-  GVC_t* context_;
-};
-
-std::string as_graph(const Function& function, const std::vector<Row>& rows) {
-  IdMap<BlockId, std::string> tables(function.block_count());
-  for (const Row& row : rows) {
-    const char* colour = row.change == Change::added     ? "#d1f7d6"
-                         : row.change == Change::removed ? "#ffdcd7"
-                         : row.is_terminator             ? "#fff8c5"
-                                                         : "#ffffff";
-    append_all(tables[row.block], R"(<tr><td align="left" bgcolor=")", colour, "\">", mark_of(row),
-               escape_markup(row.text), R"(</td><td align="right" bgcolor=")", colour,
-               R"("><font color="#6e7781">   )", escape_markup(row.place), " </font></td></tr>");
-  }
-  for (const BlockId block : function.blocks()) {
-    tables[block] = concat(
-        R"(label=<<table border="1" cellborder="0" cellspacing="0" cellpadding="2" color="#57606a">)",
-        R"(<tr><td align="left" colspan="2" bgcolor="#ddf4ff"><b>b)", function[block].order,
-        "</b></td></tr>", tables[block], "</table>>");
-  }
-  return as_digraph("bgcolor=transparent", print_blocks(function, "", tables));
-}
-
-std::string as_text(const Function& function, const std::vector<Row>& rows) {
-  std::string html =
-      "<p class=note>This function is too large to draw, so it is shown as text.</p><pre>";
-  BlockId block = BlockId::none;
-  for (const Row& row : std::span(rows).first(std::min(rows.size(), most_listed_rows))) {
-    if (std::exchange(block, row.block) != row.block)
-      append_all(html, "<b>b", function[block].order, "</b>\n");
-    if (row.change != Change::kept)
-      append_all(html, "<span class=", row.change == Change::added ? "added" : "removed", '>');
-    append_all(html, mark_of(row), escape_markup(row.text), "  <i>", escape_markup(row.place),
-               "</i>", row.change != Change::kept ? "</span>" : "", '\n');
-  }
-  if (rows.size() > most_listed_rows)
-    append_all(html, "and ", rows.size() - most_listed_rows, " more, which are in the dump\n");
-  return html + "</pre>";
-}
-
-std::string as_lines(std::string_view text) {
-  std::string html;
-  for (std::size_t end = 0; !text.empty(); text.remove_prefix(std::min(end + 1, text.size()))) {
-    end = std::min(text.find('\n'), text.size());
-    append_all(html, escape_markup(text.substr(0, end)), '\n');
-  }
-  return html;
-}
-
-struct Counts {
-  std::size_t added = 0, removed = 0, rewritten = 0;
-};
-
-Counts count_changes(std::span<const FunctionChanges> functions) {
-  Counts counts;
-  for (const FunctionChanges& each : functions) {
-    for (const Row& row : each.rows) {
-      if (row.change == Change::added) ++(row.is_rewrite ? counts.rewritten : counts.added);
-      if (row.change == Change::removed && !row.is_rewrite) ++counts.removed;
+  void add_step(Step step) {
+    if (steps_.empty() && request_.trusts_digests) sources_ = step.remarks.sources;
+    functions_ = comparer_.advance(std::move(step));
+    const Step& it = comparer_.latest();
+    json entry{{"title", it.title}, {"summary", summary_of_step(it.name())}};
+    for (const FunctionChanges& function : functions_) {
+      json view = describe(function);
+      entry["views"].push_back(views_.place_of(as_text(view), [&] { return std::move(view); }));
     }
+    if (const auto drawing = call_graphs_.add(it.parsed.module, comparer_.numbers()))
+      entry["callGraph"] = *drawing;
+    steps_.push_back(std::move(entry));
   }
-  return counts;
-}
 
-class StepWriter {
- public:
-  explicit StepWriter(std::string& out) : out_(out) {}
-
-  void write(const Step& step) {
-    const Module& module = step.parsed.module;
-    const std::vector<FunctionChanges> functions = comparer_.advance(step);
-    std::size_t size = 0;
-    for (const Function& function : module.functions()) size += function.instruction_count();
-    std::unordered_set<const Function*> changed;
-    std::string_view where;
-    for (const FunctionChanges& each : functions) {
-      if (!each.is_changed || each.function == nullptr) continue;
-      changed.insert(each.function);
-      where = each.title;
-    }
-    if (changed.size() != 1 || functions.size() == 1) where = "";
-    const Counts counts = count_changes(functions);
-    append_all(out_, "<section hidden data-name=\"", escape_markup(step.name),
-               "\" data-size=", size, " data-added=", counts.added,
-               " data-removed=", counts.removed, " data-rewritten=", counts.rewritten,
-               " data-where=\"", escape_markup(where), "\">\n");
-    if (functions.size() == 1) {
-      write_body(functions[0]);
+  json describe(const FunctionChanges& it) {
+    json blocks = json::array();
+    if (it.function == nullptr) {
+      blocks.push_back({{"exit", ir::Exit::end}, {"to", json::array()}, {"rows", json::array()}});
     } else {
-      write_calls(module, changed);
-      for (const FunctionChanges& each : functions)
-        write_function(each, each.is_changed || changed.empty());
+      for (const ir::BlockId id : it.function->blocks())
+        blocks.push_back(describe(*it.function, id));
     }
-    out_ += "</section>\n";
+    for (const Row& row : it.rows)
+      blocks[it.function == nullptr ? 0 : row.block]["rows"].push_back(place_of(row));
+    return {{"number", it.number},
+            {"title", it.title},
+            {"heading", it.heading},
+            {"isChanged", it.is_changed},
+            {"hasGone", it.function == nullptr},
+            {"blocks", std::move(blocks)}};
   }
 
- private:
-  enum class Source : std::uint8_t { dot, html };
-
-  /// Most functions stay as they were at most steps, so the page copies a view that it has.
-  void write_view(std::string source, Source kind) {
-    const auto [entry, is_new] = views_.try_emplace(std::move(source), views_.size());
-    append_all(out_, is_new ? "<div id=view" : "<div data-same=view", entry->second, '>');
-    if (is_new) out_ += kind == Source::dot ? graphviz_.to_svg(entry->first) : entry->first;
-    out_ += "</div>\n";
-  }
-
-  void write_calls(const Module& module, const std::unordered_set<const Function*>& changed) {
-    std::size_t edges = 0;
-    for (const Function& function : module.functions()) edges += function.callees.size();
-    if (edges == 0 || edges > most_drawn_calls) return;
-    write_view(as_digraph("bgcolor=transparent rankdir=LR nodesep=0.15",
-                          print_calls(module, comparer_.numbers(), changed)),
-               Source::dot);
-  }
-
-  void write_function(const FunctionChanges& it, bool is_open) {
-    if (it.function == nullptr)
-      return append_all(out_, "<p class=\"gone removed\">", escape_markup(it.heading),
-                        " has gone</p>\n");
-    append_all(out_, is_open ? "<details open>" : "<details>", "<summary>",
-               escape_markup(it.heading));
-    const auto [added, removed, rewritten] = count_changes({&it, 1});
-    if (added > 0) append_all(out_, " <span class=added>+", added, "</span>");
-    if (removed > 0) append_all(out_, " <span class=removed>&minus;", removed, "</span>");
-    if (rewritten > 0) append_all(out_, " <span class=rewritten>~", rewritten, "</span>");
-    out_ += "</summary>\n";
-    write_body(it);
-    out_ += "</details>\n";
-  }
-
-  void write_body(const FunctionChanges& it) {
-    if (it.function->block_count() <= most_drawn_blocks && it.rows.size() <= most_drawn_rows) {
-      write_view(as_graph(*it.function, it.rows), Source::dot);
-    } else {
-      write_view(as_text(*it.function, it.rows), Source::html);
+  static json describe(const ir::Function& function, ir::BlockId id) {
+    json successors = json::array();
+    for (const ir::BlockId next : function[id].successors) {
+      if (next != ir::BlockId::none) successors.push_back(function[next].order);
     }
+    json block{{"exit", function[id].exit}, {"to", std::move(successors)}, {"rows", json::array()}};
+    if (function[id].jump == ir::Jump::break_loop) block["breaks"] = true;
+    return block;
   }
 
-  std::string& out_;
+  std::size_t place_of(const Row& row) {
+    return rows_.place_of(
+        concat(ir::raw(row.identity), ' ', ir::raw(row.change), ' ', row.line, row.text, '\n',
+               row.reason),
+        [&] {
+          json entry{{"text", row.text}, {"identity", row.identity}, {"change", row.change}};
+          if (row.ends_block) entry["endsBlock"] = true;
+          if (!row.reason.empty()) entry["reason"] = row.reason;
+          if (!row.file.empty())
+            entry.update({{"file", place_of_file(row.file)}, {"line", row.line}});
+          return entry;
+        });
+  }
+
+  std::size_t place_of_file(const std::string& name) {
+    return files_.place_of(name, [&] {
+      const SourceFile file = request_.shows_source ? find_source(name, sources_)
+                                                    : SourceFile{SourceFile::State::left_out};
+      return json{{"path", name}, {"state", file.state}, {"text", file.text}};
+    });
+  }
+
+  json describe_shader(const std::string& path) const {
+    const Listing listing = request_.translation ? *request_.translation
+                            : path.empty()       ? Listing{}
+                                                 : read_listing(path);
+    const bool is_linked =
+        !request_.translation && !comparer_.latest().remarks.destinations.empty();
+    return {{"language", listing.language},
+            {"lines", listing.lines},
+            {"origins", is_linked ? json(origins_of(listing)) : json()},
+            {"hasAnInstructionPerLine", listing.has_an_instruction_per_line}};
+  }
+
+  std::vector<std::vector<Identity>> origins_of(const Listing& listing) const {
+    const Step& last = comparer_.latest();
+    std::map<std::pair<std::uint32_t, ir::StatementId>, Identity> identities;
+    for (const FunctionChanges& it : functions_) {
+      for (const Row& row : it.rows) {
+        if (!row.has_gone())
+          identities[{last.parsed.numbers.at(it.function), row.name}] = row.identity;
+      }
+    }
+    std::vector<std::vector<Identity>> origins(listing.lines.size());
+    for (const auto& [subject, bytes] : last.remarks.destinations) {
+      const auto found = identities.find({subject.function, subject.statement});
+      if (found == identities.end()) continue;
+      for (auto [line, end] = listing.lines_with(bytes); line < end; ++line)
+        origins[line].push_back(found->second);
+    }
+    return origins;
+  }
+
+  const ReportRequest& request_;
   Comparer comparer_;
-  Graphviz graphviz_;
-  std::unordered_map<std::string, std::size_t> views_;
+  /// Of the latest step.
+  std::vector<FunctionChanges> functions_;
+  std::vector<ir::Remarks::Source> sources_;
+  CallGraphs call_graphs_;
+  Distinct files_, rows_, views_;
+  json steps_ = json::array();
 };
+
+/// JSON that cannot end the script element around it.
+std::string as_script_data(const json& data) {
+  std::string text;
+  for (const char c : as_text(data)) c == '<' ? text += "\\u003c" : text += c;
+  return text;
+}
 
 }  // namespace
 
-std::string make_report(const Dump& dump, std::string_view title) {
-  std::string body = concat("<title>", escape_markup(title), dump.language.empty() ? "" : ", ",
-                            escape_markup(dump.language), " - Shale</title>\n");
-  StepWriter writer(body);
-  for (const Step& step : dump.steps) writer.write(step);
-  if (!dump.shader.empty())
-    append_all(body, "<section hidden data-name=\"final shader\"><pre>", as_lines(dump.shader),
-               "</pre></section>\n");
-
+std::string make_report(const ReportRequest& request) {
   std::string page =
 #include "report_page.inc"
       ;
-  constexpr std::string_view placeholder = "<!-- steps -->";
-  return page.replace(page.find(placeholder), placeholder.size(), body);
+  constexpr std::string_view placeholder = "<!-- data -->";
+  return page.replace(page.find(placeholder), placeholder.size(),
+                      as_script_data(Gatherer(request).run()));
 }
 
 }  // namespace shale::tool

@@ -3,37 +3,51 @@
 #include <filesystem>
 
 #include "eval/bindings.hpp"
+#include "opt/pass.hpp"
 #include "support/diagnostics.hpp"
-#include "support/dump_folder.hpp"
-#include "support/files.hpp"
 
 namespace shale::tool {
 namespace {
 
 namespace fs = std::filesystem;
 
-Step read_step(const fs::path& path) {
-  const std::string text = text_in_step_file(path);
-  try {
-    return {path.stem(), ir::parse_text(text, detail::host_bindings(), ir::Purpose::display)};
-  } catch (const Error& error) {
-    throw Error(concat(path.string(), ": ", error.what()));
-  }
-}
-
-std::string language_of(const fs::path& file, std::string_view text) {
-  constexpr std::string_view directive = "#version";
-  if (text.starts_with(directive))
-    return concat("GLSL", text.substr(directive.size(), text.find('\n') - directive.size()));
-  return file.extension() == ".spv"    ? "SPIR-V"
-         : file.extension() == ".arb"  ? "ARB"
-         : file.extension() == ".wgsl" ? "WGSL"
-                                       : "";
-}
+// clang-format off
+constexpr std::pair<std::string_view, std::string_view> other_steps[] = {
+  {"recorded",             "the program as the C++ recorded it"},
+  {"inlining",             "copies functions to their calls"},
+  {"ssa",                  "replaces assignments with new values, and with phis where paths meet"},
+  {"differentiation",      "adds the code that computes derivatives"},
+  {"constants",            "gives specialization constants their present values"},
+  {"marks",                "removes what was recorded only for differentiating"},
+  {"unchecking",           "trusts every index, as bounds checks are off"},
+  {"parameters",           "turns a kernel's parameters into buffers and uniforms"},
+  {"switches",             "makes comparisons of a switch that the target cannot print"},
+  {"prints",               "turns prints and assertions into stores to a buffer"},
+  {"pointers",             "traces each pointer to its buffers"},
+  {"scales",               "spells out the products of derivatives in which zero wins"},
+  {"interface",            "gives inputs and outputs the forms that the target allows"},
+  {"unspilling",           "makes values again of variables that were kept in memory"},
+  {"flattening",           "unrolls every loop and turns branches into selects, as ARB has neither"},
+  {"fences",               "removes memory barriers that a barrier makes needless"},
+  {"array-bounds",         "keeps each index inside its array"},
+  {"buffer-bounds",        "keeps each access inside its buffer"},
+  {"buffer-floats",        "builds atomics on a buffer's floats from those on integers"},
+  {"level-sizes",          "works out the size of a mip level from that of level 0"},
+  {"texture-bindings",     "gives textures the bindings that the target has for them"},
+  {"texture-accesses",     "gives look-ups and image accesses the forms that the target has"},
+  {"float-atomics",        "builds atomics on floats from those on integers"},
+  {"shared-arrays",        "clears shared arrays as the group starts"},
+  {"integers-to-floats",   "computes integers as floats, as the target has none"},
+  {"undefined-cases",      "guards the operations whose edge cases drivers disagree on"},
+  {"expansion",            "builds the operations that the target lacks from those that it has"},
+  {"loop-bounds",          "rewrites loop tests from which Mesa would guess a wrong count"},
+  {"constant-expressions", "hides constants that WGSL would compute with, and then refuse"},
+};
+// clang-format on
 
 }  // namespace
 
-Dump read_dump(const std::string& folder) {
+DumpFiles open_dump(const std::string& folder) {
   if (!fs::exists(fs::path(folder) / "000-recorded.dot")) {
     std::string hint;
     for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
@@ -43,17 +57,33 @@ Dump read_dump(const std::string& folder) {
     throw Error(concat(in_quotes(folder),
                        " is not one program's dump, as it has no 000-recorded.dot.", hint));
   }
-  const DumpFiles files = find_dump(folder);
+  DumpFiles files = find_dump(folder);
   if (files.steps.empty()) {
     throw Error(
         concat(in_quotes(folder), " is not a dump, as its 000-recorded.dot has no IR text"));
   }
-  Dump dump;
-  for (const std::string& path : files.steps) dump.steps.push_back(read_step(path));
-  if (!files.shader.empty() && !files.shader.ends_with(".spv"))
-    dump.shader = read_file(files.shader);
-  dump.language = language_of(files.shader, dump.shader);
-  return dump;
+  return files;
+}
+
+Step read_step(const std::string& path) {
+  const std::string text = text_in_step_file(path);
+  try {
+    return {fs::path(path).stem(),
+            ir::parse_text(text, detail::host_bindings(), ir::Purpose::display),
+            ir::parse_remarks(text)};
+  } catch (const Error& error) {
+    throw Error(concat(path, ": ", error.what()));
+  }
+}
+
+std::string_view summary_of_step(std::string_view name) {
+  for (const opt::Pass& pass : opt::pass_table()) {
+    if (pass.name == name) return pass.summary;
+  }
+  for (const auto& [step, summary] : other_steps) {
+    if (step == name) return summary;
+  }
+  return {};
 }
 
 }  // namespace shale::tool

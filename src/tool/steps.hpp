@@ -1,24 +1,29 @@
-// Reads a dump back.
+// Reads a dump's steps back.
 #pragma once
 
 #include "ir/parse.hpp"
+#include "ir/remarks.hpp"
+#include "support/dump_folder.hpp"
 
 namespace shale::tool {
 
 struct Step {
-  std::string name;
+  /// As in "012-dead-code".
+  std::string title;
   ir::ParsedModule parsed;
+  ir::Remarks remarks;
+
+  /// The title without its number.
+  [[nodiscard]] std::string_view name() const {
+    return std::string_view(title).substr(title.find('-') + 1);
+  }
 };
 
-struct Dump {
-  std::vector<Step> steps;
-  /// The finished shader, if the dump got that far and it is text.
-  std::string shader;
-  /// Such as "GLSL 330 core", as far as the finished shader tells.
-  std::string language;
-};
+/// The files of the folder that holds 000-recorded.dot. Any other folder is an error.
+DumpFiles open_dump(const std::string& folder);
+Step read_step(const std::string& path);
 
-/// Reads the folder that holds 000-recorded.dot.
-Dump read_dump(const std::string& folder);
+/// What a pass or another step does, in a phrase. Empty for a name that this release does not know.
+std::string_view summary_of_step(std::string_view name);
 
 }  // namespace shale::tool

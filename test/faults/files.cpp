@@ -38,7 +38,8 @@ TEST(Dumps, KeepTheUsersFiles) {
 
   const TemporaryFolder pages;
   const std::string tool = SHALE_BIN_DIR "/shale-opt";
-  ASSERT_EQ(run_command({tool, folder.path(), "--report", pages / "a.html"}).output, "");
+  ASSERT_EQ(run_command({tool, folder.path(), "--report", pages / "a.html", "--no-source"}).output,
+            "");
   EXPECT_THAT(read_text(pages / "a.html"),
               AllOf(HasSubstr("layout(location"), Not(HasSubstr("kept-copy"))));
 }

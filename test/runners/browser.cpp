@@ -104,6 +104,15 @@ void Browser::open(const std::filesystem::path& file, const std::string& query) 
   while (!has_loaded_) hear(receive());
 }
 
+void Browser::go_back() {
+  const nlohmann::json history = command("Page.getNavigationHistory");
+  const std::size_t present = history.at("currentIndex");
+  has_loaded_ = false;
+  command("Page.navigateToHistoryEntry",
+          {{"entryId", history.at("entries").at(present - 1).at("id")}});
+  while (!has_loaded_) hear(receive());
+}
+
 std::vector<std::string> Browser::take_console() { return std::exchange(console_, {}); }
 
 nlohmann::json Browser::command(const char* method, nlohmann::json parameters) {

@@ -19,6 +19,8 @@ class Browser {
 
   /// Shows a file, and waits until it has loaded. `query` is empty, or starts with `?`.
   void open(const std::filesystem::path& file, const std::string& query = {});
+  /// Returns to the file before, and waits until it has loaded again.
+  void go_back();
   /// What has reached the console of an opened file since the last call.
   std::vector<std::string> take_console();
   /// Any command of the DevTools protocol, for the page.

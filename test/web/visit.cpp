@@ -16,8 +16,7 @@ std::string element(const std::string& selector) {
 
 Visit::Visit(const std::string& file, WebApi api, const std::string& query)
     : browser_(shared_browser()) {
-  browser_.command("Emulation.setDeviceMetricsOverride",
-                   {{"width", 360}, {"height", 640}, {"deviceScaleFactor", 1}, {"mobile", false}});
+  resize(360, 640);
   browser_.command("Page.enable");
   const nlohmann::json script =
       browser_.command("Page.addScriptToEvaluateOnNewDocument",
@@ -57,6 +56,41 @@ Image Visit::picture() {
     }
   }
   return image;
+}
+
+void Visit::resize(int width, int height) {
+  browser_.command(
+      "Emulation.setDeviceMetricsOverride",
+      {{"width", width}, {"height", height}, {"deviceScaleFactor", 1}, {"mobile", false}});
+}
+
+void Visit::leave_and_go_back() {
+  const TemporaryFolder folder;
+  write_text(folder / "other.html", "<!doctype html><link rel=icon href=data:,>");
+  browser_.open(folder / "other.html");
+  browser_.go_back();
+}
+
+void Visit::drag(const std::string& selector, int right, int down) {
+  const nlohmann::json box = evaluate(element(selector) + ".getBoundingClientRect().toJSON()");
+  const double x = box.at("x").get<double>() + box.at("width").get<double>() / 2;
+  const double y = box.at("y").get<double>() + box.at("height").get<double>() / 2;
+  const auto send = [&](const char* type, double share) {
+    browser_.command("Input.dispatchMouseEvent", {{"type", type},
+                                                  {"x", x + share * right},
+                                                  {"y", y + share * down},
+                                                  {"button", "left"},
+                                                  {"buttons", 1},
+                                                  {"clickCount", 1}});
+  };
+  send("mousePressed", 0);
+  send("mouseMoved", 0.5);
+  send("mouseMoved", 1);
+  send("mouseReleased", 1);
+}
+
+void Visit::type(const std::string& text) {
+  browser_.command("Input.insertText", {{"text", text}});
 }
 
 void Visit::set_slider(const std::string& name, double value) {

@@ -9,6 +9,7 @@ enum class WebApi : std::uint8_t { webgpu, webgl2 };
 
 class Visit {
  public:
+  explicit Visit(const std::string& file) : Visit(file, WebApi::webgpu) {}
   /// For `webgl2`, the page is in a browser that has no WebGPU. The window is 360 pixels wide.
   Visit(const std::string& file, WebApi api, const std::string& query = {});
   Visit(const Visit&) = delete;
@@ -21,6 +22,12 @@ class Visit {
   std::string text_of(const std::string& selector);
   Image picture();
 
+  void resize(int width, int height);
+  /// Leaves for another page, and comes back as the Back button does.
+  void leave_and_go_back();
+  /// Presses the mouse at the middle of an element, moves it, and lets go.
+  void drag(const std::string& selector, int right, int down);
+  void type(const std::string& text);
   void set_slider(const std::string& name, double value);
   void click(const std::string& selector);
   /// By its name in the DOM, and its number on Windows.
