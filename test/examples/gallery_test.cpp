@@ -112,7 +112,7 @@ INSTANTIATE_TEST_SUITE_P(, Gallery, testing::Range(std::size_t{0}, std::size(exa
                          [](const auto& row) { return examples[row.param].name; });
 
 TEST(Examples, AreAllTestedShownAndDescribed) {
-  const std::string demo = test::read_text(SHALE_SOURCE_DIR "/scripts/demo");
+  const std::string demo = test::read_text(SHALE_SOURCE_DIR "/scripts/gallery");
   const std::string manual = test::read_text(SHALE_SOURCE_DIR "/docs/examples.md");
   for (const auto& file :
        std::filesystem::directory_iterator(SHALE_SOURCE_DIR "/examples/gallery")) {

@@ -153,6 +153,7 @@ TEST(LivePages, FollowEachKindOfControlAndTheKeyboard) {
       if (focus == "sun.y") visit.press("End", 35);
       if (focus == "ridges") visit.press("ArrowLeft", 37);
     }
+    EXPECT_EQ(visit.evaluate("document.activeElement.type"), "checkbox");
     visit.press(" ", 32);
     set_uniform(shader, "sun", 1, 1);
     set_uniform(shader, "ridges", 0, 6);
@@ -199,6 +200,30 @@ TEST(LivePages, SayWhenAKernelHasNoWebGpu) {
   Visit visit(exported("galaxy"), WebApi::webgl2);
   EXPECT_THAT(visit.text_of("#problem"), HasSubstr("this browser has no WebGPU"));
   EXPECT_EQ(visit.evaluate("document.querySelector('#problem').checkVisibility()"), true);
+}
+
+TEST(LivePages, AgreeWithTheirSlidersAfterBack) {
+  // WebGL starts soon enough for the sliders to be there when the browser restores a form.
+  Visit visit(exported("rings"), WebApi::webgpu, "?api=webgl2");
+  const std::string controls = "[...document.querySelectorAll('input')].map(it => it.value)";
+  const Image first = visit.picture();
+  const nlohmann::json at_first = visit.evaluate(controls);
+  visit.set_slider("tint.z", 0.9);
+  ASSERT_GT(share_unlike(visit.picture(), first), 0.1);
+  visit.leave_and_go_back();
+  EXPECT_EQ(share_unlike(visit.picture(), first), 0);
+  EXPECT_EQ(visit.evaluate(controls), at_first);
+}
+
+TEST(LivePages, SayWhenTheyLoseTheirContext) {
+  Visit visit(exported("rings"), WebApi::webgl2);
+  expect_detail(visit.picture());
+  visit.evaluate(R"(new Promise(go => {
+    canvas.addEventListener("webglcontextlost", () => go());
+    canvas.getContext("webgl2").getExtension("WEBGL_lose_context").loseContext();
+  }))");
+  EXPECT_THAT(visit.text_of("#problem"), HasSubstr("has lost its GPU"));
+  EXPECT_EQ(visit.evaluate("canvas.checkVisibility()"), false);
 }
 
 TEST(LivePages, AreAllInTheIndex) {
