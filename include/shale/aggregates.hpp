@@ -98,8 +98,11 @@ class Array {
   template <detail::BadIndex Index>
   mistake::an_index_must_be_one_integer operator[](const Index&) const = delete;
 
+  /// The number of elements.
   static constexpr int size() { return N; }
+  /// For a C++ loop over the elements, which records its body once for each.
   Iterator<T> begin() { return {*this, 0}; }
+  /// Past the last element.
   Iterator<T> end() { return {*this, N}; }
   [[nodiscard]] Iterator<const T> begin() const { return {*this, 0}; }
   [[nodiscard]] Iterator<const T> end() const { return {*this, N}; }
@@ -168,8 +171,10 @@ struct Reflect<Flat<T>> {
 }  // namespace detail
 }  // namespace shale
 
-/// Lists the members of a struct (at most 64), at global scope: `SH_STRUCT(Light, position,
-/// colour);`
+/// Lets a struct be an input, an output, a uniform or an element. Put it at global scope, and list
+/// every member, of which there may be 64:
+///   struct Light { Vec3 position, colour; };
+///   SH_STRUCT(Light, position, colour);
 #define SH_STRUCT(Struct, ...)                                                                     \
   template <>                                                                                      \
   struct shale::detail::Reflect<Struct> {                                                          \

@@ -34,16 +34,21 @@ Program connect_by_name(const Program& f, const Program& g, CallSite site = {});
 /// Like `combine`, but inputs with the same name become one.
 Program combine_by_name(const Program& f, const Program& g, CallSite site = {});
 
-/// Names the first inputs or outputs, in order.
+/// Names the first inputs, in order: `name_inputs(f, {"position", "uv"})`.
 Program name_inputs(const Program& f, const std::vector<std::string>& names, CallSite site = {});
+/// Names the first outputs, in order.
 Program name_outputs(const Program& f, const std::vector<std::string>& names, CallSite site = {});
+/// Renames one input, which is given by its name or its index.
 Program rename_input(const Program& f, const PortId& port, std::string name, CallSite site = {});
+/// Renames one output, which is given by its name or its index.
 Program rename_output(const Program& f, const PortId& port, std::string name, CallSite site = {});
-/// Moves these to the front, in this order.
+/// Moves these inputs to the front, in this order.
 Program reorder_inputs(const Program& f, const std::vector<PortId>& first, CallSite site = {});
+/// Moves these outputs to the front, in this order.
 Program reorder_outputs(const Program& f, const std::vector<PortId>& first, CallSite site = {});
-/// A dropped input reads as zero.
+/// Removes these inputs, which then read as zero.
 Program drop_inputs(const Program& f, const std::vector<PortId>& ports, CallSite site = {});
+/// Removes these outputs. The work that only they needed goes when it is optimized.
 Program drop_outputs(const Program& f, const std::vector<PortId>& ports, CallSite site = {});
 
 namespace detail {
@@ -101,15 +106,17 @@ Program freeze(const Program& f, const Uniform<T>& uniform) {
   return detail::replace_uniform(f, detail::object_of(uniform), uniform.shale_parts, false);
 }
 
-/// Passes on, drops, or doubles one value.
+/// The program that takes a `T` and gives it back. `keep<Vec3>() & f` passes a value by `f`.
 template <class T>
 Program keep(std::string_view name = {}, CallSite site = {}) {
   return detail::pass_on<T>(1, name, site);
 }
+/// The program that takes a `T` and gives nothing: `(keep<Vec3>() & lose<Float>()) << f`.
 template <class T>
 Program lose(std::string_view name = {}, CallSite site = {}) {
   return detail::pass_on<T>(0, name, site);
 }
+/// The program that takes a `T` and gives it twice.
 template <class T>
 Program dup(std::string_view name = {}, CallSite site = {}) {
   return detail::pass_on<T>(2, name, site);

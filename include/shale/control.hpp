@@ -146,8 +146,10 @@ void discard(CallSite site = {});
 ///   SH_SWITCH (mode) { SH_CASE (0) { c = a; } SH_CASE (1, 2) { c = b; } SH_DEFAULT { c = 0; } }
 /// Nothing falls through, and SH_BREAK in a case leaves the loop around the switch.
 #define SH_SWITCH(...) SHALE_SWITCH(SHALE_UNIQUE(SHALE_COUNTER), __VA_ARGS__)
+/// One case of an SH_SWITCH, with one or more labels that are C++ integers or enums.
 #define SH_CASE(first, ...) \
   SHALE_CASE(SHALE_UNIQUE(SHALE_COUNTER), first __VA_OPT__(, ) __VA_ARGS__)
+/// The case of an SH_SWITCH for a value that no label matches.
 #define SH_DEFAULT SHALE_CASE(SHALE_UNIQUE(SHALE_COUNTER), )
 /// Leaves the innermost loop of the shader. C++'s own `break` would only stop the recording.
 #define SH_BREAK ::shale::detail::break_loop()

@@ -14,6 +14,7 @@ namespace shale {
 struct Extent {
   Extent(std::size_t width, std::size_t height = 1, std::size_t depth = 1, CallSite site = {})
       : size{width, height, depth}, shale_site(site) {}
+  /// Along x, y and z.
   std::array<std::size_t, 3> size;
   CallSite shale_site;
 };

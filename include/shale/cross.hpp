@@ -9,15 +9,18 @@
 
 namespace shale {
 
+/// Choices for `to_hlsl`.
 struct HlslOptions {
   /// Direct3D counts vertex_id() and instance_id() from 0 in every draw. This adds the first vertex
   /// and instance, as Vulkan does, from a constant buffer that the engine must fill.
   bool draw_offsets = false;
 };
 
+/// Choices for `to_msl`.
 struct MslOptions {
   /// The indices that slot 0 of a set has.
   struct SetStart {
+    /// Metal numbers these three kinds apart.
     int buffer = 0, texture = 0, sampler = 0;
   };
   /// One for each set. If there are none, set n starts at buffer 6n, texture 32n and sampler 4n.

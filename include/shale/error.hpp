@@ -18,13 +18,16 @@ class Error : public std::runtime_error {
 /// The caller's file and line, when left as a default argument. A function that takes one and
 /// passes it on has errors reported at its caller.
 struct CallSite {
+  /// A tag, which callers never need to name.
   struct Here {};
   // The tag keeps a string or a number from converting to a call site by accident.
   constexpr CallSite(Here /*tag*/ = {}, const char* file_name = SHALE_CALLER_FILE,
                      int line_number = SHALE_CALLER_LINE)
       : file(file_name), line(line_number) {}
 
+  /// As the compiler spells `__FILE__`. Null where it is not known.
   const char* file;
+  /// Counted from 1.
   int line;
 };
 

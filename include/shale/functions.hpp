@@ -65,42 +65,79 @@ using std::abs, std::acos, std::acosh, std::asin, std::asinh, std::atan, std::at
                  SHALE_LIST(A, B, C), SHALE_LIST(const A& a, const B& b, const C& c),          \
                  SHALE_LIST(a, b, c))
 
+/// The sine of an angle in radians.
 SHALE_FUNCTION1(sin, sin, FloatLane, Shaded)
+/// The cosine of an angle in radians.
 SHALE_FUNCTION1(cos, cos, FloatLane, Shaded)
+/// The tangent of an angle in radians.
 SHALE_FUNCTION1(tan, tan, FloatLane, Shaded)
+/// The angle, from -pi/2 to pi/2, that has this sine. Undefined beyond -1 and 1.
 SHALE_FUNCTION1(asin, asin, FloatLane, Shaded)
+/// The angle, from 0 to pi, that has this cosine. Undefined beyond -1 and 1.
 SHALE_FUNCTION1(acos, acos, FloatLane, Shaded)
+/// The angle, from -pi/2 to pi/2, that has this tangent.
 SHALE_FUNCTION1(atan, atan, FloatLane, Shaded)
+/// `atan(y, x)`: the angle of the point (x, y), from -pi to pi. Undefined at the origin.
 SHALE_FUNCTION2(atan, atan2, FloatLane, Numeric)
+/// The hyperbolic sine.
 SHALE_FUNCTION1(sinh, sinh, FloatLane, Shaded)
+/// The hyperbolic cosine.
 SHALE_FUNCTION1(cosh, cosh, FloatLane, Shaded)
+/// The hyperbolic tangent.
 SHALE_FUNCTION1(tanh, tanh, FloatLane, Shaded)
+/// The inverse of `sinh`.
 SHALE_FUNCTION1(asinh, asinh, FloatLane, Shaded)
+/// The inverse of `cosh`. Undefined below 1.
 SHALE_FUNCTION1(acosh, acosh, FloatLane, Shaded)
+/// The inverse of `tanh`. Undefined beyond -1 and 1.
 SHALE_FUNCTION1(atanh, atanh, FloatLane, Shaded)
+/// `a` to the power `b`. Undefined for a negative `a`, unless `b` is a constant whole number.
 SHALE_FUNCTION2(pow, pow, FloatLane, Shaded)
+/// e to the power `a`.
 SHALE_FUNCTION1(exp, exp, FloatLane, Shaded)
+/// 2 to the power `a`.
 SHALE_FUNCTION1(exp2, exp2, FloatLane, Shaded)
+/// The natural logarithm. Undefined unless `a` is positive.
 SHALE_FUNCTION1(log, log, FloatLane, Shaded)
+/// The logarithm to base 2. Undefined unless `a` is positive.
 SHALE_FUNCTION1(log2, log2, FloatLane, Shaded)
+/// The square root. Undefined below zero.
 SHALE_FUNCTION1(sqrt, sqrt, FloatLane, Shaded)
+/// `1 / sqrt(a)`. Undefined unless `a` is positive.
 SHALE_FUNCTION1(inversesqrt, inversesqrt, FloatLane, Shaded)
+/// The size of a float or an `Int`, without its sign.
 SHALE_FUNCTION1(abs, abs, SignedLane, Shaded)
+/// -1, 0 or 1.
 SHALE_FUNCTION1(sign, sign, SignedLane, Shaded)
+/// Rounds down to a whole number.
 SHALE_FUNCTION1(floor, floor, FloatLane, Shaded)
+/// Rounds up to a whole number.
 SHALE_FUNCTION1(ceil, ceil, FloatLane, Shaded)
+/// Rounds towards zero.
 SHALE_FUNCTION1(trunc, trunc, FloatLane, Shaded)
-SHALE_FUNCTION1(round, round_even, FloatLane, Shaded)  // GLSL lets halves go either way
+/// The nearest whole number. GLSL lets halves go either way; here they go to the even one.
+SHALE_FUNCTION1(round, round_even, FloatLane, Shaded)
+/// The nearest whole number, with halves going to the even one.
 SHALE_FUNCTION1(roundEven, round_even, FloatLane, Shaded)
+/// `a - floor(a)`.
 SHALE_FUNCTION1(fract, fract, FloatLane, Shaded)
+/// `clamp(a, 0, 1)`.
 SHALE_FUNCTION1(saturate, saturate, FloatLane, Shaded)
+/// `a - b * floor(a / b)`, which has the sign of `b`. For integers, use `%`.
 SHALE_FUNCTION2(mod, mod, FloatLane, Numeric)
+/// The smaller, in each component.
 SHALE_FUNCTION2(min, min, NumberLane, Shaded)
+/// The larger, in each component.
 SHALE_FUNCTION2(max, max, NumberLane, Shaded)
+/// `a`, kept from `b` up to `c`. Undefined if `b > c`.
 SHALE_FUNCTION3(clamp, clamp, NumberLane, Shaded)
+/// 0 where `b` is below the edge `a`, and 1 elsewhere.
 SHALE_FUNCTION2(step, step, FloatLane, Numeric)
+/// Rises smoothly from 0 to 1 as `c` goes from `a` to `b`. Undefined unless `a < b`.
 SHALE_FUNCTION3(smoothstep, smoothstep, FloatLane, Numeric)
+/// In a fragment shader: how much `a` changes from one pixel to the next along x.
 SHALE_FUNCTION1(dFdx, ddx, FloatLane, Shaded)
+/// In a fragment shader: how much `a` changes from one pixel to the next along y.
 SHALE_FUNCTION1(dFdy, ddy, FloatLane, Shaded)
 // On a host number these give a Float. It is converted, so that GLM's is the better match for it.
 #define SHALE_ON_HOST_NUMBER(name, op)                                        \
@@ -145,11 +182,17 @@ SHALE_OUTRANK_STD(SHALE_LIST(template <class> class Wrapper, class T), Wrapper<T
     return detail::call<Vec<bool, detail::widest<A, B>>, detail::LaneOf<A, B>>(                \
         detail::Op::op, site, first, second);                                                  \
   }
+/// GLSL's spelling of `a < b` on each component.
 SHALE_RELATION(lessThan, lt, NumberLane, a, b)
+/// GLSL's spelling of `a <= b` on each component.
 SHALE_RELATION(lessThanEqual, le, NumberLane, a, b)
+/// GLSL's spelling of `a > b` on each component.
 SHALE_RELATION(greaterThan, lt, NumberLane, b, a)
+/// GLSL's spelling of `a >= b` on each component.
 SHALE_RELATION(greaterThanEqual, le, NumberLane, b, a)
+/// GLSL's spelling of `a == b` on each component.
 SHALE_RELATION(equal, eq, AnyLane, a, b)
+/// GLSL's spelling of `a != b` on each component.
 SHALE_RELATION(notEqual, ne, AnyLane, a, b)
 #undef SHALE_RELATION
 
@@ -158,15 +201,25 @@ SHALE_RELATION(notEqual, ne, AnyLane, a, b)
   Vec<To, lanes> name(const Vec<From, N>& a, CallSite site = {}) {      \
     return detail::call<Vec<To, lanes>>(detail::Op::op, site, a);       \
   }
+/// Whether each component is not a number.
 SHALE_UNARY(isnan, isnan, float, bool, N)
+/// Whether each component is infinite.
 SHALE_UNARY(isinf, isinf, float, bool, N)
+/// Whether some component is true: `SH_IF (any(uv < 0))`.
 SHALE_UNARY(any, any, bool, bool, 1)
+/// Whether every component is true: `SH_IF (all(a == b))`.
 SHALE_UNARY(all, all, bool, bool, 1)
+/// The Euclidean length.
 SHALE_UNARY(length, length, float, float, 1)
+/// The vector of length 1 in the same direction. Undefined for zero.
 SHALE_UNARY(normalize, normalize, float, float, N)
+/// The same 32 bits, as an `Int`.
 SHALE_UNARY(floatBitsToInt, bitcast, float, std::int32_t, N)
+/// The same 32 bits, as a `UInt`.
 SHALE_UNARY(floatBitsToUint, bitcast, float, std::uint32_t, N)
+/// The float that has these bits.
 SHALE_UNARY(intBitsToFloat, bitcast, std::int32_t, float, N)
+/// The float that has these bits.
 SHALE_UNARY(uintBitsToFloat, bitcast, std::uint32_t, float, N)
 #undef SHALE_UNARY
 #define SHALE_FLOATS_ONLY(name)                                     \
@@ -183,8 +236,11 @@ SHALE_FLOATS_ONLY(isinf) SHALE_FLOATS_ONLY(radians) SHALE_FLOATS_ONLY(degrees)
   }                                                                                    \
   template <detail::AnyVec A, detail::VecOrNumber B> requires(!detail::SameFloats<A, B>) \
   mistake::arguments_must_be_float_vectors_of_the_same_size name(const A&, const B&) = delete;
+/// The sum of the products of the components.
 SHALE_GEOMETRY(dot, Float)
+/// `length(a - b)`.
 SHALE_GEOMETRY(distance, Float)
+/// The direction `a` after it bounces off a surface whose unit normal is `b`.
 SHALE_GEOMETRY(reflect, detail::Common<A>)
 #undef SHALE_GEOMETRY
     // clang-format on
@@ -196,11 +252,14 @@ Float distance(const V<float, N>& a, const V<float, N>& b, CallSite site = {}) {
   return detail::call<Float>(detail::Op::distance, site, a, b);
 }
 
+/// The vector at right angles to both, by the right-hand rule.
 Vec3 cross(const Vec3& a, const Vec3& b, CallSite site = {});
 template <detail::AnyVec A, detail::AnyVec B>
   requires(!(detail::SameFloats<A, B> && detail::lanes_of<A> == 3))
 mistake::arguments_must_be_Vec3 cross(const A&, const B&) = delete;
 
+/// The unit direction `incident` after it crosses a surface, where `eta` is the refractive index
+/// before over the one after. It is zero where all of the light is reflected.
 template <int N>
 Vec<float, N> refract(const Vec<float, N>& incident, const Vec<float, N>& normal, const Float& eta,
                       CallSite site = {}) {
@@ -214,6 +273,7 @@ template <detail::AnyVec A, detail::AnyVec B, class Eta>
 mistake::arguments_must_be_float_vectors_of_the_same_size refract(const A&, const B&,
                                                                   const Eta&) = delete;
 
+/// GLSL's `condition ? if_true : if_false`, for each component.
 /// Both values are evaluated, but a NaN or an infinity in the other never leaks through.
 template <detail::BoolVec C, class A, class B>
   requires detail::Shaded<A, B> && detail::Agree<A, B> &&
@@ -241,6 +301,7 @@ auto select(const C& condition, A if_true, B if_false, CallSite site = {}) {
                                                    if_false);
 }
 
+/// `a` where `t` is 0, `b` where it is 1, and in a straight line between and beyond.
 template <class A, class B, class T>
   requires detail::Numeric<A, B, T> && detail::Agree<Float, A, B, T>
 detail::Common<A, B, T> mix(const A& a, const B& b, const T& t, CallSite site = {}) {
@@ -256,12 +317,14 @@ template <class A, class B, class T>
 mistake::arguments_need_a_suitable_component_type_and_one_size_or_scalars
     mix(const A&, const B&, const T&) = delete;
 
+/// `normal`, turned round if `dot(reference, incident)` is not negative.
 template <int N>
 Vec<float, N> faceforward(const Vec<float, N>& normal, const Vec<float, N>& incident,
                           const Vec<float, N>& reference, CallSite site = {}) {
   return select(dot(reference, incident, site) < 0, normal, -normal, site);
 }
 
+/// `abs(dFdx(a)) + abs(dFdy(a))`: about how much `a` changes across a pixel.
 template <int N>
 Vec<float, N> fwidth(const Vec<float, N>& a, CallSite site = {}) {
   return abs(dFdx(a, site), site) + abs(dFdy(a, site), site);
@@ -276,10 +339,12 @@ Vec<float, N> modf(const Vec<float, N>& a, Whole&& whole, CallSite site = {}) {
   return fraction;
 }
 
+/// An angle in degrees, as radians.
 template <int N>
 Vec<float, N> radians(const Vec<float, N>& angle, CallSite site = {}) {
   return angle * detail::Arg<float, N>(0.017453292519943295, site);
 }
+/// An angle in radians, as degrees.
 template <int N>
 Vec<float, N> degrees(const Vec<float, N>& angle, CallSite site = {}) {
   return angle * detail::Arg<float, N>(57.29577951308232, site);
@@ -366,11 +431,15 @@ constexpr auto clamp(const A& a, const B& low, const C& high) {
   return shale::min(shale::max(a, low), high);
 }
 
-// The built-in variables. Each belongs to one stage.
+/// In a fragment shader: the pixel's centre in xy, its depth in z, and 1 / clip w in w.
 Vec4 frag_coord(CallSite site = {});
+/// In a fragment shader: whether its triangle faces the viewer.
 Boolean front_facing(CallSite site = {});
+/// In a fragment shader: where it is within a point, from 0 to 1.
 Vec2 point_coord(CallSite site = {});
+/// In a vertex shader: the number of the vertex.
 Int vertex_id(CallSite site = {});
+/// In a vertex shader: the number of the instance.
 Int instance_id(CallSite site = {});
 /// Replaces the fragment's depth. Where no call is reached, it stays `frag_coord().z()`.
 void set_frag_depth(detail::Arg<float, 1> depth);

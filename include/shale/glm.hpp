@@ -9,6 +9,7 @@
 
 namespace shale {
 
+/// Converts a GLM vector or matrix. In a recording, the result is a constant.
 template <glm::length_t N, class S, glm::qualifier Q>
 auto from_glm(const glm::vec<N, S, Q>& v, CallSite site = {}) {
   using Lane = std::conditional_t<std::is_floating_point_v<S>, float, S>;

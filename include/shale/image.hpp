@@ -12,6 +12,7 @@ namespace shale {
 /// Red, green, blue and alpha as floats. Row 0 is the bottom one.
 class Image {
  public:
+  /// Red, green, blue and alpha.
   using Pixel = std::array<float, 4>;
   /// The largest width or height.
   static constexpr int max_size = 16384;
@@ -31,8 +32,11 @@ class Image {
   /// Writes an 8-bit PNG, clamping to 0..1.
   void save(const std::string& path) const;
 
+  /// In pixels.
   [[nodiscard]] int width() const { return width_; }
+  /// In pixels.
   [[nodiscard]] int height() const { return height_; }
+  /// One pixel, counting from the lower left. Outside the image it is an error.
   Pixel& at(int x, int y, CallSite site = {});
   [[nodiscard]] const Pixel& at(int x, int y, CallSite site = {}) const;
   /// Row after row, from the bottom.

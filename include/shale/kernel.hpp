@@ -92,6 +92,7 @@ class Ptr {
 };
 
 class Address;
+/// A pointer as a count of bytes, to do arithmetic on. `pointer_to<T>` turns it back.
 template <class T>
 Address address_of(const Ptr<T>& pointer, CallSite site = {});
 
@@ -173,9 +174,13 @@ Program compute_shader(std::array<unsigned, 3> group_size, F&& body, CallSite si
                             site);
 }
 
+/// In a kernel: this invocation's place in the whole launch.
 UVec3 global_id(CallSite site = {});
+/// In a kernel: this invocation's place in its group.
 UVec3 local_id(CallSite site = {});
+/// In a kernel: its group's place in the launch.
 UVec3 group_id(CallSite site = {});
+/// In a kernel: how many groups the launch has along each axis.
 UVec3 group_count(CallSite site = {});
 /// `local_id()` as one number, x first.
 UInt local_index(CallSite site = {});
@@ -218,15 +223,24 @@ void barrier(CallSite site = {});
   template <int N, class T>                                                                    \
     requires(N > 1 || !detail::Lane<float>)                                                    \
   mistake::atomics_need_an_Int_or_UInt name(Vec<float, N>&, const T&) = delete;
+/// Adds to an `Int`, `UInt` or `Float` in one step, and returns what was there:
+///   UInt slot = atomicAdd(counts[bin], 1U);
 SHALE_ATOMIC(atomicAdd, add, NumberLane)
+/// Keeps the smaller in one step, and returns what was there.
 SHALE_ATOMIC(atomicMin, min, IntegerLane)
+/// Keeps the larger in one step, and returns what was there.
 SHALE_ATOMIC(atomicMax, max, IntegerLane)
+/// `target &= value` in one step. Returns what was there.
 SHALE_ATOMIC(atomicAnd, bit_and, IntegerLane)
+/// `target |= value` in one step. Returns what was there.
 SHALE_ATOMIC(atomicOr, bit_or, IntegerLane)
+/// `target ^= value` in one step. Returns what was there.
 SHALE_ATOMIC(atomicXor, bit_xor, IntegerLane)
+/// Stores `value`, and returns what was there.
 SHALE_ATOMIC(atomicExchange, exchange, IntegerLane)
 #undef SHALE_ATOMIC
 
+/// Stores `value` if `target` equals `expected`. Either way, returns what was there.
 template <detail::IntegerLane S>
 Vec<S, 1> atomicCompSwap(Vec<S, 1>& target, std::type_identity_t<detail::Arg<S, 1>> expected,
                          std::type_identity_t<detail::Arg<S, 1>> value) {

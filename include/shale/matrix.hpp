@@ -54,6 +54,7 @@ concept FloatVec = AnyVec<T> && FloatLane<typename T::ShaleLane> && T::shale_lan
 
 }  // namespace detail
 
+/// A matrix of floats with C columns and R rows. `m[i]` is a column, and `*` is the matrix product.
 template <int C, int R>
 class Mat {
   using Column = Vec<float, R>;
@@ -256,18 +257,21 @@ SHALE_REFUSE(-)
 SHALE_REFUSE(/)
 #undef SHALE_REFUSE
 
+/// Exchanges rows and columns.
 template <int C, int R>
 Mat<R, C> transpose(const Mat<C, R>& m, CallSite site = {}) {
   return Mat<R, C>(detail::matrix_operation(detail::Op::transpose, Mat<R, C>::shale_type,
                                             {detail::columns_of(m)}, site));
 }
 
+/// The inverse of a square matrix. It is undefined for a singular one.
 template <int N>
 Mat<N, N> inverse(const Mat<N, N>& m, CallSite site = {}) {
   return Mat<N, N>(detail::matrix_operation(detail::Op::inverse, Mat<N, N>::shale_type,
                                             {detail::columns_of(m)}, site));
 }
 
+/// The determinant of a square matrix.
 template <int N>
 Float determinant(const Mat<N, N>& m, CallSite site = {}) {
   return Float(detail::matrix_operation(detail::Op::determinant, Float::shale_type,
@@ -275,6 +279,7 @@ Float determinant(const Mat<N, N>& m, CallSite site = {}) {
                    .column[0]);
 }
 
+/// The matrix whose column c is `column * row[c]`.
 template <int R, int C>
   requires(R > 1 && C > 1)
 Mat<C, R> outerProduct(const Vec<float, R>& column, const Vec<float, C>& row, CallSite site = {}) {
@@ -283,17 +288,29 @@ Mat<C, R> outerProduct(const Vec<float, R>& column, const Vec<float, C>& row, Ca
   return product;
 }
 
+/// GLSL's mat2. `Mat2(1)` is the identity.
 using Mat2 = Mat<2, 2>;
+/// GLSL's mat3. `Mat3(1)` is the identity, and `Mat3(m)` the upper left corner of a `Mat4`.
 using Mat3 = Mat<3, 3>;
+/// GLSL's mat4. `Mat4(1)` is the identity, and `m[3]` the last column.
 using Mat4 = Mat<4, 4>;
+/// The same as `Mat2`.
 using Mat2x2 = Mat<2, 2>;
+/// Two columns of three rows.
 using Mat2x3 = Mat<2, 3>;
+/// Two columns of four rows.
 using Mat2x4 = Mat<2, 4>;
+/// Three columns of two rows.
 using Mat3x2 = Mat<3, 2>;
+/// The same as `Mat3`.
 using Mat3x3 = Mat<3, 3>;
+/// Three columns of four rows.
 using Mat3x4 = Mat<3, 4>;
+/// Four columns of two rows.
 using Mat4x2 = Mat<4, 2>;
+/// Four columns of three rows.
 using Mat4x3 = Mat<4, 3>;
+/// The same as `Mat4`.
 using Mat4x4 = Mat<4, 4>;
 
 }  // namespace shale

@@ -34,6 +34,7 @@ Float perlin(const Vec3& p);
 Float simplex(const Vec2& p);
 Float simplex(const Vec3& p);
 
+/// What `worley` finds around a point.
 struct Worley {
   /// The distances to the two nearest points.
   Float nearest, second;

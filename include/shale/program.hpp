@@ -70,11 +70,15 @@ class Program {
   Program& operator=(const Program& other);
   ~Program();
 
+  /// `Stage::none`, unless it is a vertex, fragment or compute shader.
   [[nodiscard]] Stage stage() const;
+  /// One for each scalar, vector, matrix or pointer that it takes, in order.
   [[nodiscard]] std::vector<Port> inputs() const;
+  /// One for each scalar, vector or matrix that it gives, in order.
   [[nodiscard]] std::vector<Port> outputs() const;
   /// In the order that they were declared.
   [[nodiscard]] std::vector<UniformInfo> uniforms() const;
+  /// Those that it uses, with those of the programs that it calls.
   [[nodiscard]] std::vector<AnyTexture> textures() const;
 
   /// Calls a program whose C++ signature is not known: `p.call<Vec3>(normal, 0.5)`.

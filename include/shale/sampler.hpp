@@ -5,7 +5,9 @@
 
 namespace shale {
 
+/// Whether a look-up takes the nearest texel, or blends those around it.
 enum class Filter : std::uint8_t { nearest, linear };
+/// What a look-up does with a coordinate outside 0 to 1.
 enum class Wrap : std::uint8_t { repeat, clamp, mirror };
 
 namespace detail {
@@ -33,13 +35,18 @@ class OptionalWrap {
 
 }  // namespace detail
 
+/// How a texture is read: `Sampler{.wrap = Wrap::clamp, .mipmaps = true}`.
 struct Sampler {
+  /// For both enlarging and shrinking.
   Filter filter = Filter::linear;
+  /// For every axis that has no setting of its own.
   Wrap wrap = Wrap::repeat;
   /// Builds the smaller levels, and chooses among them by `filter`.
   bool mipmaps = false;
-  /// The second and third axes, where they do not wrap as the first does.
-  detail::OptionalWrap wrap_y{}, wrap_z{};
+  /// The second axis, if it does not wrap as `wrap` says.
+  detail::OptionalWrap wrap_y{};
+  /// The third axis, likewise.
+  detail::OptionalWrap wrap_z{};
   /// The most samples that a device may take along a slanted surface. 1 is none.
   int anisotropy = 1;
 

@@ -30,6 +30,7 @@ Program spot_light();
 Program lambert();
 /// Vec3 diffuse, Vec3 specular, Float shininess.
 Program phong();
+/// Vec3 diffuse, Vec3 specular, Float shininess. Its highlight follows the halfway vector.
 Program blinn_phong();
 /// Vec3 cool, Vec3 warm. For illustration: it turns cool, not black, where no light falls.
 Program gooch();
@@ -43,16 +44,21 @@ Program illuminate(const Program& surface, const std::vector<Program>& lights, C
 
 /// Unit vectors, with `light` and `view` on the side that `normal` points to.
 struct Directions {
+  /// Towards the light, out of the surface, and towards the eye.
   Vec3 light, normal, view;
 };
 
 // The surfaces' reflectance functions, to be multiplied by irradiance and dot(normal, light).
 // Each is reciprocal, and reflects no more than it receives while diffuse + specular <= 1.
+/// A matte surface, which looks equally bright from every side.
 Vec3 lambert_brdf(const Vec3& diffuse);
+/// Adds a highlight around the mirror direction, which is sharper and brighter with `shininess`.
 Vec3 phong_brdf(const Vec3& diffuse, const Vec3& specular, const Float& shininess,
                 const Directions& directions);
+/// Adds a highlight where the normal is halfway between the light and the eye.
 Vec3 blinn_phong_brdf(const Vec3& diffuse, const Vec3& specular, const Float& shininess,
                       const Directions& directions);
+/// The usual physically based surface. `roughness` and `metallic` go from 0 to 1.
 Vec3 ggx_brdf(const Vec3& base_colour, const Float& roughness, const Float& metallic,
               const Directions& directions);
 /// `tangent` may be any vector that is not along the normal.
@@ -80,10 +86,16 @@ Vec3 gradient(const Field& field, const Vec3& p, const Float& spacing = 0.001) {
 }
 
 // Transforms are right-handed, with OpenGL's depth from -1 to 1.
+/// The matrix that moves points by `offset`.
 Mat4 translation(const Vec3& offset);
+/// The matrix that stretches each axis by its factor.
 Mat4 scaling(const Vec3& factors);
+/// The matrix that turns counterclockwise about `axis`, by an angle in radians.
 Mat4 rotation(const Vec3& axis, const Float& angle);
+/// The view matrix of a camera at `eye`, which then looks along -z.
 Mat4 look_at(const Vec3& eye, const Vec3& centre, const Vec3& up);
+/// A projection to OpenGL's clip space, with y up and z from -w to w. `aspect` is width over
+/// height.
 Mat4 perspective(const Float& vertical_angle, const Float& aspect, const Float& near_plane,
                  const Float& far_plane);
 /// `low` is (left, bottom, near) and `high` is (right, top, far).
@@ -92,11 +104,15 @@ Mat4 orthographic(const Vec3& low, const Vec3& high);
 Mat3 normal_matrix(const Mat4& transform);
 
 // A quaternion is a Vec4 with its real part in w.
+/// The rotation about `axis` by an angle in radians.
 Vec4 quaternion(const Vec3& axis, const Float& angle);
 /// The rotation `second`, after `first`.
 Vec4 quaternion_product(const Vec4& second, const Vec4& first);
+/// The opposite rotation, if `q` has length 1.
 Vec4 quaternion_conjugate(const Vec4& q);
+/// Turns `v` by the unit quaternion `q`.
 Vec3 quaternion_rotate(const Vec4& q, const Vec3& v);
+/// The matrix that turns as the unit quaternion `q` does.
 Mat3 quaternion_matrix(const Vec4& q);
 /// Turns from `a` to `b` at a steady rate, the shorter way round.
 Vec4 slerp(const Vec4& a, const Vec4& b, const Float& t);
@@ -115,9 +131,11 @@ Vec<float, N> hermite(const Vec<float, N>& start, const Vec<float, N>& start_vel
   return bezier(start, start + start_velocity / 3, end - end_velocity / 3, end, t);
 }
 
-/// These two clamp their argument to 0..1.
+/// Encodes linear light, clamped to 0..1, for the screen or a picture.
 Vec3 to_srgb(const Vec3& linear);
+/// Decodes a colour as it is stored in a picture, clamped to 0..1, to linear light.
 Vec3 from_srgb(const Vec3& encoded);
+/// How bright a linear colour looks.
 Float luminance(const Vec3& linear);
 /// Tone mapping, from any brightness to linear 0..1.
 Vec3 reinhard(const Vec3& colour);

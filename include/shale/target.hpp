@@ -6,6 +6,8 @@
 
 namespace shale {
 
+/// The language that `compile` writes. `spirv_gl` is SPIR-V for OpenGL, and `glsl_es300` suits
+/// WebGL 2.
 enum class Target : std::uint8_t {
   arb,
   glsl120,
@@ -17,8 +19,9 @@ enum class Target : std::uint8_t {
   wgsl
 };
 
-/// The enumerator's spelling, and back. An unknown name is an error that lists them.
+/// The enumerator's spelling, such as "glsl330".
 const char* target_name(Target target);
+/// The target that has this spelling. An unknown name is an error that lists them.
 Target target_named(std::string_view name);
 
 }  // namespace shale

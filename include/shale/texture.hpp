@@ -29,22 +29,29 @@ class AnyTexture {
  public:
   explicit AnyTexture(std::shared_ptr<detail::TextureData> data);
 
+  /// As it was declared. A `Layout` has the identifier that stands for it in a shader.
   [[nodiscard]] const std::string& name() const;
+  /// Which `Texture<K>` it is.
   [[nodiscard]] TextureKind kind() const;
+  /// Of the largest level, in texels.
   [[nodiscard]] int width() const;
+  /// Of the largest level, in texels.
   [[nodiscard]] int height() const;
   /// The slices of a 3D texture, the layers of an array, 6 for each cube, the samples, or 1.
   [[nodiscard]] int layers() const;
   /// How many mip levels it has, counting the largest.
   [[nodiscard]] int levels() const;
+  /// How its texels are stored.
   [[nodiscard]] resource::TexelFormat format() const;
+  /// How it is read at present.
   [[nodiscard]] Sampler sampler() const;
   /// The present contents, read back from the GPU if something was drawn to them.
   [[nodiscard]] Image image(int layer = 0) const;
   [[nodiscard]] Image image(int layer, int level, CallSite site = {}) const;
 
-  /// These take effect at the next draw, with no recompile. The size may change.
+  /// Takes effect at the next draw, with no recompile.
   void set_sampler(Sampler sampler) const;
+  /// Replaces the pixels, for the next draw and with no recompile. The size may change.
   void update(const Image& image, CallSite site = {}) const;
   void update(const std::vector<Image>& layers, CallSite site = {}) const;
   /// Supplies the mip levels, largest first, each half the size of the last. Turns `mipmaps` on.
@@ -77,6 +84,7 @@ Handle look_up(Op op, const AnyTexture& texture, const Handle* offset,
 
 }  // namespace detail
 
+/// A texture of one kind. Use it by a name such as `Texture2D`.
 template <TextureKind K>
 class Texture : public AnyTexture {
   static constexpr ScalarType scalar = detail::image_type(K).scalar;
@@ -87,10 +95,15 @@ class Texture : public AnyTexture {
  public:
   /// A depth comparison gives one number: the share of the texels that are not nearer.
   using Texel = Vec<Lane, detail::is_shadow(K) ? 1 : 4>;
+  /// What `texture` takes: the position from 0 to 1, then any layer, then any depth to compare.
   using Coordinate = Vec<float, detail::coordinate_lanes(K)>;
+  /// What `textureGrad` takes: the change of position from one pixel to the next.
   using Gradient = Vec<float, detail::dimensions(K)>;
+  /// A constant step in texels, from -8 to 7.
   using Offset = Vec<std::int32_t, detail::dimensions(K)>;
+  /// What `texelFetch` takes: a texel's column and row, and any slice or layer.
   using Position = Vec<std::int32_t, detail::position_lanes(K)>;
+  /// What `textureSize` gives.
   using Size = Vec<std::int32_t, detail::size_lanes(K)>;
   /// One image; or the slices of a 3D texture, the layers of an array, the samples of a
   /// multisampled texture, or the faces of each cube in the order +x -x +y -y +z -z.
@@ -143,12 +156,21 @@ class Texture : public AnyTexture {
   }
 };
 
+/// A row of texels, read at a `Float`.
 using Texture1D = Texture<TextureKind::d1>;
+/// A picture that shaders can read:
+///   Texture2D bricks{"bricks", Image::load("bricks.png"), {.mipmaps = true}};
+///   Vec4 colour = texture(bricks, uv);
 using Texture2D = Texture<TextureKind::d2>;
+/// A stack of slices, read at a `Vec3`.
 using Texture3D = Texture<TextureKind::d3>;
+/// Six square faces (+x, -x, +y, -y, +z, -z), read in a direction.
 using TextureCube = Texture<TextureKind::cube>;
+/// A row of depths. A look-up at `Vec3(x, 0, depth)` gives 1 where lit, and 0 in shadow.
 using ShadowTexture1D = Texture<TextureKind::shadow1d>;
+/// A shadow map. A look-up at `Vec3(uv, depth)` gives 1 where lit, and 0 in shadow.
 using ShadowTexture2D = Texture<TextureKind::shadow2d>;
+/// A point light's shadow map, read at `Vec4(direction, depth)`.
 using ShadowTextureCube = Texture<TextureKind::shadow_cube>;
 
 namespace detail {
@@ -198,15 +220,24 @@ typename Texture<K>::Coordinate project(const Vec<float, N>& p, CallSite site) {
     return detail::sample(detail::Op::op, t, &offset, site,                                        \
                           detail::project<K>(p, site) __VA_OPT__(,) __VA_ARGS__);                  \
   }
+/// `texture(t, p)` is the filtered texel at `p`. `textureOffset` moves that by whole texels, and
+/// the
+/// `textureProj` forms first divide `p` by its last component.
 SHALE_LOOK_UP(, sample, , )
+/// The same, with `bias` added to the mip level.
 SHALE_LOOK_UP(, sample_bias, , SHALE_LIST(const Float& bias,), bias)
+/// `textureLod(t, p, level)` reads the mip level that you give. It has `Offset` and `Proj` forms
+/// too.
 SHALE_LOOK_UP(Lod, sample_lod, SHALE_LIST(const Float& level,), , level)
+/// `textureGrad(t, p, dx, dy)` chooses the mip level from how `p` changes between pixels. It has
+/// `Offset` and `Proj` forms too.
 SHALE_LOOK_UP(Grad, sample_grad, SHALE_LIST(const typename Texture<K>::Gradient& dx,
                                             const typename Texture<K>::Gradient& dy,), , dx, dy)
 #undef SHALE_LOOK_UP
 #undef SHALE_LIST
 // clang-format on
 
+/// One texel by its column and row, with no filtering.
 /// A texel outside the texture is unspecified, as in GLSL. A multisampled texture takes the number
 /// of a sample for `level`.
 template <TextureKind K>
@@ -215,6 +246,7 @@ auto texelFetch(const Texture<K>& t, const typename Texture<K>::Position& p, con
                 CallSite site = {}) {
   return detail::sample(detail::Op::fetch, t, nullptr, site, p, level);
 }
+/// `texelFetch` at `p + offset`.
 template <TextureKind K>
   requires(detail::has_texels(K))
 auto texelFetchOffset(const Texture<K>& t, const typename Texture<K>::Position& p, const Int& level,
@@ -226,6 +258,7 @@ auto texelFetchOffset(const Texture<K>& t, const typename Texture<K>::Position& 
   }
 }
 
+/// The size of a mip level in texels. An array's layers come last.
 template <TextureKind K>
 auto textureSize(const Texture<K>& t, const Int& level, CallSite site = {}) {
   return typename Texture<K>::Size(

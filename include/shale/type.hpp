@@ -6,15 +6,21 @@
 
 namespace shale {
 
+/// The type of one component.
 enum class ScalarType : std::uint8_t { f32, i32, u32, boolean };
 
 /// The type of a scalar, vector or matrix, as run-time data.
 struct ValueType {
+  /// The type of each component.
   ScalarType scalar = ScalarType::f32;
+  /// The size of a vector, or of a matrix's column; 1 for a scalar.
   std::uint8_t rows = 1;
+  /// 1 unless it is a matrix.
   std::uint8_t columns = 1;
 
+  /// Rows times columns.
   [[nodiscard]] constexpr unsigned components() const { return unsigned{rows} * columns; }
+  /// Whether it has several columns.
   [[nodiscard]] constexpr bool is_matrix() const { return columns > 1; }
   friend constexpr bool operator==(ValueType, ValueType) = default;
 };
@@ -35,11 +41,15 @@ struct Interpolation {
 
 /// One input or output. A struct or an array makes one for each scalar, vector or matrix in it.
 struct Port {
-  std::string name;  // may be empty
+  /// Empty for a C++ parameter or result that has not been given one.
+  std::string name;
+  /// For a `Ptr`, that of the pointer itself.
   ValueType type;
+  /// As a varying, it is not interpolated.
   bool flat = false;
   /// For a `Ptr`, the size of an element in bytes; otherwise 0.
   std::uint32_t pointee_size = 0;
+  /// How it is interpolated otherwise.
   resource::Interpolation interpolation{};
   /// For a `Ptr` whose elements hold no float, and so have no derivative. It tells no ports apart.
   bool points_to_integers = false;
@@ -50,8 +60,10 @@ struct Port {
   }
 };
 
+/// Where in a pipeline a program runs. One from `record` has `none`, and can be a part of any.
 enum class Stage : std::uint8_t { none, vertex, fragment, compute };
 
+/// A texture's shape and what a look-up gives. `d2` is GLSL's sampler2D.
 enum class TextureKind : std::uint8_t {
   d1,
   d2,

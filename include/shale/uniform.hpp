@@ -17,15 +17,21 @@ class UniformInfo {
  public:
   explicit UniformInfo(std::shared_ptr<detail::UniformData> data);
 
+  /// As it was declared, with the path to a struct's member.
   [[nodiscard]] const std::string& name() const;
+  /// Of one element.
   [[nodiscard]] ValueType type() const;
   /// The number of array elements, or 0 if it is not an array.
   [[nodiscard]] unsigned array_size() const;
+  /// Whether `Uniform::range` has been called, as for a slider.
   [[nodiscard]] bool has_range() const;
+  /// The bottom of the range.
   [[nodiscard]] double low() const;
+  /// The top of the range.
   [[nodiscard]] double high() const;
   /// Every component of every element.
   [[nodiscard]] std::vector<double> get() const;
+  /// Takes as many numbers as `get` gives.
   void set(const std::vector<double>& numbers) const;
 
   bool operator==(const UniformInfo& other) const;

@@ -383,27 +383,44 @@ SHALE_REFUSE_SHIFT(<<) SHALE_REFUSE_SHIFT(>>)
 #undef SHALE_REFUSE_COMPOUND
 #undef SHALE_REFUSE_SHIFT
 #undef SHALE_REFUSE_UNLESS
+/// A 32-bit float in a shader. Outside a recording it holds a number, which `value()` gives.
 using Float = Vec<float, 1>;
 // clang-format on
+/// GLSL's vec2. Swizzles are calls: `v.x()`, `v.yx() = w`.
 using Vec2 = Vec<float, 2>;
+/// GLSL's vec3. Swizzles are calls: `v.x()`, `v.rgb()`, `v.xz() = w`.
 using Vec3 = Vec<float, 3>;
+/// GLSL's vec4. Swizzles are calls: `v.x()`, `v.rgb()`, `v.xz() = w`.
 using Vec4 = Vec<float, 4>;
+/// A 32-bit signed integer, which wraps on overflow. Convert it explicitly: `x * Float(i)`.
 using Int = Vec<std::int32_t, 1>;
+/// Two `Int`s.
 using IVec2 = Vec<std::int32_t, 2>;
+/// Three `Int`s.
 using IVec3 = Vec<std::int32_t, 3>;
+/// Four `Int`s.
 using IVec4 = Vec<std::int32_t, 4>;
+/// A 32-bit unsigned integer.
 using UInt = Vec<std::uint32_t, 1>;
+/// Two `UInt`s.
 using UVec2 = Vec<std::uint32_t, 2>;
+/// Three `UInt`s.
 using UVec3 = Vec<std::uint32_t, 3>;
+/// Four `UInt`s.
 using UVec4 = Vec<std::uint32_t, 4>;
+/// The same type as `Bool`, for files in which Xlib has taken that name.
 using Boolean = Vec<bool, 1>;
+/// Two `Bool`s, as comparing vectors gives. `any` and `all` make one of them.
 using BVec2 = Vec<bool, 2>;
+/// Three `Bool`s, as comparing vectors gives. `any` and `all` make one of them.
 using BVec3 = Vec<bool, 3>;
+/// Four `Bool`s, as comparing vectors gives. `any` and `all` make one of them.
 using BVec4 = Vec<bool, 4>;
 
 // Xlib defines Bool as a macro.
 #pragma push_macro("Bool")
 #undef Bool
+/// A condition in a shader. Test it with `SH_IF` or `select`; a C++ `if` does not compile.
 using Bool = Boolean;
 #pragma pop_macro("Bool")
 

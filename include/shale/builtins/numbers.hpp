@@ -20,18 +20,23 @@ using NotDeduced = std::type_identity_t<Arg<S, N>>;
 // The first component is in the lowest bits. Packing rounds to the nearest.
 /// Two 16-bit floats.
 UInt packHalf2x16(const Vec2& v, CallSite site = {});
+/// Undoes `packHalf2x16`.
 Vec2 unpackHalf2x16(detail::Arg<std::uint32_t, 1> bits);
 /// Two numbers, clamped to [0, 1].
 UInt packUnorm2x16(const Vec2& v, CallSite site = {});
+/// Undoes `packUnorm2x16`.
 Vec2 unpackUnorm2x16(detail::Arg<std::uint32_t, 1> bits);
 /// Two numbers, clamped to [-1, 1].
 UInt packSnorm2x16(const Vec2& v, CallSite site = {});
+/// Undoes `packSnorm2x16`.
 Vec2 unpackSnorm2x16(detail::Arg<std::uint32_t, 1> bits);
 /// Four numbers, clamped to [0, 1].
 UInt packUnorm4x8(const Vec4& v, CallSite site = {});
+/// Undoes `packUnorm4x8`, as for a colour of four bytes.
 Vec4 unpackUnorm4x8(detail::Arg<std::uint32_t, 1> bits);
 /// Four numbers, clamped to [-1, 1].
 UInt packSnorm4x8(const Vec4& v, CallSite site = {});
+/// Undoes `packSnorm4x8`.
 Vec4 unpackSnorm4x8(detail::Arg<std::uint32_t, 1> bits);
 
 /// The `width` bits from `offset` up, with the last one repeated above them in an Int. A field

@@ -35,10 +35,13 @@ UInt subgroup_count(CallSite site = {});
 Boolean subgroupElect(CallSite site = {});
 /// Waits for the invocations here, whose earlier writes are then visible to each other.
 void subgroupBarrier(CallSite site = {});
-/// These four do at least what their namesakes without `subgroup` do within a subgroup.
+/// At least `memoryBarrier`, as far as this subgroup can tell.
 void subgroupMemoryBarrier(CallSite site = {});
+/// At least `memoryBarrierBuffer`, as far as this subgroup can tell.
 void subgroupMemoryBarrierBuffer(CallSite site = {});
+/// At least `memoryBarrierImage`, as far as this subgroup can tell.
 void subgroupMemoryBarrierImage(CallSite site = {});
+/// At least `memoryBarrierShared`, as far as this subgroup can tell.
 void subgroupMemoryBarrierShared(CallSite site = {});
 
 /// Whether it holds in every invocation here.
@@ -68,11 +71,15 @@ UInt subgroupBallotExclusiveBitCount(const UVec4& ballot, CallSite site = {});
 UInt subgroupBallotFindLSB(const UVec4& ballot, CallSite site = {});
 /// The number of the highest bit that is set, or 0xFFFFFFFF.
 UInt subgroupBallotFindMSB(const UVec4& ballot, CallSite site = {});
-/// Ballots of the invocations whose numbers are equal to this one's, less, and so on.
+/// A ballot of this invocation alone.
 UVec4 subgroup_eq_mask(CallSite site = {});
+/// A ballot of the invocations whose numbers are less than this one's.
 UVec4 subgroup_lt_mask(CallSite site = {});
+/// A ballot of the invocations up to and including this one.
 UVec4 subgroup_le_mask(CallSite site = {});
+/// A ballot of the invocations whose numbers are greater than this one's.
 UVec4 subgroup_gt_mask(CallSite site = {});
+/// A ballot of this invocation and those after it.
 UVec4 subgroup_ge_mask(CallSite site = {});
 
 /// The value in the lowest-numbered of the invocations here.

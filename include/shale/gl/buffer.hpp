@@ -45,12 +45,14 @@ class View {
  public:
   explicit View(detail::Elements elements) : shale_elements(std::move(elements)) {}
 
+  /// The number of elements.
   [[nodiscard]] std::size_t size() const { return shale_elements.count; }
   /// `count` elements from `offset` on, taking every `stride`th.
   [[nodiscard]] View view(std::size_t offset, std::size_t count, std::size_t stride = 1,
                           CallSite site = {}) const {
     return View(detail::slice(shale_elements, offset, count, stride, site));
   }
+  /// Copies the elements from the GPU, waiting for earlier kernels and draws.
   [[nodiscard]] std::vector<T> read() const {
     std::vector<T> elements(size());
     detail::read(shale_elements, elements.data());

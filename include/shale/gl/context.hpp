@@ -27,6 +27,7 @@ class Context {
   void make_current() const;
   /// The driver's name for the device.
   [[nodiscard]] std::string renderer() const;
+  /// Whether the driver can run shaders that are compiled for `target`.
   [[nodiscard]] bool supports(Target target) const;
   /// Waits until the driver has done all that it was asked to.
   void finish() const;
@@ -37,14 +38,18 @@ class Context {
   /// off.
   void set_cache_directory(const std::string& path) const;
 
+  /// Counts of what the runtime has done in one Context.
   struct Statistics {
+    /// Where the programs of pipelines and kernels came from: the driver, or one of the caches.
     std::size_t programs_compiled = 0, programs_reused = 0, programs_read_from_disk = 0;
+    /// Each is uploaded only when it has changed.
     std::size_t uniform_uploads = 0, texture_uploads = 0;
     /// Programs, buffers, textures, framebuffers and vertex arrays, those in the cache included.
     std::size_t live_objects = 0;
     /// Of UniformBlocks, and of StorageBuffers.
     std::size_t block_uploads = 0, buffer_uploads = 0;
   };
+  /// The counts so far.
   [[nodiscard]] Statistics statistics() const;
 
  private:

@@ -28,7 +28,9 @@ concept MeshIndex = std::is_same_v<T, std::uint16_t> || std::is_same_v<T, std::u
 
 }  // namespace detail
 
+/// What a mesh's vertices are joined into.
 enum class Primitive : std::uint8_t { triangles, triangle_strip, lines, points };
+/// Whether a mesh's data has an element for each vertex, or for each instance.
 enum class Rate : std::uint8_t { per_vertex, per_instance };
 
 /// How a number is stored in a vertex. A shader reads `unorm` as 0 to 1 and `snorm` as -1 to 1.
@@ -52,6 +54,7 @@ enum class Encoding : std::uint8_t {
 
 /// Where one input of a vertex shader lies in a vertex, and how it is stored.
 struct VertexField {
+  /// How each component is stored.
   Encoding encoding = Encoding::f32;
   /// From 1 to 4, or all of a matrix's. Those that the input has beyond them are 0, and w is 1.
   int components = 4;

@@ -41,8 +41,9 @@ class Pipeline {
   /// itself.
   void flush_prints() const;
 
-  /// The Shaders that were uploaded.
+  /// The vertex shader as it was uploaded, with its text and layout.
   [[nodiscard]] const Shader& vertex() const;
+  /// The fragment shader as it was uploaded, with its text and layout.
   [[nodiscard]] const Shader& fragment() const;
 
  private:

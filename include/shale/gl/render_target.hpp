@@ -15,6 +15,7 @@ class TargetData;
 struct TargetFormats {
   /// Up to 8. With none, only depth is drawn.
   std::vector<resource::TexelFormat> colours = {resource::TexelFormat::rgba32f};
+  /// `std::nullopt` for a target with no depth.
   std::optional<resource::TexelFormat> depth = resource::TexelFormat::depth32f;
   /// The least for each pixel. The target's textures are then the resolved ones.
   int samples = 1;
@@ -36,12 +37,15 @@ class RenderTarget {
                                          const std::optional<Attachment>& depth = std::nullopt,
                                          CallSite site = {});
 
+  /// In pixels.
   [[nodiscard]] int width() const;
+  /// In pixels.
   [[nodiscard]] int height() const;
   /// For each pixel.
   [[nodiscard]] int samples() const;
   /// It must be a Texture2D, and the depth a ShadowTexture2D.
   [[nodiscard]] const Texture2D& colour(int index = 0, CallSite site = {}) const;
+  /// The depths, as a shadow map for later passes.
   [[nodiscard]] const ShadowTexture2D& depth() const;
   /// A colour of integers: `colour_as<UTexture2D>(1)`.
   template <class T>
@@ -55,10 +59,13 @@ class RenderTarget {
 
   /// Clears every colour, the depth, and the stencil to 0.
   void clear(Image::Pixel colour = {0, 0, 0, 0}, float depth = 1) const;
-  /// These clear one part, and leave the others.
+  /// Clears one colour, and nothing else.
   void clear_colour(int index, Image::Pixel colour = {0, 0, 0, 0}, CallSite site = {}) const;
+  /// Clears the depth, and nothing else.
   void clear_depth(float depth = 1, CallSite site = {}) const;
+  /// Clears the stencil, and nothing else.
   void clear_stencil(std::uint8_t stencil = 0, CallSite site = {}) const;
+  /// Copies one colour from the GPU, waiting for the draws to it.
   [[nodiscard]] Image read(int index = 0, CallSite site = {}) const;
 
   [[nodiscard]] detail::TargetData& shale_data() const { return *data_; }

@@ -13,7 +13,9 @@ namespace shale::gl {
 struct StreamOptions {
   StreamOptions(Target on = Target::glsl430, Options with = {})
       : target(on), options(std::move(with)) {}
+  /// What the program is compiled for.
   Target target;
+  /// How it is compiled.
   Options options;
 };
 

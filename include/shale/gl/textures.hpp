@@ -13,7 +13,9 @@ inline constexpr int all_layers = -1;
 struct Attachment {
   Attachment(AnyTexture its_texture, int its_layer = 0, int its_level = 0)
       : texture(std::move(its_texture)), layer(its_layer), level(its_level) {}
+  /// What is drawn to.
   AnyTexture texture;
+  /// Which of its images. The layer may be `all_layers`.
   int layer, level;
 };
 

@@ -29,6 +29,7 @@ class StorageImage : public AnyTexture {
  public:
   /// Four lanes, whatever the format. Those that it lacks read as (0, 0, 0, 1).
   using Texel = typename Texture<K>::Texel;
+  /// One lane of a texel, which is what atomics work on.
   using Channel = Vec<typename Texel::ShaleLane, 1>;
   /// The last lane of an array's is the layer, and of a cube's 6 * cube + face.
   using Position = typename Texture<K>::Position;
@@ -53,16 +54,29 @@ class StorageImage : public AnyTexture {
       : AnyTexture(detail::image_of_level(name, texture, level, at, site)) {}
 };
 
+/// A picture that shaders write as well as read, by whole texels:
+///   StorageImage2D heat{"heat", TexelFormat::r32f, 256, 256};
+///   imageStore(heat, p, imageLoad(heat, p) + 1);
 using StorageImage2D = StorageImage<TextureKind::d2>;
+/// A storage image with slices, addressed by an `IVec3`.
 using StorageImage3D = StorageImage<TextureKind::d3>;
+/// A storage image with layers, addressed by `IVec3(x, y, layer)`.
 using StorageImage2DArray = StorageImage<TextureKind::d2_array>;
+/// A cube map as a storage image, addressed by `IVec3(x, y, face)`.
 using StorageImageCube = StorageImage<TextureKind::cube>;
+/// Several cube maps, addressed by `IVec3(x, y, 6 * cube + face)`.
 using StorageImageCubeArray = StorageImage<TextureKind::cube_array>;
+/// A `StorageImage2D` of `IVec4`s.
 using IStorageImage2D = StorageImage<TextureKind::int2d>;
+/// A `StorageImage3D` of `IVec4`s.
 using IStorageImage3D = StorageImage<TextureKind::int3d>;
+/// A `StorageImage2DArray` of `IVec4`s.
 using IStorageImage2DArray = StorageImage<TextureKind::int2d_array>;
+/// A `StorageImage2D` of `UVec4`s.
 using UStorageImage2D = StorageImage<TextureKind::uint2d>;
+/// A `StorageImage3D` of `UVec4`s.
 using UStorageImage3D = StorageImage<TextureKind::uint3d>;
+/// A `StorageImage2DArray` of `UVec4`s.
 using UStorageImage2DArray = StorageImage<TextureKind::uint2d_array>;
 
 /// Zero outside the image.
@@ -98,12 +112,19 @@ auto imageSize(const StorageImage<K>& image, CallSite site = {}) {
     return typename StorageImage<K>::Channel(detail::image_atomic(                        \
         detail::Atomic::operation, image, {&p.shale_handle, &value.shale_handle}, site)); \
   }
+/// Adds to a texel of format r32i or r32ui in one step, and returns what was there.
 SHALE_IMAGE_ATOMIC(imageAtomicAdd, add)
+/// Keeps the smaller in one step, and returns what was there.
 SHALE_IMAGE_ATOMIC(imageAtomicMin, min)
+/// Keeps the larger in one step, and returns what was there.
 SHALE_IMAGE_ATOMIC(imageAtomicMax, max)
+/// `&=` on a texel in one step. Returns what was there.
 SHALE_IMAGE_ATOMIC(imageAtomicAnd, bit_and)
+/// `|=` on a texel in one step. Returns what was there.
 SHALE_IMAGE_ATOMIC(imageAtomicOr, bit_or)
+/// `^=` on a texel in one step. Returns what was there.
 SHALE_IMAGE_ATOMIC(imageAtomicXor, bit_xor)
+/// Stores `value` in a texel, and returns what was there.
 SHALE_IMAGE_ATOMIC(imageAtomicExchange, exchange)
 #undef SHALE_IMAGE_ATOMIC
 

@@ -48,7 +48,9 @@ class resource::SamplerState {
   SamplerState(std::string_view name, std::same_as<BindPoint> auto at, CallSite site = {})
       : SamplerState(name, Sampler{}, at, site) {}
 
+  /// As it was declared.
   [[nodiscard]] const std::string& name() const;
+  /// Its present state.
   [[nodiscard]] Sampler sampler() const;
   /// Takes effect at the next draw, with no recompile.
   void set_sampler(Sampler sampler) const;
@@ -63,16 +65,23 @@ class resource::SamplerState {
 
 /// The last lane of an array's coordinate is the layer, and a shadow array's reference follows it.
 using Texture2DArray = Texture<TextureKind::d2_array>;
+/// Several cube maps, read at `Vec4(direction, cube)`.
 using TextureCubeArray = Texture<TextureKind::cube_array>;
+/// Layers of depths, as for cascaded shadows, read at `Vec4(uv, layer, depth)`.
 using ShadowTexture2DArray = Texture<TextureKind::shadow2d_array>;
 /// Read with `texelFetch(t, position, sample)`.
 using Texture2DMS = Texture<TextureKind::d2_multisample>;
 /// Textures of integers, which are never blended: their filter is always `nearest`.
 using ITexture2D = Texture<TextureKind::int2d>;
+/// A picture of `UVec4`s, which are never blended.
 using UTexture2D = Texture<TextureKind::uint2d>;
+/// A volume of `IVec4`s, which are never blended.
 using ITexture3D = Texture<TextureKind::int3d>;
+/// A volume of `UVec4`s, which are never blended.
 using UTexture3D = Texture<TextureKind::uint3d>;
+/// Layers of `IVec4`s, which are never blended.
 using ITexture2DArray = Texture<TextureKind::int2d_array>;
+/// Layers of `UVec4`s, which are never blended.
 using UTexture2DArray = Texture<TextureKind::uint2d_array>;
 
 /// A multisampled texture has one level.
@@ -120,9 +129,13 @@ class SubpassInput : public AnyTexture {
       : AnyTexture(detail::new_attachment(K, name, index, contents.shale_data(), at, site)) {}
 };
 
+/// What an earlier subpass drew at this fragment. `subpassLoad` reads it.
 using InputAttachment = SubpassInput<TextureKind::d2>;
+/// An `InputAttachment` of `IVec4`s.
 using IInputAttachment = SubpassInput<TextureKind::int2d>;
+/// An `InputAttachment` of `UVec4`s.
 using UInputAttachment = SubpassInput<TextureKind::uint2d>;
+/// An `InputAttachment` with several samples: `subpassLoad(attachment, sample)`.
 using InputAttachmentMS = SubpassInput<TextureKind::d2_multisample>;
 
 /// Only in a fragment shader.
