@@ -74,6 +74,12 @@ Scalars Accesses::translate(const ir::Function& function, ir::ValueId id,
   return finish({&function, id}, space_of(function, it.array()), place, operands.subspan(rank));
 }
 
+Register Accesses::element_count_of(std::uint32_t space) {
+  const auto [entry, is_new] = element_counts_.try_emplace(space);
+  if (is_new) entry->second = assembler_.setting(Setting::Source::element_count, space);
+  return entry->second;
+}
+
 Scalars Accesses::on_storage(const ir::Function& function, ir::ValueId id,
                              std::span<const Scalars> operands) {
   const ir::Instruction& it = function[id];
@@ -85,7 +91,7 @@ Scalars Accesses::on_storage(const ir::Function& function, ir::ValueId id,
   if (it.op == Op::storage_pointer)
     return {{assembler_.constant(space), ScalarType::u32},
             {assembler_.constant(0), ScalarType::u32}};
-  const Register elements = assembler_.setting(Setting::Source::element_count, space);
+  const Register elements = element_count_of(space);
   if (it.op == Op::storage_length) return {{elements, ScalarType::u32}};
   Place place;
   ir::follow_steps(function, id, buffer.root, [&](const ir::Cursor& at, ir::Operand step) {

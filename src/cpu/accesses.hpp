@@ -20,6 +20,7 @@ class Accesses {
 
   std::uint32_t space_of(const void* identity, const Space& space);
   std::uint32_t space_of(const ir::Function& function, ir::ArrayId id);
+  Register element_count_of(std::uint32_t space);
   void advance(Place& place, Register index, Register count, std::size_t stride);
   Scalars on_storage(const ir::Function& function, ir::ValueId id,
                      std::span<const Scalars> operands);
@@ -33,6 +34,7 @@ class Accesses {
   Assembler& assembler_;
   Scalarizer scalars_;
   std::unordered_map<const void*, std::uint32_t> spaces_;
+  std::unordered_map<std::uint32_t, Register> element_counts_;
   bool writes_through_pointers_;
 };
 

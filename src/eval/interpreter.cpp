@@ -309,7 +309,6 @@ void Interpreter::print(Invocation& invocation, ValueId id) const {
 std::vector<std::uint32_t> evaluate_formula(const Module& formula) {
   Interpreter interpreter(formula);
   Invocation invocation;
-  interpreter.load_uniforms();
   interpreter.start(invocation);
   interpreter.run_alone(invocation);
   const std::span<const std::uint32_t> outputs = interpreter.outputs(invocation);

@@ -305,7 +305,7 @@ Constant look_up(detail::TextureData& texture, const ir::Operation& operation,
     return size_asked(texture, holder, operation.type, operands[0].as_int(0));
   std::unique_lock lock(holder.mutex, std::defer_lock);
   if (!ir::is_sampling(operation.op)) lock.lock();
-  return look_up(Texels(texture, index), operation, operands, dx, dy);
+  return look_up(Texels(texture, holder), operation, operands, dx, dy);
 }
 
 Constant write_image(detail::TextureData& image, const ir::Operation& operation,

@@ -15,14 +15,12 @@ ir::Constant look_up(detail::TextureData& texture, const ir::Operation& operatio
 struct Texels {
   /// `index` chooses from a table, and must be inside it.
   Texels(detail::TextureData& named, std::uint32_t index);
+  Texels(detail::TextureData& named, detail::TextureData& its_holder);
 
   const detail::TextureData &view, &holder;
   Sampler sampler;
   const std::vector<detail::TextureData::Level>& levels;
   int level_count;
-
- private:
-  Texels(detail::TextureData& named, detail::TextureData& its_holder);
 };
 ir::Constant look_up(const Texels& texels, const ir::Operation& operation,
                      const ir::Constant* operands, const ir::Constant* dx, const ir::Constant* dy);
