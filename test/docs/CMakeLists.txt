@@ -1,6 +1,8 @@
-# Builds every cpp block of the README and the docs. A block with `int main` is a program, and one
-# with the viewer's `material` a file. Any other is a function's body, whose lines up to the last SH_STRUCT go at global scope.
+# Builds every cpp block of the README and the docs. A block with `int main` is a program, and any
+# other that begins with #include is a file. The rest are each a function's body, whose lines up to
+# the last SH_STRUCT go at global scope.
 find_package(glm CONFIG REQUIRED)
+find_package(Vulkan REQUIRED)
 file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${pages})
 file(GLOB headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/include
@@ -8,7 +10,7 @@ file(GLOB headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/include
 list(TRANSFORM headers REPLACE "(.+)" "#include <\\1>\n")
 string(JOIN "" preamble ${headers} "#include \"docs/snippets.hpp\"\nusing namespace shale;\n")
 
-shale_test(docs glm::glm $<TARGET_NAME_IF_EXISTS:shale::cross>)
+shale_test(docs glm::glm Vulkan::Vulkan $<TARGET_NAME_IF_EXISTS:shale::cross>)
 if(NOT SHALE_BUILD_CROSS)
   list(FILTER pages EXCLUDE REGEX "/cross\\.md$")
 endif()
@@ -38,7 +40,7 @@ foreach(page IN LISTS pages)
     string(SUBSTRING "${rest}" 0 ${length} code)
     string(FIND "${rest}" "```cpp\n" start)
 
-    if(code MATCHES "\nProgram material\\(")
+    if(code MATCHES "^#include" AND NOT code MATCHES "int main")
       add_generated_source(test-docs ${name} "${code}")
       continue()
     elseif(code MATCHES "int main")

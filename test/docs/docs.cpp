@@ -1,4 +1,8 @@
-// Building this test compiles every block. The language's own pages are also run.
+// Building this test compiles every block. Running it runs them, and follows every link.
+#include <regex>
+#include <set>
+#include <sstream>
+
 #include "docs/snippets.hpp"
 #include "support/common.hpp"
 
@@ -7,17 +11,55 @@ using namespace shale::test;
 
 namespace {
 
-TEST(Docs, TheReferenceRuns) {
-  use_gl();
-  for (const char* page : {"language-", "algebra-", "targets-"}) {
-    int count = 0;
-    for (const auto& [name, body] : Snippet::all()) {
-      if (!name.starts_with(page)) continue;
-      EXPECT_EQ(error_of(body), "no error") << name;
-      ++count;
-    }
-    EXPECT_GT(count, 0) << page;
+namespace fs = std::filesystem;
+
+TEST(Docs, EverySampleRuns) {
+  // Some write files.
+  const TemporaryFolder folder;
+  const fs::path before = fs::current_path();
+  fs::current_path(folder.path());
+  ASSERT_GT(Snippet::all().size(), 50U);
+  for (const auto& [name, body] : Snippet::all()) {
+    use_gl().make_current();
+    EXPECT_EQ(error_of(body), "no error") << name;
   }
+  fs::current_path(before);
+}
+
+/// As GitHub makes them from a page's headings.
+std::set<std::string> anchors_in(const fs::path& page) {
+  std::set<std::string> anchors;
+  std::istringstream lines(read_text(page));
+  for (std::string line; std::getline(lines, line);) {
+    if (!line.starts_with('#')) continue;
+    std::string anchor;
+    for (const char c : line.substr(line.find(' ') + 1)) {
+      const auto letter = static_cast<unsigned char>(c);
+      if (c == ' ' || c == '-') anchor += '-';
+      if (c == '_' || std::isalnum(letter) != 0) anchor += static_cast<char>(std::tolower(letter));
+    }
+    anchors.insert(anchor);
+  }
+  return anchors;
+}
+
+TEST(Docs, EveryLinkLeadsSomewhere) {
+  std::vector<fs::path> pages{SHALE_SOURCE_DIR "/README.md"};
+  for (const auto& file : fs::directory_iterator(SHALE_SOURCE_DIR "/docs")) {
+    if (file.path().extension() == ".md") pages.push_back(file);
+  }
+  const std::regex link(R"([\w`'.)]\]\(([\w./-]*)#?([\w-]*)\))");
+  int count = 0;
+  for (const fs::path& page : pages) {
+    const std::string text = read_text(page);
+    for (std::sregex_iterator it(text.begin(), text.end(), link), end; it != end; ++it, ++count) {
+      SCOPED_TRACE(page.filename().string() + ": " + it->str());
+      const fs::path target = it->length(1) == 0 ? page : page.parent_path() / it->str(1);
+      ASSERT_TRUE(fs::exists(target));
+      EXPECT_TRUE(it->length(2) == 0 || anchors_in(target).contains(it->str(2)));
+    }
+  }
+  EXPECT_GT(count, 100);
 }
 
 class Tutorial : public testing::Test {
