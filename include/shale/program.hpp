@@ -115,6 +115,7 @@ class Recording {
 void add_input(Object object, std::string_view name, CallSite site);
 void add_output(Object object, std::string_view name, CallSite site);
 void name_object(Object object, std::string_view name, CallSite site);
+void warn_of_reference_parameter(CallSite site);
 void return_objects(Objects values, CallSite site);
 void call_program(const Program& program, Objects arguments, Objects results, CallSite site);
 Program with_stage(const Program& program, Stage stage, std::array<unsigned, 3> group_size,
@@ -234,6 +235,8 @@ struct Signature<R (*)(P...) noexcept(NoExcept)> {
   template <class F, class StageOrName>
   static Program record(F& body, StageOrName kind, CallSite site) {
     Recording recording(kind, site);
+    if constexpr ((std::is_same_v<P, std::remove_cvref_t<P>&> || ...))
+      warn_of_reference_parameter(site);
     return record_with(body, recording, site, Plain<P>{}...);
   }
 
@@ -266,7 +269,8 @@ Program staged(F& body, Stage stage, CallSite site) {
 
 }  // namespace detail
 
-/// Records `body` once. Its parameters are the inputs, and what it returns are the outputs.
+/// Records `body` once. Its parameters are the inputs, and what it returns are the outputs. A call
+/// copies its arguments, so give several results back as a `std::tuple`, not through references.
 template <class F>
 auto record(F&& body, CallSite site = {}) {
   using Signature = detail::Signature<std::decay_t<F>>;

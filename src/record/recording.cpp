@@ -263,6 +263,13 @@ void name_object(Object object, std::string_view name, CallSite site) {
   visit(visit, object, std::string(name.substr(0, longest_name)));
 }
 
+void warn_of_reference_parameter(CallSite site) {
+  warn(site,
+       "this program takes a parameter by reference, but a program gets copies of its arguments, "
+       "so its caller will not see a change.\n  Return the new value, in a std::tuple if there are "
+       "others. Otherwise take the parameter by value, or as const.");
+}
+
 void return_objects(Objects values, CallSite site) {
   Recorder& recorder = require_recorder(site, "SH_RETURN");
   if (!recorder.loops.empty() && recorder.loops.back().first_of_step != ir::ValueId::none) {

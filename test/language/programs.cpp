@@ -197,6 +197,20 @@ TEST(Control, AnIfThatRecordsNothingWarns) {
   EXPECT_EQ(count_of("SH_CONTINUE", warnings), 1U);
 }
 
+TEST(Programs, AParameterThatLooksLikeInoutWarns) {
+  std::string warnings;
+  const MessageHandler before =
+      set_warning_handler([&](const std::string& text) { warnings += text; });
+  record([](const Float& x, Float y, Float&& z) { return x + y + z; });
+  const std::string of_values = std::exchange(warnings, "");
+  const int line = __LINE__ + 1;
+  record("bump", [](const Float& by, Float& x) { x += by; });
+  set_warning_handler(before);
+  EXPECT_EQ(of_values, "");
+  EXPECT_THAT(warnings, testing::StartsWith(__FILE__ ":" + std::to_string(line) +
+                                            ": this program takes a parameter by reference"));
+}
+
 TEST(Programs, ADefaultOneIsEmpty) {
   const Program empty;
   EXPECT_EQ(empty.stage(), Stage::none);
