@@ -286,6 +286,7 @@ class ControlFlow {
     // Moves may need a temporary.
     open.has_braces =
         !is_c_ || it.first != it.last || has_declarations(it.first) || moves_.size() > 1;
+    const std::size_t start = out_.size();
     statements_.begin_line();
     out_ += it.labels.empty() ? "default" : "case ";
     for (std::size_t i = 0; i < it.labels.size(); ++i) {
@@ -297,7 +298,7 @@ class ControlFlow {
       print_constant(out_, {function_.type_of(open.chain.selector), {it.labels[i]}}, globals_);
     }
     out_.end_line(open.has_braces ? ": {" : ":");
-    if (!it.labels.empty()) credits_.give(out_.line_start(), function_[it.first].previous);
+    credits_.give(start, function_[it.first].parent);
     ++statements_.depth;
     return it.first;
   }

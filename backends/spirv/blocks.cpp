@@ -273,6 +273,7 @@ class BlockWriter {
       credit(start, block.previous);
     } else if (!switches_.empty() && switches_.back().chain.merge == id) {
       close_switch();
+      credit(start, function_[block.previous].parent);
     } else {
       function_.for_each_phi(id, [&](ValueId phi) {
         instructions_.define(phi, join(phi, 0));

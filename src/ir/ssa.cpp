@@ -237,7 +237,10 @@ class SsaBuilder {
   ValueId add_phi(BlockId block, ValueId variable, Operands operands) {
     const ValueId phi = free_slots_.empty() ? function_.create({}, {}, {}) : free_slots_.pop();
     function_[phi].type = function_[variable].type;
-    function_[phi].location = function_.location(variable);
+    // It is the `if` or the loop that makes the choice, and so that a report should charge for it.
+    const BlockId before = function_[block].previous;
+    const BlockId opener = function_[before].opens() ? before : function_[before].parent;
+    function_[phi].location = function_[opener].location;
     function_.rewrite(phi, Op::phi, operands);
     function_.insert(phi, block, function_[block].first);
     return phi;

@@ -192,6 +192,7 @@ class Flattener {
     const std::vector<Term> up_to = choosers_up_to_each(in);
     for (auto run = in.ended.rbegin(); run != in.ended.rend(); ++run) {
       Operand& chosen = values_[run->phi];
+      builder_.location = importer_.location(source_.location(run->phi));
       if (!up_to.empty()) {
         chosen = up_to[run->last].select(term(run->value), term(chosen));
         continue;
