@@ -110,6 +110,11 @@ std::vector<FunctionChanges> Comparer::advance(Step step) {
     if (latest_) {
       const FunctionChanges& then = before[earlier[&function]];  // empty for a new function
       now.rows = compare(then.rows, std::move(now.rows), ids_after(step));
+      // Other steps take away the loop, and leave its statements where they are.
+      for (Row& row : now.rows) {
+        if (row.change == Change::hoisted && step.name() != "loop-invariant-code-motion")
+          row.change = Change::kept;
+      }
       now.is_changed = now.heading != then.heading;
       if (then.function != nullptr)
         explain(now.rows, step.remarks.reasons, step.parsed.numbers.at(&function), *then.function,

@@ -113,7 +113,8 @@ class Gatherer {
       if (next != ir::BlockId::none) successors.push_back(function[next].order);
     }
     json block{{"exit", function[id].exit}, {"to", std::move(successors)}, {"rows", json::array()}};
-    if (function[id].jump == ir::Jump::break_loop) block["breaks"] = true;
+    if (function[id].jump == ir::Jump::break_loop || function[id].jump == ir::Jump::continue_loop)
+      block["jumps"] = true;
     return block;
   }
 

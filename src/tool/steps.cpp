@@ -62,6 +62,14 @@ DumpFiles open_dump(const std::string& folder) {
     throw Error(
         concat(in_quotes(folder), " is not a dump, as its 000-recorded.dot has no IR text"));
   }
+  for (unsigned number = 0; const std::string& step : files.steps) {
+    const std::string wanted = three_digits(number++);
+    if (!fs::path(step).filename().string().starts_with(wanted + '-')) {
+      throw Error(concat(in_quotes(folder), " is not a whole dump: ", in_quotes(step),
+                         " stands where step ", wanted,
+                         " should. A step is missing or damaged, or is from another dump."));
+    }
+  }
   return files;
 }
 

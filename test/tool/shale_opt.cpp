@@ -59,6 +59,14 @@ TEST_F(ShaleOpt, ErrorsNameTheirCause) {
   EXPECT_THAT(outcome.output, HasSubstr("a b.shale: line 3, column 3"));
 }
 
+TEST_F(ShaleOpt, RefusesADumpThatHasLostAStep) {
+  compile(program_, Target::glsl330, {.dump_dir = folder_ / "dump"});
+  write_text(folder_ / "dump/001-ssa.dot", "");
+  const Outcome outcome = run({folder_ / "dump", "--report", folder_ / "out.html"});
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.output, HasSubstr("stands where step 001 should"));
+}
+
 TEST_F(ShaleOpt, WritesVersionOneAsVersionTwo) {
   write_text(input_,
              "shale-ir 1\ninput in0 float\nuniform u0 float \"k\" = 2.0\noutput out0 float\n"

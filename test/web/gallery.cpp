@@ -8,8 +8,8 @@ TEST(GalleryPage, LeadsToReportsListingsAndLivePagesOnAPhone) {
   const TemporaryFolder folder;
   const std::string out = folder / "the gallery";
   std::filesystem::create_directories(out + "/live");
-  ASSERT_EQ(
-      run_command({SHALE_BIN_DIR "/example-rings", "--page", out + "/live/rings.html"}).status, 0);
+  const std::string rings = SHALE_BIN_DIR "/example-rings";
+  ASSERT_EQ(run_command({rings, "--page", out + "/live/rings.html"}).status, 0);
   const Outcome made = run_command(
       {SHALE_SOURCE_DIR "/scripts/gallery", SHALE_BIN_DIR, out, "rings", "blinn_phong"});
   ASSERT_EQ(made.status, 0) << made.output;

@@ -106,6 +106,31 @@ TEST_F(Report, TracesARemovalToWhatWasSaidOfAnotherStatementOrALoop) {
   EXPECT_THAT(visit.text_of("#story"), HasSubstr("its loop is small and turns 2 times"));
 }
 
+TEST_F(Report, ChargesAChoiceToItsBranchAndTellsAMergedStatementsStory) {
+  const Program shader = fragment_shader([](Vec2 uv) {
+    Float chosen = uv.y();
+    SH_IF (uv.x() > 0.25) {
+      chosen = exp(uv.x());
+    }
+    const Float first = floor(chosen);
+    const Float again = floor(chosen);
+    return Vec4(first, again, 0, 1);
+  });
+  Visit visit(report_on(shader, Target::arb));
+  choose(visit, "#source .line", "SH_IF (uv.x() > 0.25)");
+  EXPECT_THAT(texts_of(visit, "#shader .chosen"), Contains(HasSubstr("CMP")));
+
+  choose(visit, "#source .line", "again = floor");
+  EXPECT_THAT(visit.text_of("#story li"),
+              testing::ContainsRegex("= floor .*value-numbering: repeats"));
+  // On a phone the link brings up the IR, even if it is at that step already.
+  for (int taps = 0; taps < 2; ++taps) {
+    choose(visit, "#panes button", "C++");
+    visit.click("#story a");
+    EXPECT_TRUE(is_in_view(visit, "#program .chosen"));
+  }
+}
+
 TEST_F(Report, SaysWhenTheSourceIsNotAsItWas) {
   const std::string path = folder_ / "ripples.cpp",
                     dump = dump_of(ripples_from(path), Target::glsl330);

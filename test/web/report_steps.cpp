@@ -103,6 +103,33 @@ TEST_F(Report, DrawsEachEdgeAndFoldsALoop) {
   visit.press("Enter", 13);
   EXPECT_THAT(visit.text_of(".shown"), HasSubstr("atan"));
   EXPECT_TRUE(is_in_view(visit, ".shown"));
+  visit.press("Escape", 27);
+  EXPECT_EQ(visit.text_of("#found"), "");
+  EXPECT_THAT(texts_of(visit, ".found"), IsEmpty());
+}
+
+TEST_F(Report, KeepsEdgesAndTrianglesClearOfTheBoxes) {
+  const Program shader = fragment_shader([](Vec2 uv) {
+    SH_WHILE (true) {
+      SH_IF (uv.x() < 9) {
+        for (int i = 0; i < 4; ++i) uv += cos(uv);
+      } else {
+        SH_BREAK;
+      }
+    }
+    return Vec4(uv, uv);
+  });
+  Visit visit(report_on(shader, Target::glsl330));
+  show_all_panes(visit);
+  visit.evaluate("showStep(99)");
+  EXPECT_EQ(visit.evaluate(R"([...document.querySelectorAll(".graph path")].filter(path =>
+    [...document.querySelectorAll(".block")].some(({offsetLeft: x, offsetTop: y, offsetWidth, offsetHeight}) =>
+      Array.from({length: path.getTotalLength()}, (_, at) => path.getPointAtLength(at)).some(it =>
+        it.x > x + 1 && it.x < x + offsetWidth - 1 && it.y > y + 1 && it.y < y + offsetHeight - 1))).length)"),
+            0);
+  visit.evaluate("program.scroller.scrollTo(0, 0)");
+  visit.drag(".fold", 0, 0);
+  EXPECT_EQ(texts_of(visit, ".block").size(), 2);
 }
 
 TEST_F(Report, PansAndZooms) {
@@ -148,7 +175,7 @@ TEST_F(Report, FollowsFunctionsThatShareANameOrGo) {
   EXPECT_THAT(texts_of(visit, ".function summary"),
               Contains(StartsWith("fn0 \"<b>twin\" (float) -> (float) has gone")));
   EXPECT_THAT(visit.text_of("#summary"),
-              testing::MatchesRegex("0 added, [0-9] removed, 0 rewritten."));
+              testing::MatchesRegex("0 added, [0-9]+ removed, 0 rewritten."));
   EXPECT_THAT(texts_of(visit, ".function[open] > summary"), ElementsAre(StartsWith("fn3")));
   EXPECT_THAT(texts_of(visit, ".calls .node text"), Contains("fn1 \"<b>twin\""));
 

@@ -9,8 +9,8 @@ function showPanes(isShown) {
     byId(button.dataset.pane).hidden = button.ariaPressed === "false";
   }
 }
-function showPaneIfAlone(pane) {
-  if (narrowScreen.matches) showPanes(each => each === pane);
+function showPane(pane) {
+  showPanes(each => each === pane || (!narrowScreen.matches && !byId(each).hidden));
 }
 for (const button of paneButtons) {
   const { pane } = button.dataset;
@@ -19,7 +19,8 @@ for (const button of paneButtons) {
     bringIntoView(byId(pane).querySelector(".chosen, .current.step"));
   };
 }
-narrowScreen.onchange = () => showPanes(each => !narrowScreen.matches || each === "program");
+// On a small laptop, the arrows beside the heading stand in for the list of steps.
+narrowScreen.onchange = () => showPanes(each => narrowScreen.matches ? each === "program" : each !== "steps" || innerWidth >= 1280);
 
 function showForm(isGraph) {
   program.isGraph = isGraph;
@@ -27,6 +28,7 @@ function showForm(isGraph) {
   byId("as-graph").ariaPressed = byId("text-tools").hidden = isGraph;
   byId("as-text").ariaPressed = byId("graph-tools").hidden = !isGraph;
   followAddress();
+  program.revealSelection();
 }
 byId("as-graph").onclick = () => showForm(true);
 byId("as-text").onclick = byId("changes-only").onchange = () => showForm(false);
@@ -36,15 +38,19 @@ byId("next").onclick = () => changes.advance();
 byId("fold-all").onclick = () => program.fold(report.rows.filter(row => row.endsBlock).map(row => row.identity));
 byId("unfold-all").onclick = () => program.fold([]);
 
-byId("search").oninput = ({ target }) => {
-  program.query = target.value;
+function search(query) {
+  program.query = query;
   program.markAll();
   matches.restart();
   matches.advance();
   showMatchCount();
-};
+}
+byId("search").oninput = ({ target }) => search(target.value);
 byId("search").onkeydown = ({ key, shiftKey, target }) => {
-  if (key === "Escape") target.blur();
+  if (key === "Escape") {
+    search(target.value = "");
+    target.blur();
+  }
   if (key === "Enter") matches.advance(shiftKey ? -1 : 1);
   showMatchCount();
 };
@@ -91,7 +97,7 @@ const keys = {
   Home: () => activeListing().scrollTo(0, 0), End: () => activeListing().scrollTo(0, activeListing().scrollHeight),
   n: () => changes.advance(), N: () => changes.advance(), p: () => changes.advance(-1), P: () => changes.advance(-1),
   "+": zoomIn, "=": zoomIn, "-": zoomOut, 0: zoomReset,
-  "/": () => byId("search").select(),
+  "/": () => { showPane("program"); byId("search").select(); },
   Escape: () => selection.choose(null, [], []),
 };
 addEventListener("keydown", event => {
@@ -99,7 +105,7 @@ addEventListener("keydown", event => {
   event.preventDefault();
   keys[event.key]();
 });
-addEventListener("hashchange", () => { showPaneIfAlone("program"); followAddress(); });
+addEventListener("hashchange", () => { showPane("program"); followAddress(); });
 
 byId("title").textContent = [report.title, report.shader.language].filter(Boolean).join(", ");
 document.title = `${byId("title").textContent} - Shale`;

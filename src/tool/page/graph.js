@@ -74,7 +74,7 @@ class Layout {
   addBox({ block, inside }, x, y, loop) {
     const hidden = inside && this.folded.has(openerOf(block).identity) &&
       this.view.blocks.slice(inside.first, inside.end).flatMap(each => each.rows);
-    const gutter = 10;
+    const gutter = inside ? 13 : 10;
     const columns = block.rows.reduce((most, row) => Math.max(most, gutter + row.text.length), hidden ? 38 : 6);
     const box = {
       block, x, y, loop, hidden, to: hidden ? [inside.end] : block.to,
@@ -92,12 +92,19 @@ class Layout {
     return { right: frame.x + frame.width, bottom: frame.y + frame.height - 8 };
   }
 
+  /** Whether a sequence breaks out of the loop around it, or continues it. */
+  jumpsInLoop(sequence) {
+    return sequence.some(node => node.jumps ??= node.block.jumps === true ||
+      (node.block.exit === "if" && node.parts.some(arm => this.jumpsInLoop(arm))));
+  }
+
   /** An arm with nothing in it is only an edge, which runs straight down past the other. */
   placeArms({ parts }, x, y, loop) {
     const drawn = parts.filter(arm => arm.length > 1 || arm[0].block.rows.length > 0);
     let left = drawn.length === 2 ? x : x + metrics.armIndent, bottom = y - metrics.gap;
     for (const arm of drawn) {
-      const extent = this.place(arm, left, y, loop);
+      // A jump's edge runs left to its loop's rail, so it must clear the arm on that side.
+      const extent = this.place(arm, left, this.jumpsInLoop(arm) ? bottom + metrics.gap : y, loop);
       left = extent.right + metrics.gap;
       bottom = Math.max(bottom, extent.bottom);
     }
@@ -118,9 +125,11 @@ class Layout {
     const bottom = from.y + from.height, start = `M${from.x + metrics.port} ${bottom}`, end = to.x + metrics.port;
     if (to.block.order <= from.block.order)
       return { kind: "repeat", path: `${start}v9H${from.loop.x + metrics.repeatRail}V${to.y + 7}H${to.x}` };
-    if (from.block.breaks) return { kind: "break", path: `${start}v9H${end}V${to.y}` };
+    if (from.block.jumps) return { kind: "break", path: `${start}v9H${end}V${to.y}` };
     const label = outcome && { text: outcome[0].toUpperCase(), x: to.x === from.x ? end - 12 : end + 6, y: bottom + metrics.gap - 3 };
-    return { kind: outcome, label, path: `${start}V${to.y - metrics.gap / 2}H${end}V${to.y}` };
+    // Arms part just below their test, and meet just above the block after them.
+    const turn = outcome ? bottom + metrics.gap / 2 : to.y - metrics.gap / 2;
+    return { kind: outcome, label, path: `${start}V${turn}H${end}V${to.y}` };
   }
 }
 

@@ -2,7 +2,7 @@
 //   files   {path, state, text}
 //   rows    {text, identity, change, reason?, file?, line?, endsBlock?}: one form of one statement
 //   views   {number, title, heading, isChanged, hasGone, blocks}: one function at one or more steps,
-//           where a block is {exit, to, breaks?, rows}
+//           where a block is {exit, to, jumps?, rows}, and jumps if it ends in a break or a continue
 //   steps   {title, summary, views, callGraph?}
 //   shader  {language, lines, origins, hasAnInstructionPerLine}, where origins, unless it is null,
 //           lists the identities that each line came from
@@ -20,7 +20,11 @@ function tally(counts, key) {
 }
 
 const placeKey = (file, line) => `${file}:${line}`;
-const fileName = file => report.files[file].path.split(/[\\/]/).at(-1);
+/** With its folder, if another file has the same name. */
+const fileNames = report.files.map(({ path }) => {
+  const lastParts = (each, count) => each.split(/[\\/]/).slice(-count).join("/");
+  return lastParts(path, report.files.filter(other => lastParts(other.path, 1) === lastParts(path, 1)).length > 1 ? 2 : 1);
+});
 const isPresent = row => row.change !== "removed" && row.change !== "replaced";
 const isChange = row => row.change !== "kept";
 
@@ -43,10 +47,10 @@ for (const view of report.views) {
   view.events = view.rows.filter(row => row.change !== "replaced" && (isChange(row) || row.reason));
 }
 
-// Each statement's latest form, and what each step did to it or said of it, by its identity.
+// By its identity: each statement's first and last forms, and what each step did to it or said of it.
 const statements = new Map();
 for (const row of report.rows) {
-  if (row.change !== "replaced") statements.set(row.identity, { row, history: [] });
+  if (!statements.has(row.identity)) statements.set(row.identity, { first: row, row, history: [] });
 }
 report.steps.forEach((step, index) => {
   step.index = index;
@@ -54,9 +58,13 @@ report.steps.forEach((step, index) => {
   step.counts = countChanges([]);
   for (const view of step.views) {
     for (const kind in step.counts) step.counts[kind] += view.counts[kind];
-    for (const row of view.events) statements.get(row.identity).history.push({ step, row });
+    for (const row of view.events) Object.assign(statements.get(row.identity), { row }).history.push({ step, row });
   }
 });
+for (const step of report.steps) {
+  const present = step.views.filter(view => !view.hasGone);
+  present.at(-1).isMain = present.length > 1;
+}
 const finalViews = report.steps.at(-1).views.filter(view => !view.hasGone);
 for (const view of finalViews) {
   for (const row of view.rows.filter(isPresent)) Object.assign(statements.get(row.identity), { row, view });

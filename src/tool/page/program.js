@@ -2,8 +2,10 @@
 const changeSigns = { kept: " ", added: "+", removed: "\u2212", replaced: "\u2212", rewritten: "~", hoisted: "\u2191" };
 
 function addCounts(parent, counts) {
-  for (const kind of ["added", "removed", "rewritten"])
-    add(parent, "span", { className: kind, textContent: counts[kind] > 0 ? changeSigns[kind] + counts[kind] : "" });
+  for (const column of ["added", "removed", "rewritten"]) {
+    const kind = column === "rewritten" && counts.rewritten === 0 ? "hoisted" : column;
+    add(parent, "span", { className: column, textContent: counts[kind] > 0 ? changeSigns[kind] + counts[kind] : "" });
+  }
 }
 
 const program = {
@@ -30,6 +32,7 @@ const program = {
     for (const view of step.views) {
       if (view.isChanged || !this.showsOnlyChanges) this.addFunction(view, isAnyChanged ? view.isChanged && !view.hasGone : true);
     }
+    if (this.sections.size === 0) add(this.scroller, "p", { className: "notice", textContent: "There are no changes at this step." });
   },
 
   addCallGraph() {
@@ -47,7 +50,7 @@ const program = {
 
   addFunction(view, isOpen) {
     const section = add(this.scroller, "details", { className: "function", ontoggle: () => section.open && this.open(view) });
-    const summary = add(section, "summary", { textContent: view.heading + (view.hasGone ? " has gone" : "") });
+    const summary = add(section, "summary", { textContent: view.heading + (view.hasGone ? " has gone" : view.isMain ? " (main)" : "") });
     addCounts(summary, view.counts);
     if (instructionsByFunction.has(view.number))
       add(summary, "span", { className: "total", textContent: `${instructionsByFunction.get(view.number)} in the end` });
@@ -103,7 +106,7 @@ const program = {
   addRow(parent, row, indent) {
     const line = add(parent, "div", {
       className: `line ${row.change}${row.endsBlock ? " ends" : ""}`,
-      title: [row.text, row.place && `${fileName(row.file)}:${row.line}`, row.reason].filter(Boolean).join("\n"),
+      title: [row.text, row.place && `${fileNames[row.file]}:${row.line}`, row.reason].filter(Boolean).join("\n"),
       onclick: () => isSelectingText() || selection.chooseRows("program", [row]),
     });
     add(line, "span", { className: "number", textContent: row.line ?? "" });

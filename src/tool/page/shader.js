@@ -16,8 +16,8 @@ if (report.shader.hasAnInstructionPerLine) {
 
 byId("language").textContent = report.shader.language || "Shader";
 if (shaderLines.length === 0) {
-  byId("shader-note").textContent = "This dump has no finished shader.";
-} else if (report.shader.origins === null) {
+  byId("shader-note").textContent = "This dump has no finished shader, or that file has been changed since.";
+} else if (report.shader.origins === null && finishedInstructions.length > 0) {
   byId("shader-note").textContent = "The dump does not say where these lines came from, so they are not linked.";
 }
 

@@ -33,7 +33,7 @@ function addSourceFile({ path, state, text }, file) {
   const numbers = [...new Set(report.rows.filter(row => row.file === file).map(row => row.line))].sort((a, b) => a - b);
   const total = numbers.reduce((sum, number) => sum + instructionsByPlace.get(placeKey(file, number)), 0);
   const section = add(scrollerOf("source"), "details", { open: true });
-  add(add(section, "summary", { textContent: fileName(file), title: path }), "span",
+  add(add(section, "summary", { textContent: fileNames[file], title: path }), "span",
       { className: "note", textContent: plural(total, "instruction") });
   if (state in sourceNotices) add(section, "p", { className: "notice", textContent: sourceNotices[state] });
 

@@ -1,11 +1,11 @@
 // The list of steps, and going from one to another. The address names the step.
 const mostLeft = report.steps.reduce((most, step) => Math.max(most, step.counts.left), 1);
 const stepControls = report.steps.map(step => {
-  const onclick = () => { showPaneIfAlone("program"); showStep(step.index); };
+  const onclick = () => { showPane("program"); showStep(step.index); };
   const button = add(scrollerOf("steps"), "button", { className: "step", title: step.summary, onclick });
   const label = add(button, "span", { textContent: step.title });
   const changed = step.views.filter(view => view.isChanged && !view.hasGone);
-  if (step.views.length > 1 && changed.length === 1) add(label, "small", { textContent: changed[0].title });
+  if (step.views.length > 1 && changed.length === 1) add(label, "small", { textContent: changed[0].title + (changed[0].isMain ? " (main)" : "") });
   addCounts(button, step.counts);
   add(button, "span", { textContent: step.counts.left });
   const bar = add(byId("plot"), "div", { onclick, title: `${step.title}: ${step.counts.left}` });

@@ -1,19 +1,22 @@
 // The strip at the bottom, which tells what became of the chosen statements, and why.
 const mostStories = 40;
-const isRemoved = ({ history }) => history.at(-1)?.row.change === "removed";
+/** These steps remove statements only to put copies of them elsewhere. */
+const wasCopied = ({ step, row }) => row.change === "removed" && /-(inlining|loop-unrolling|flattening)$/.test(step.title);
+const isRemoved = ({ history }) => history.at(-1)?.row.change === "removed" && !wasCopied(history.at(-1));
 // Every variable is a copy and some assignments, so their going says little.
-const isBookkeeping = ({ row }) => /^(%\d+: )?(assign |.*= copy )/.test(row.text);
+const isBookkeeping = ({ first }) => /^(%\d+: )?(assign |.*= copy )/.test(first.text);
 
 function addEvent(parent, { step, row }) {
   const verbs = { kept: "noted by", added: "added by", removed: "removed by", rewritten: "rewritten by", hoisted: "moved out of a loop by" };
-  parent.append(` ${verbs[row.change]} `);
-  add(parent, "a", { href: `#${step.index}`, textContent: step.title });
+  parent.append(` ${wasCopied({ step, row }) ? "replaced by" : verbs[row.change]} `);
+  // The address may name that step already, and then following the link does nothing.
+  add(parent, "a", { href: `#${step.index}`, textContent: step.title, onclick: () => showPane("program") });
   parent.append(row.reason ? `: ${row.reason}.` : step.summary ? `, which ${step.summary}.` : ".");
 }
 
 function addStory(list, statement) {
   const item = add(list, "li");
-  add(item, "code", { textContent: statement.row.text });
+  add(item, "code", { textContent: statement.first.text });
   const events = statement.history;
   if (events.length === 0) return item.append(" was left alone by every pass.");
   item.append(" was");
@@ -21,6 +24,10 @@ function addStory(list, statement) {
     if (index > 0) item.append(" Then");
     addEvent(item, event);
   });
+  if (statement.view && statement.row.text !== statement.first.text) {
+    item.append(" It ends as ");
+    add(item, "code", { textContent: statement.row.text });
+  }
 }
 
 function tellStory() {
@@ -36,7 +43,7 @@ function tellStory() {
   const heading = add(story, "p");
   for (const place of selection.places) {
     const [file, line] = place.split(":");
-    add(heading, "b", { textContent: `${fileName(file)}:${line}` });
+    add(heading, "b", { textContent: `${fileNames[file]}:${line}` });
     heading.append(` accounts for ${plural(instructionsByPlace.get(place), "instruction")}. `);
   }
   let told = chosen;
