@@ -40,7 +40,7 @@ class Report : public testing::Test {
   static void go_to(Visit& visit, const std::string& step) { choose(visit, "button.step", step); }
   /// Whether the first such element is there to be seen, with no scrolling.
   static bool is_in_view(Visit& visit, const std::string& selector) {
-    await_drawing(visit);
+    visit.await_drawing();
     return visit.evaluate(
         "(it => { const {x, y} = it.getBoundingClientRect(); return "
         "it.contains(document.elementFromPoint(x + 30, y + 9)); })(" +
@@ -48,15 +48,12 @@ class Report : public testing::Test {
   }
   static void show_all_panes(Visit& visit) {
     visit.resize(1500, 800);
-    await_drawing(visit);
+    visit.await_drawing();
   }
 
   TemporaryFolder folder_;
 
  private:
-  static void await_drawing(Visit& visit) {
-    visit.evaluate("new Promise(go => requestAnimationFrame(() => setTimeout(go)))");
-  }
   static std::string all(const std::string& selector) {
     return "[...document.querySelectorAll(" + nlohmann::json(selector).dump() + ")]";
   }

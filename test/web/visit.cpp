@@ -58,6 +58,10 @@ Image Visit::picture() {
   return image;
 }
 
+void Visit::await_drawing() {
+  evaluate("new Promise(go => requestAnimationFrame(() => requestAnimationFrame(() => go())))");
+}
+
 void Visit::resize(int width, int height) {
   browser_.command(
       "Emulation.setDeviceMetricsOverride",
@@ -72,6 +76,7 @@ void Visit::leave_and_go_back() {
 }
 
 void Visit::drag(const std::string& selector, int right, int down) {
+  await_drawing();
   const nlohmann::json box = evaluate(element(selector) + ".getBoundingClientRect().toJSON()");
   const double x = box.at("x").get<double>() + box.at("width").get<double>() / 2;
   const double y = box.at("y").get<double>() + box.at("height").get<double>() / 2;

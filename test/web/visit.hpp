@@ -22,6 +22,8 @@ class Visit {
   std::string text_of(const std::string& selector);
   Image picture();
 
+  /// Until a page has been drawn, the mouse cannot find what has only just come into view.
+  void await_drawing();
   void resize(int width, int height);
   /// Leaves for another page, and comes back as the Back button does.
   void leave_and_go_back();
