@@ -237,7 +237,7 @@ class SsaBuilder {
   ValueId add_phi(BlockId block, ValueId variable, Operands operands) {
     const ValueId phi = free_slots_.empty() ? function_.create({}, {}, {}) : free_slots_.pop();
     function_[phi].type = function_[variable].type;
-    // It is the `if` or the loop that makes the choice, and so that a report should charge for it.
+    // The `if` or the loop makes the choice, so a report should charge its line.
     const BlockId before = function_[block].previous;
     const BlockId opener = function_[before].opens() ? before : function_[before].parent;
     function_[phi].location = function_[opener].location;
