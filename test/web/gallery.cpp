@@ -10,8 +10,8 @@ TEST(GalleryPage, LeadsToReportsListingsAndLivePagesOnAPhone) {
   std::filesystem::create_directories(out + "/live");
   const std::string rings = SHALE_BIN_DIR "/example-rings";
   ASSERT_EQ(run_command({rings, "--page", out + "/live/rings.html"}).status, 0);
-  const Outcome made = run_command(
-      {SHALE_SOURCE_DIR "/scripts/gallery", SHALE_BIN_DIR, out, "rings", "blinn_phong"});
+  const std::string script = SHALE_SOURCE_DIR "/scripts/gallery";
+  const Outcome made = run_command({script, SHALE_BIN_DIR, out, "rings", "blinn_phong"});
   ASSERT_EQ(made.status, 0) << made.output;
 
   const std::string width =
