@@ -9,15 +9,12 @@ TEST(GalleryPage, LeadsToReportsListingsAndLivePagesOnAPhone) {
   const std::string out = folder / "the gallery";
   std::filesystem::create_directories(out + "/live");
   const std::string rings = SHALE_BIN_DIR "/example-rings";
-  ASSERT_EQ(run_command({rings, "--page", out + "/live/rings.html"}).status, 0);
+  run_or_throw({rings, "--page", out + "/live/rings.html"});
   const std::string script = SHALE_SOURCE_DIR "/scripts/gallery";
-  const Outcome made = run_command({script, SHALE_BIN_DIR, out, "rings", "blinn_phong"});
-  ASSERT_EQ(made.status, 0) << made.output;
+  run_or_throw({script, SHALE_BIN_DIR, out, "rings", "blinn_phong"});
 
-  const std::string width =
-      "document.documentElement.scrollWidth - document.documentElement.clientWidth";
   Visit index(out + "/index.html");
-  EXPECT_EQ(index.evaluate(width), 0);
+  expect_no_sideways_scrolling(index);
   EXPECT_EQ(
       index.evaluate(
           "[...document.querySelectorAll('li a')].every(it => it.getClientRects().length == 1)"),
@@ -47,7 +44,7 @@ TEST(GalleryPage, LeadsToReportsListingsAndLivePagesOnAPhone) {
   EXPECT_EQ(listing.evaluate(
                 "[...document.querySelectorAll('ol li')].map(it => it.textContent).join('')"),
             read_text(SHALE_SOURCE_DIR "/examples/gallery/blinn_phong.cpp"));
-  EXPECT_EQ(listing.evaluate(width), 0);
+  expect_no_sideways_scrolling(listing);
 }
 
 }  // namespace

@@ -31,11 +31,6 @@ const LivePage gallery_pages[] = {
     {"procedural", "shift.y", 0.3},  {"glass", "refraction", 2, 0.005},
     {"bloom", "threshold", 13},      {"path_tracer", "zoom", 3, 0.005, "4"}};
 
-void run_or_throw(const std::vector<std::string>& command) {
-  const Outcome outcome = run_command(command);
-  if (outcome.status != 0) throw std::runtime_error(command[0] + ": " + outcome.output);
-}
-
 std::string size_flag(int columns = width) {
   return std::to_string(columns) + 'x' + std::to_string(height);
 }
@@ -83,12 +78,6 @@ void set_uniform(const Program& program, const std::string& name, std::size_t la
   std::vector<double> numbers = uniform->get();
   numbers.at(lane) = value;
   uniform->set(numbers);
-}
-
-void expect_no_sideways_scrolling(Visit& visit) {
-  EXPECT_EQ(visit.evaluate("document.documentElement.scrollWidth - "
-                           "document.documentElement.clientWidth"),
-            0);
 }
 
 class LiveGallery : public testing::TestWithParam<std::size_t> {};

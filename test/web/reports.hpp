@@ -13,8 +13,7 @@ class Report : public testing::Test {
   std::string report_with(Texts arguments) {
     arguments.insert(arguments.begin(),
                      {SHALE_BIN_DIR "/shale-opt", "--report", folder_ / "report.html"});
-    const Outcome outcome = run_command(arguments);
-    if (outcome.status != 0) throw std::runtime_error(outcome.output);
+    run_or_throw(arguments);
     return folder_ / "report.html";
   }
   std::string dump_of(const Program& shader, Target target) {

@@ -112,4 +112,15 @@ void Visit::press(const std::string& key, int code) {
   }
 }
 
+void run_or_throw(const std::vector<std::string>& command) {
+  const Outcome outcome = run_command(command);
+  if (outcome.status != 0) throw std::runtime_error(command[0] + ": " + outcome.output);
+}
+
+void expect_no_sideways_scrolling(Visit& visit) {
+  EXPECT_EQ(visit.evaluate("document.documentElement.scrollWidth - "
+                           "document.documentElement.clientWidth"),
+            0);
+}
+
 }  // namespace shale::test

@@ -41,4 +41,8 @@ class Visit {
   Browser& browser_;
 };
 
+/// For the programs that make pages.
+void run_or_throw(const std::vector<std::string>& command);
+void expect_no_sideways_scrolling(Visit& visit);
+
 }  // namespace shale::test
