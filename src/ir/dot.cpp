@@ -12,6 +12,28 @@
 namespace shale::ir {
 namespace {
 
+/// Makes text safe in Graphviz's HTML-like labels.
+std::string escape_markup(std::string_view text) {
+  std::string out;
+  std::string valid = as_utf8(text);
+  // XML has no U+FFFE or U+FFFF either.
+  for (std::size_t at = 0; (at = valid.find("\xEF\xBF", at)) != std::string::npos; at += 3) {
+    if (valid[at + 2] == '\xBE' || valid[at + 2] == '\xBF') valid[at + 2] = '\xBD';
+  }
+  for (const char c : valid) {
+    switch (c) {
+      case '&': out += "&amp;"; break;
+      case '<': out += "&lt;"; break;
+      case '>': out += "&gt;"; break;
+      case '"': out += "&quot;"; break;
+      // Graphviz expands \N and its kin even here.
+      case '\\': out += "&#x2216;"; break;
+      default: out += static_cast<unsigned char>(c) < 0x20 ? ' ' : c;
+    }
+  }
+  return out;
+}
+
 std::string edge_attributes(const Function& function, Edge edge) {
   const Block& from = function[edge.from];
   if (from.exit == Exit::open_if) {
@@ -96,27 +118,6 @@ std::string as_cluster(std::string_view name, std::string_view label, std::strin
 }
 
 }  // namespace
-
-std::string escape_markup(std::string_view text) {
-  std::string out;
-  std::string valid = as_utf8(text);
-  // XML has no U+FFFE or U+FFFF either.
-  for (std::size_t at = 0; (at = valid.find("\xEF\xBF", at)) != std::string::npos; at += 3) {
-    if (valid[at + 2] == '\xBE' || valid[at + 2] == '\xBF') valid[at + 2] = '\xBD';
-  }
-  for (const char c : valid) {
-    switch (c) {
-      case '&': out += "&amp;"; break;
-      case '<': out += "&lt;"; break;
-      case '>': out += "&gt;"; break;
-      case '"': out += "&quot;"; break;
-      // Graphviz expands \N and its kin even here.
-      case '\\': out += "&#x2216;"; break;
-      default: out += static_cast<unsigned char>(c) < 0x20 ? ' ' : c;
-    }
-  }
-  return out;
-}
 
 std::string heading_of(const Function& function, const ModuleNumbers& numbers) {
   return concat(numbers.title_of(function), ' ',

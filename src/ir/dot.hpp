@@ -14,7 +14,5 @@ std::string print_calls(const Module& module, const ModuleNumbers& numbers);
 
 /// As in `fn2 "shade" (vec3 normal, float) -> (vec4)`. Long lists are cut short.
 std::string heading_of(const Function& function, const ModuleNumbers& numbers);
-/// Makes text safe in HTML, and so in Graphviz's HTML-like labels.
-std::string escape_markup(std::string_view text);
 
 }  // namespace shale::ir

@@ -60,7 +60,7 @@ void explain(std::vector<Row>& rows, std::span<const Remarks::Reason> reasons, s
 
   for (Row& row : rows) {
     if (row.change == Change::added || row.change == Change::replaced) continue;
-    if (row.ends_block && row.change == Change::kept) continue;
+    if (row.ends_block() && row.change == Change::kept) continue;
     const Row& old = *as_found.at(row.identity);
     row.reason = text_for(said_of, old.name);
     if (row.change != Change::removed) continue;

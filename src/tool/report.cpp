@@ -124,7 +124,7 @@ class Gatherer {
                row.reason),
         [&] {
           json entry{{"text", row.text}, {"identity", row.identity}, {"change", row.change}};
-          if (row.ends_block) entry["endsBlock"] = true;
+          if (row.ends_block()) entry["endsBlock"] = true;
           if (!row.reason.empty()) entry["reason"] = row.reason;
           if (!row.file.empty())
             entry.update({{"file", place_of_file(row.file)}, {"line", row.line}});

@@ -28,7 +28,7 @@ Keys texts_of(const std::vector<Row>& rows, Ids ids) {
     }
     key += rest;
     if (ids == Ids::renewed) meanings[defined] = std::hash<std::string>()(key);
-    if (row.ends_block) append_all(key, '@', row.line);
+    if (row.ends_block()) append_all(key, '@', row.line);
   }
   return keys;
 }
@@ -38,7 +38,7 @@ Keys texts_of(const std::vector<Row>& rows, Ids ids) {
 Keys names_of(const std::vector<Row>& rows, Ids ids) {
   Keys keys;
   for (const Row& row : rows) {
-    if (row.ends_block) {
+    if (row.ends_block()) {
       keys.push_back(concat(row.text.substr(0, row.text.find(' ')), '@', row.line));
     } else {
       keys.push_back(ids == Ids::kept && row.name.exists() ? concat(raw(row.name.value())) : "");
@@ -77,7 +77,7 @@ class Pairing {
 /// The block in which to show a removed row that comes before row `position`.
 std::uint32_t block_at(const std::vector<Row>& rows, std::size_t position) {
   if (position == 0) return 0;
-  return rows[position < rows.size() && rows[position - 1].ends_block ? position : position - 1]
+  return rows[position < rows.size() && rows[position - 1].ends_block() ? position : position - 1]
       .block;
 }
 
@@ -91,14 +91,14 @@ std::vector<Row> rows_of(const Function& function, const ModuleNumbers& numbers,
   for (const BlockId id : function.blocks()) {
     const Block& block = function[id];
     depths[id] = block.loop == BlockId::none ? 0 : depths[block.loop] + 1;
-    const auto add = [&](std::string text, Location location, StatementId name, bool ends_block) {
+    const auto add = [&](std::string text, Location location, StatementId name) {
       rows.push_back({std::move(text), location.is_known() ? function.files[location.file()] : "",
-                      location.line(), name, block.order, depths[id], ends_block});
+                      location.line(), name, block.order, depths[id]});
     };
     for (const ValueId value : function.instructions(id))
-      add(printer.statement(value), function.location(value), ValueId{labels[value]}, false);
+      add(printer.statement(value), function.location(value), ValueId{labels[value]});
     if (std::string end = printer.terminator(id); !end.empty())
-      add(std::move(end), block.location, BlockId{block.order}, true);
+      add(std::move(end), block.location, BlockId{block.order});
   }
   return rows;
 }

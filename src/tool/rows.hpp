@@ -28,13 +28,13 @@ struct Row {
   /// The order of the block in which it is shown.
   std::uint32_t block;
   std::uint32_t loops_around;
-  bool ends_block;
 
   Identity identity = Identity::none;
   Change change = Change::kept;
   /// What the pass said of it, if anything.
   std::string reason{};
 
+  [[nodiscard]] bool ends_block() const { return name.exists() && name.ends_block(); }
   [[nodiscard]] bool has_gone() const {
     return change == Change::removed || change == Change::replaced;
   }

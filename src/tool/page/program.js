@@ -145,11 +145,9 @@ const program = {
     return this.lines.get(row);
   },
 
-  /** Returns whether this step has anything that is chosen. */
   revealSelection() {
     const found = this.find(row => selection.identities.has(row.identity))[0] ?? this.find(row => selection.places.has(row.place))[0];
     if (found) this.reveal(found);
-    return found !== undefined;
   },
 
   fold(identities) {
